@@ -1,0 +1,92 @@
+package provider
+
+import (
+	"context"
+	"maps"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework-validators/mapvalidator"
+	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+)
+
+var validTags = []validator.Map{
+	mapvalidator.KeysAre(stringvalidator.UTF8LengthBetween(1, 128), unreservedTagKey{}),
+	mapvalidator.ValueStringsAre(stringvalidator.UTF8LengthAtMost(256)),
+	mapvalidator.NoNullValues(),
+}
+
+var (
+	tagsAttribute = schema.MapAttribute{
+		Optional: true, ElementType: types.StringType, Validators: validTags,
+		MarkdownDescription: "Tags. Keys that start with `aws:` or `capacity:` are reserved.",
+	}
+	tagsAllAttribute = schema.MapAttribute{
+		Computed: true, ElementType: types.StringType,
+		MarkdownDescription: "`tags` over the provider's `default_tags`.",
+	}
+)
+
+func isReservedTag(key string) bool {
+	key = strings.ToLower(key)
+	return strings.HasPrefix(key, "aws:") || strings.HasPrefix(key, "capacity:")
+}
+
+type unreservedTagKey struct{}
+
+func (unreservedTagKey) Description(context.Context) string {
+	return "must not start with aws: or capacity:"
+}
+
+func (v unreservedTagKey) MarkdownDescription(ctx context.Context) string { return v.Description(ctx) }
+
+func (unreservedTagKey) ValidateString(_ context.Context, req validator.StringRequest, resp *validator.StringResponse) {
+	if isReservedTag(req.ConfigValue.ValueString()) {
+		resp.Diagnostics.AddAttributeError(req.Path, "Reserved tag",
+			"Keys that start with aws: belong to AWS, and the provider finds its purchases by those that start with capacity:. Choose another key.")
+	}
+}
+
+// plannedTags gives tags_all.
+func (e *environment) plannedTags(own types.Map) types.Map {
+	if own.IsUnknown() || e.defaultTags.IsUnknown() {
+		return types.MapUnknown(types.StringType)
+	}
+	all := e.defaultTags.Elements()
+	maps.Copy(all, own.Elements())
+	return types.MapValueMust(types.StringType, all)
+}
+
+// observedTags sorts what AWS shows into tags and tags_all. A default tag counts as the resource's own only if it was before.
+func (e *environment) observedTags(remote map[string]string, before types.Map) (own, all types.Map) {
+	ownTags, allTags := map[string]attr.Value{}, map[string]attr.Value{}
+	defaults, wasOwn := e.defaultTags.Elements(), before.Elements()
+	for key, value := range remote {
+		if isReservedTag(key) {
+			continue
+		}
+		allTags[key] = types.StringValue(value)
+		if defaults[key] == nil || wasOwn[key] != nil {
+			ownTags[key] = allTags[key]
+		}
+	}
+	own = types.MapValueMust(types.StringType, ownTags)
+	if len(ownTags) == 0 && before.IsNull() {
+		own = types.MapNull(types.StringType)
+	}
+	return own, types.MapValueMust(types.StringType, allTags)
+}
+
+// stringMap reads a map of strings that is known.
+func stringMap(value types.Map) map[string]string {
+	plain := map[string]string{}
+	for key, element := range value.Elements() {
+		if text, ok := element.(types.String); ok {
+			plain[key] = text.ValueString()
+		}
+	}
+	return plain
+}

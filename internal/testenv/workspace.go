@@ -1,0 +1,114 @@
+package testenv
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// RequireCapacity is the terraform block of a configuration that uses only this provider.
+const RequireCapacity = `terraform {
+  required_providers {
+    capacity = { source = "terraformprovidercapacity/capacity" }
+  }
+}
+`
+
+// Workspace is a directory in which a real Terraform or OpenTofu runs the built provider.
+type Workspace struct {
+	Dir string
+	// Env is added to the environment of every command.
+	Env []string
+
+	t   testing.TB
+	cli string
+}
+
+// EachCLI runs the test on Terraform and on OpenTofu.
+func EachCLI(t *testing.T, test func(t *testing.T, w *Workspace)) {
+	t.Helper()
+	for _, cli := range []string{"terraform", "tofu"} {
+		t.Run(cli, func(t *testing.T) { test(t, NewWorkspace(t, cli)) })
+	}
+}
+
+// AnyCLI names Terraform if it is installed, and otherwise OpenTofu.
+func AnyCLI() string {
+	if _, ok := Find("terraform"); ok {
+		return "terraform"
+	}
+	return "tofu"
+}
+
+// NewWorkspace makes an empty workspace for "terraform" or "tofu", whose init finds providers in the checkout only.
+func NewWorkspace(t testing.TB, cli string) *Workspace {
+	t.Helper()
+	w := &Workspace{Dir: t.TempDir(), t: t, cli: Tool(t, cli)}
+	mirrors := fmt.Sprintf("  filesystem_mirror { path = %q }\n", filepath.Join(filepath.Dir(Binary(t)), "plugins"))
+	if _, err := os.Stat(awsMirror()); err == nil {
+		mirrors += fmt.Sprintf("  filesystem_mirror { path = %q }\n", awsMirror())
+	}
+	w.Write("cli.tfrc", "provider_installation {\n"+mirrors+"}\n")
+	w.Env = []string{"TF_CLI_CONFIG_FILE=" + filepath.Join(w.Dir, "cli.tfrc"), "TF_IN_AUTOMATION=1", "TF_INPUT=0", "TF_CLI_ARGS=-no-color"}
+	return w
+}
+
+func awsMirror() string { return filepath.Join(Root(), ".tools", "plugins") }
+
+// NeedAWSProvider skips the test unless init can find registry.terraform.io/hashicorp/aws.
+func NeedAWSProvider(t testing.TB) {
+	t.Helper()
+	if _, err := os.Stat(awsMirror()); err != nil {
+		Missing(t, "the hashicorp/aws provider (make tools installs it)")
+	}
+}
+
+// Write puts a file in the workspace.
+func (w *Workspace) Write(name, content string) {
+	w.t.Helper()
+	file := filepath.Join(w.Dir, name)
+	if err := os.MkdirAll(filepath.Dir(file), 0o750); err != nil {
+		w.t.Fatal(err)
+	}
+	if err := os.WriteFile(file, []byte(content), 0o600); err != nil {
+		w.t.Fatal(err)
+	}
+}
+
+// Command prepares the CLI without starting it.
+func (w *Workspace) Command(args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(w.t.Context(), w.cli, args...)
+	cmd.Dir, cmd.Env = w.Dir, append(os.Environ(), w.Env...)
+	return cmd
+}
+
+// Try runs the CLI and returns all that it printed, with line wrapping undone.
+func (w *Workspace) Try(args ...string) (string, error) {
+	out, err := w.Command(args...).CombinedOutput()
+	return strings.Join(strings.Fields(string(out)), " "), err
+}
+
+// Run runs the CLI, which must succeed, and returns its standard output.
+func (w *Workspace) Run(args ...string) string {
+	w.t.Helper()
+	var stderr bytes.Buffer
+	cmd := w.Command(args...)
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		w.t.Fatalf("%s %s: %v\n%s%s", filepath.Base(w.cli), strings.Join(args, " "), err, out, &stderr)
+	}
+	return string(out)
+}
+
+// PlanJSON plans, and returns the path of the plan as JSON. The binary plan is left in the workspace as "plan".
+func (w *Workspace) PlanJSON(args ...string) string {
+	w.t.Helper()
+	w.Run(append([]string{"plan", "-out=plan"}, args...)...)
+	w.Write("plan.json", w.Run("show", "-json", "plan"))
+	return filepath.Join(w.Dir, "plan.json")
+}

@@ -1,0 +1,43 @@
+// Command terraform-provider-capacity is the provider when Terraform starts it, and the capacity command otherwise.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+	_ "time/tzdata" // time_zone must work on hosts with no zone database
+
+	"github.com/hashicorp/terraform-plugin-framework/providerserver"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/cli"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/provider"
+)
+
+// version is set by the linker.
+var version = "dev"
+
+func main() {
+	if os.Getenv("TF_PLUGIN_MAGIC_COOKIE") != "" && len(os.Args) == 1 {
+		serveProvider()
+		return
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// A second interrupt ends a command that is slow to wind down.
+	context.AfterFunc(ctx, stop)
+	os.Exit(cli.Run(ctx, os.Args[1:], cli.Env{
+		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Now: time.Now, Version: version,
+	}))
+}
+
+func serveProvider() {
+	err := providerserver.Serve(context.Background(), provider.New(version, time.Now), providerserver.ServeOpts{
+		Address: "registry.terraform.io/terraformprovidercapacity/capacity",
+	})
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
