@@ -39,9 +39,7 @@ func Run(ctx context.Context, args []string, env Env) int {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(measureCommands(env)...)
-	root.AddCommand(gateCommands(env)...)
-	root.AddCommand(sandboxCommands(env)...)
+	root.AddCommand(floorCommand(env))
 	root.SetArgs(args)
 	root.SetIn(env.Stdin)
 	root.SetOut(env.Stdout)

@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+// choice is a flag with a fixed set of values.
+type choice struct {
+	value   *string
+	allowed []string
+}
+
+func (c choice) String() string { return *c.value }
+func (c choice) Type() string   { return strings.Join(c.allowed, "|") }
+
+func (c choice) Set(value string) error {
+	if value = strings.ToLower(value); !slices.Contains(c.allowed, value) {
+		return fmt.Errorf("use one of %s", strings.Join(c.allowed, ", "))
+	}
+	*c.value = value
+	return nil
+}
+
+func choiceFlag(cmd *cobra.Command, value *string, name, initial, help string, allowed ...string) {
+	*value = initial
+	cmd.Flags().Var(choice{value, allowed}, name, help)
+	// This fails only for a flag that does not exist.
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp))
+}
+
+var timeLayouts = []string{time.RFC3339, time.DateOnly}
+
+func timeFlag(flags *pflag.FlagSet, value *time.Time, name, help string) {
+	flags.TimeVar(value, name, time.Time{}, timeLayouts, help)
+}
+
+func parseTime(text string) (at time.Time, err error) {
+	for _, layout := range timeLayouts {
+		if at, err = time.Parse(layout, strings.TrimSpace(text)); err == nil {
+			return at, nil
+		}
+	}
+	return at, fmt.Errorf("%q is not a time: write it like 2026-03-01 or 2026-03-01T14:00:00Z", text)
+}
+
+func writeJSON[T any](w io.Writer, value T) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}

@@ -1,0 +1,49 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/report"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/sizing"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/source"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/usage"
+)
+
+func floorCommand(env Env) *cobra.Command {
+	var (
+		from   usageFlags
+		quote  quoteFlags
+		format string
+	)
+	cmd := &cobra.Command{
+		Use:   "floor FILE",
+		Short: "Measure the least that a fleet used in any hour",
+		Long: "Measure the least that a fleet used in any hour of a window, from a time series or job records, plain or gzipped.\n" +
+			"The flags are the arguments of the capacity_floor data source. With both rates, it adds the break-even.",
+		Example: "  capacity floor usage.csv\n" +
+			"  capacity floor usage.csv --unit gpu --instance-types p5.48xlarge --on-demand-rate 3.99 --committed-rate 3.19\n" +
+			"  capacity floor jobs.csv.gz --where cluster=a,b --format json",
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			measured, err := from.measure(cmd, args, env)
+			if err != nil {
+				return err
+			}
+			breakEven, err := quote.judge(cmd, measured.History)
+			if err != nil {
+				return err
+			}
+			if format == "json" {
+				return writeJSON(env.Stdout, struct {
+					source.Measurement
+					BreakEven *sizing.BreakEven `json:"break_even,omitempty"`
+				}{measured, breakEven})
+			}
+			return report.Floor(env.Stdout, measured, breakEven)
+		},
+	}
+	from.register(cmd, usage.DefaultWindowDays)
+	quote.register(cmd)
+	choiceFlag(cmd, &format, "format", "text", "form of the output", "text", "json")
+	return cmd
+}

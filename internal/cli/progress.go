@@ -1,0 +1,43 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/mattn/go-isatty"
+)
+
+// progress writes to standard error once a job has run long enough to wonder about.
+type progress struct {
+	env      Env
+	terminal bool
+	next     time.Time
+	shown    bool
+}
+
+func newProgress(env Env) *progress {
+	stderr, isFile := env.Stderr.(*os.File)
+	return &progress{env: env, terminal: isFile && isatty.IsTerminal(stderr.Fd()), next: env.Now().Add(time.Second)}
+}
+
+func (p *progress) show(done, total int64) {
+	now := p.env.Now()
+	if now.Before(p.next) || total == 0 {
+		return
+	}
+	line := fmt.Sprintf("Reading: %d%% of %d MB", done*100/total, total/1e6)
+	if p.shown = true; p.terminal {
+		fmt.Fprint(p.env.Stderr, "\r\x1b[K", line)
+		p.next = now.Add(200 * time.Millisecond)
+	} else {
+		fmt.Fprintln(p.env.Stderr, line)
+		p.next = now.Add(5 * time.Second)
+	}
+}
+
+func (p *progress) clear() {
+	if p.shown && p.terminal {
+		fmt.Fprint(p.env.Stderr, "\r\x1b[K")
+	}
+}
