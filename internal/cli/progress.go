@@ -16,9 +16,13 @@ type progress struct {
 	shown    bool
 }
 
+func isTerminal[Stream any](stream Stream) bool {
+	file, isFile := any(stream).(*os.File)
+	return isFile && isatty.IsTerminal(file.Fd())
+}
+
 func newProgress(env Env) *progress {
-	stderr, isFile := env.Stderr.(*os.File)
-	return &progress{env: env, terminal: isFile && isatty.IsTerminal(stderr.Fd()), next: env.Now().Add(time.Second)}
+	return &progress{env: env, terminal: isTerminal(env.Stderr), next: env.Now().Add(time.Second)}
 }
 
 func (p *progress) show(done, total int64) {

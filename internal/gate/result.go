@@ -1,0 +1,102 @@
+// Package gate judges a Terraform plan with the embedded Rego rules. It holds no rule of its own.
+package gate
+
+import (
+	"cmp"
+	"slices"
+)
+
+// The verdicts and severities.
+const (
+	Allow = "allow"
+	Deny  = "deny"
+	Warn  = "warn"
+)
+
+const unreadablePlan = "unreadable_plan"
+
+// Result is the JSON of capacity check.
+type Result struct {
+	Verdict  string    `json:"verdict"`
+	Findings []Finding `json:"findings"`
+	Pools    []Pool    `json:"pools"`
+	// Waivers are those that this plan relies on.
+	Waivers []Waiver `json:"waivers"`
+}
+
+// Finding is one rule that fired.
+type Finding struct {
+	Rule     string `json:"rule"`
+	Severity string `json:"severity"`
+	Address  string `json:"address"`
+	Message  string `json:"message"`
+	Remedy   string `json:"remedy"`
+	// Pool is the Key of the pool that it is about, if any.
+	Pool string `json:"pool,omitempty"`
+	// Waivers are the lines of settings that Remedy ends with.
+	Waivers []string `json:"waivers,omitempty"`
+}
+
+// Pool is the capacity under one floor, or of one type and region that has none.
+type Pool struct {
+	Key   string `json:"key"`
+	Label string `json:"label"`
+	// A Sensitive pool gives nothing but its Key and Label.
+	Sensitive     bool     `json:"sensitive,omitempty"`
+	InstanceTypes []string `json:"instance_types"`
+	Region        string   `json:"region"`
+	Zones         []string `json:"zones"`
+	Unit          string   `json:"unit"`
+	Floor         *float64 `json:"floor"`
+	// Origin is "author" for a floor in the plan, and "reviewers" for one in the settings.
+	Origin string `json:"origin"`
+	// Before and After are in Unit, at the instant At when the pool is furthest over, or else fullest.
+	Before            float64  `json:"before"`
+	After             float64  `json:"after"`
+	At                string   `json:"at"`
+	Change            string   `json:"change"`
+	Changed           bool     `json:"changed"`
+	WaivedInstances   float64  `json:"waived_instances"`
+	ReleasedInstances float64  `json:"released_instances"`
+	Term              string   `json:"term"`
+	CountsOtherStates bool     `json:"counts_other_states"`
+	Evidence          string   `json:"evidence"`
+	Caveats           []string `json:"caveats"`
+}
+
+// Waiver is an entry in the settings.
+type Waiver struct {
+	Rule      string   `json:"rule"`
+	Address   string   `json:"address"`
+	UpTo      *float64 `json:"up_to,omitempty"`
+	Expires   string   `json:"expires"`
+	HeldUntil string   `json:"held_until,omitempty"`
+	Reason    string   `json:"reason"`
+}
+
+// Unreadable is the result for input that could not be judged.
+func Unreadable(message, remedy string) Result {
+	return Result{Verdict: Deny, Findings: []Finding{{Rule: unreadablePlan, Severity: Deny, Message: message, Remedy: remedy}}, Pools: []Pool{}, Waivers: []Waiver{}}
+}
+
+// Judged is false when the plan or the settings could not be read.
+func (r Result) Judged() bool {
+	return !slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Rule == unreadablePlan })
+}
+
+// Count returns how many findings have a severity.
+func (r Result) Count(severity string) int {
+	count := 0
+	for _, finding := range r.Findings {
+		if finding.Severity == severity {
+			count++
+		}
+	}
+	return count
+}
+
+func (r Result) sort() {
+	slices.SortFunc(r.Findings, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Address, b.Address), cmp.Compare(a.Message, b.Message))
+	})
+}

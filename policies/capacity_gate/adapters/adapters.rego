@@ -1,0 +1,71 @@
+# METADATA
+# title: Adapters
+# description: |
+#   Each file adds resource types to `types`, and defines `commitment(resource)` for them.
+#   A resource has its `type`, its `values`, and the `prior` values of the same object, which are {} for a new one.
+#   A commitment gives whichever keys of `blank` it knows. An unknown value is absent from `values`.
+package capacity_gate.adapters
+
+import data.capacity_gate.calendar
+import data.capacity_gate.plan
+
+blank := {
+	"kind": "reservation",
+	"id": null,
+	"name": null,
+	"instance_type": null,
+	"count": null,
+	"region": null,
+	"zone": null,
+	"zone_id": null,
+	"start": 0,
+	"end": calendar.never,
+	# It cannot be cancelled for free before this.
+	"bound_until": 0,
+	# The length of a new term, where the dates only bracket it.
+	"term_days": null,
+	# Null where matching does not apply.
+	"match": null,
+	"ended": false,
+	# Whether it holds capacity that a delete would give back.
+	"releasable": true,
+	# Whether a delete ends the bill despite bound_until.
+	"free_to_cancel": false,
+	# The attribute that sets the count.
+	"count_attribute": "instance_count",
+	# What only some rules need.
+	"details": {},
+}
+
+_value(resource, key) := found if {
+	found := resource.values[key]
+	found != ""
+} else := null
+
+_time(resource, key, fallback) := calendar.seconds_or(_value(resource, key), fallback)
+
+default _first(_) := null
+
+_first(candidates) := [candidate | some candidate in candidates; candidate != null][0]
+
+_match(resource) := _first([_value(resource, "instance_match_criteria"), "unknown"])
+
+# Before version 6, hashicorp/aws gives no region.
+_aws_region(resource) := region if {
+	region := _value(resource, "region")
+	region != null
+} else := region if {
+	region := regex.find_n(`^[a-z]{2,4}(-[a-z]+)+?-\d+`, resource.values.availability_zone, 1)[0]
+} else := region if {
+	region := split(resource.values.arn, ":")[3]
+} else := region if {
+	not resource.unknown.region
+	[region] = sort(_aws_provider_regions)
+} else := null
+
+_aws_provider_regions contains object.get(config, ["expressions", "region", "constant_value"], null) if {
+	some config in input.configuration.provider_config
+	config.name in {"aws", "awscc"}
+}
+
+_days_ahead(days) := plan.now + (days * calendar.day)

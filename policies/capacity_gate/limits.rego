@@ -1,0 +1,93 @@
+# METADATA
+# title: Floors, from the author's plan and the reviewers' settings
+package capacity_gate.limits
+
+import data.capacity_gate.calendar
+import data.capacity_gate.catalog
+import data.capacity_gate.plan
+import data.capacity_gate.settings
+
+all := array.concat(_reviewers, _authors)
+
+measures_spend if {
+	some entry in _reviewers
+	entry.unit == "hourly_spend"
+}
+
+_reviewers := [entry |
+	some i, given in settings.entries("floors")
+	values := object.union(given, _spend_pool(given.unit))
+	entry := object.union(_pool(values), {
+		"origin": "reviewers",
+		"address": sprintf("capacity.floors[%d]", [i]),
+		"through": calendar.seconds_or(object.get(values, "measured_through", null), null),
+		"secret": false,
+	})
+]
+
+_spend_pool(unit) := {"instance_types": ["savings_plan"], "region": "global"} if {
+	unit == "hourly_spend"
+} else := {}
+
+_authors := [entry |
+	some resource in plan.results("capacity_floor", "floor")
+	is_number(resource.values.floor)
+	entry := object.union(_pool(resource.values), {
+		"origin": "author",
+		"address": resource.address,
+		"through": calendar.seconds_or(resource.values.window_end, 0),
+		"secret": _secret(object.get(resource, "sensitive_values", {}), {"instance_types", "region", "zones", "unit"}),
+		"source_secret": _secret(object.get(resource, "sensitive_values", {}), {"file", "prometheus", "cloudwatch", "athena"}),
+	})
+]
+
+default _secret(_, _) := false
+
+_secret(marks, keys) if plan.marked(object.filter(marks, keys))
+
+_pool(values) := {
+	"instance_types": sort({type | some type in values.instance_types}),
+	"region": values.region,
+	"zones": sort({zone | some zone in object.get(values, "zones", [])}),
+	"unit": values.unit,
+	"units": {type: _units(values, type) | some type in values.instance_types},
+	"floor": values.floor,
+	"values": object.remove(values, ["history"]),
+}
+
+_units(values, type) := catalog.units(type, values.unit) if {
+	catalog.units(type, values.unit) > 0
+} else := to_number(values.units_per_instance[type])
+
+covers(entry, commitment) if {
+	entry.region == commitment.region
+	commitment.instance_type in entry.instance_types
+	_in_zones(entry.zones, commitment)
+}
+
+_in_zones([], _) := true
+
+_in_zones(zones, commitment) if commitment.zone in zones
+
+_in_zones(zones, commitment) if commitment.zone_id in zones
+
+# A commitment whose zone is not known may be in a zonal pool, so it counts there, though that floor does not cover it.
+may_be_in(zones, commitment) if _in_zones(zones, commitment)
+
+may_be_in(zones, commitment) if {
+	some zone in zones
+	commitment[_zone_key(zone)] == null
+}
+
+_zone_key(zone) := "zone_id" if {
+	regex.match(`-az\d+$`, zone)
+} else := "zone"
+
+deferred := plan.deferred_reads("capacity_floor", "floor")
+
+# Any part of a deferred floor's pool may be unknown too.
+may_cover(read, commitment) if {
+	object.get(read.change.after, "region", null) in {null, commitment.region}
+	some type in object.get(read.change.after, "instance_types", [null])
+	type in {null, commitment.instance_type}
+}

@@ -1,0 +1,71 @@
+# METADATA
+# title: Made-up plans for the tests
+package capacity_gate.made_test
+
+import data.capacity_gate.verdict
+
+now := "2026-06-01T12:00:00Z"
+
+in_days(days) := time.format(time.parse_rfc3339_ns(now) + (days * 86400000000000))
+
+reservation(count) := {
+	"instance_type": "p5.48xlarge", "region": "us-east-1", "availability_zone": "us-east-1a",
+	"instance_count": count, "instance_match_criteria": "targeted",
+}
+
+sized(count, values) := object.union(reservation(count), values)
+
+block(count, from, to) := sized(count, {
+	"availability_zone": null, "duration_days": to - from, "earliest_start": in_days(from), "latest_end": in_days(to),
+})
+
+bought_block(count, from, to) := object.union(block(count, from, to), {
+	"id": "cr-block", "state": "scheduled", "start_date": in_days(from), "end_date": in_days(to),
+})
+
+request(count, from, days) := sized(count, {"instance_type": "g6.48xlarge", "start_date": in_days(from), "commitment_days": days})
+
+change(address, actions, before, after) := {
+	"address": address, "mode": "managed", "type": split(address, ".")[0],
+	"change": {"actions": actions, "before": before, "after": after, "after_unknown": {}},
+}
+
+create(address, values) := change(address, ["create"], null, values)
+
+keep(address, values) := change(address, ["no-op"], values, values)
+
+update(address, before, after) := change(address, ["update"], before, object.union(before, after))
+
+delete(address, values) := change(address, ["delete"], values, null)
+
+measured(name, values) := {"address": concat(".", ["data.capacity_floor", name]), "mode": "data", "type": "capacity_floor", "values": object.union(
+	{
+		"instance_types": ["p5.48xlarge"], "region": "us-east-1", "zones": null, "unit": "gpu", "floor": 32,
+		"hours": 2160, "hours_missing": 0, "hours_ignored": 0, "hours_excluded": 0, "exclude": null,
+		"window_end": now, "measured_at": now, "source": "file", "source_name": "usage.csv", "data_fingerprint": name,
+	},
+	values,
+)}
+
+four := measured("h100", {})
+
+plan(changes, stored) := {
+	"format_version": "1.2", "timestamp": now, "errored": false,
+	"resource_changes": changes, "prior_state": {"values": {"root_module": {"resources": stored}}},
+}
+
+waiver(rule, address, fields) := object.union({"rule": rule, "address": address, "expires": "2026-06-01", "reason": "Launch"}, fields)
+
+report(document, settings) := result if {
+	result := verdict.report with input as document with data.capacity as settings
+}
+
+outcomes(document, settings) := {concat(" ", [finding.severity, finding.rule]) |
+	some finding in report(document, settings).findings
+	finding.rule != "unconsumed"
+}
+
+# What a plan with the usual floor of four instances gets.
+judge(changes, settings) := outcomes(plan(changes, [four]), settings)
+
+finding(rule, document, settings) := [found | some found in report(document, settings).findings; found.rule == rule][0]

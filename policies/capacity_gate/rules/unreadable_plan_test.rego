@@ -1,0 +1,43 @@
+package capacity_gate.rules.unreadable_plan_test
+
+import data.capacity_gate.made_test as made
+
+denied := {"deny unreadable_plan"}
+
+empty := made.plan([], [])
+
+test_an_empty_plan_is_readable if made.outcomes(empty, {"waivers": null}) == set()
+
+test_what_is_not_a_sound_plan if {
+	every document in [
+		{}, [], "plan", {"format_version": "1.0", "values": {}}, {"version": 4, "lineage": "x"}, {"format_version": "1.0"},
+		object.union(empty, {"errored": true}), object.union(empty, {"format_version": "2.0"}), object.remove(empty, ["timestamp"]),
+		object.union(empty, {"resource_changes": {}}), object.union(empty, {"resource_changes": [{"address": "a.b"}]}),
+	] {
+		made.outcomes(document, {"severity": {}}) == denied
+	}
+}
+
+test_mistakes_in_the_settings_are_named if {
+	floor := {"instance_types": ["p5.48xlarge"], "region": "us-east-1", "unit": "gpu", "floor": 4}
+	every text, settings in {
+		"capacity.flors is not a setting; use evidence,": {"flors": []},
+		"capacity.floors[0].flor is not a setting": {"floors": [object.union(floor, {"flor": 4})]},
+		"capacity.floors[0] needs region": {"floors": [object.remove(floor, ["region"])]},
+		"capacity.floors[0].floor must be a number": {"floors": [object.union(floor, {"floor": -1})]},
+		"the catalog has none for p5.48xl": {"floors": [object.union(floor, {"instance_types": ["p5.48xl"]})]},
+		"capacity.floors must be a list": {"floors": "none"},
+		"capacity.severity.unreadable_plan is not a rule": {"severity": {"unreadable_plan": "warn"}},
+		"capacity.severity.untargeted must be one of": {"severity": {"untargeted": "error"}},
+		"capacity.waivers[0] needs up_to": {"waivers": [made.waiver("above_floor", "a.b", {})]},
+		"expires must be a date with the year first": {"waivers": [made.waiver("untargeted", "a.b", {"expires": "01/02/2027"})]},
+		"capacity must be a map": [],
+	} {
+		contains(made.finding("unreadable_plan", empty, settings).message, text)
+	}
+}
+
+test_settings_under_another_key if {
+	made.outcomes(empty, {}) == denied with data.capasity as {"floors": []}
+	made.outcomes(empty, {}) == denied with data.waivers as []
+}

@@ -1,0 +1,53 @@
+package capacity_gate.rules.weak_floor_test
+
+import data.capacity_gate.made_test as made
+
+new := [made.create("capacity_reservation.a", made.reservation(1))]
+
+denied := {"deny weak_floor"}
+
+with_floor(values, settings) := made.outcomes(made.plan(new, [made.measured("a", values)]), settings)
+
+test_each_doubt_is_denied if {
+	every values in [
+		{"measured_at": made.in_days(-1)}, {"window_end": made.in_days(-8)}, {"window_end": made.in_days(1)},
+		{"hours": 2159}, {"hours": 2159, "hours_ignored": 1},
+	] {
+		with_floor(values, {}) == denied
+	}
+	with_floor({}, {"evidence": {"sources": ["prometheus"]}}) == denied
+}
+
+test_the_settings_move_the_limits if {
+	values := {"window_end": made.in_days(-8), "hours": 715, "hours_ignored": 5}
+	with_floor(values, {"evidence": {"min_window_days": 30, "max_age_days": 8, "max_ignored_hours": 5}}) == set()
+}
+
+test_only_approved_exclusions_are_free if {
+	values := {"hours": 2136, "hours_ignored": 24, "hours_excluded": 24, "exclude": [{"start": made.in_days(-9), "end": made.in_days(-8)}]}
+	with_floor(values, {"evidence": {"exclusions": [{"start": "2026-05-23", "end": "2026-05-25"}]}}) == set()
+	with_floor(values, {"evidence": {"exclusions": [{"start": "2026-05-23", "end": "2026-05-24"}]}}) == denied
+}
+
+test_one_fleet_cannot_justify_two_pools if {
+	copy := made.measured("copy", {"region": "eu-west-1", "data_fingerprint": "h100"})
+	made.outcomes(made.plan(new, [made.four, copy]), {}) == denied
+}
+
+test_a_deferred_floor_is_weak_and_not_absent if {
+	read := {
+		"address": "data.capacity_floor.a", "mode": "data", "type": "capacity_floor",
+		"change": {"actions": ["read"], "after": {"instance_types": ["p5.48xlarge"]}, "after_unknown": {"floor": true}},
+	}
+	made.outcomes(made.plan(array.concat(new, [read]), []), {}) == denied
+}
+
+test_a_weak_floor_stops_only_additions if {
+	made.outcomes(made.plan([made.keep("capacity_reservation.a", made.reservation(1))], [made.measured("a", {"hours": 1})]), {}) == set()
+}
+
+test_the_reviewers_floor_ages_too if {
+	floor := {"instance_types": ["p5.48xlarge"], "region": "us-east-1", "unit": "instance", "floor": 4}
+	made.judge(new, {"floors": [floor]}) == {"warn weak_floor"}
+	made.judge(new, {"floors": [object.union(floor, {"measured_through": "2026-05-01"})]}) == denied
+}
