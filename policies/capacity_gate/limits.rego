@@ -46,18 +46,21 @@ default _secret(_, _) := false
 _secret(marks, keys) if plan.marked(object.filter(marks, keys))
 
 _pool(values) := {
-	"instance_types": sort({type | some type in values.instance_types}),
+	"instance_types": sort({type | some type in values.instance_types; units(values, type)}),
 	"region": values.region,
 	"zones": sort({zone | some zone in object.get(values, "zones", [])}),
 	"unit": values.unit,
-	"units": {type: _units(values, type) | some type in values.instance_types},
+	"units": {type: units(values, type) | some type in values.instance_types},
 	"floor": values.floor,
 	"values": object.remove(values, ["history"]),
 }
 
-_units(values, type) := catalog.units(type, values.unit) if {
+units(values, type) := catalog.units(type, values.unit) if {
 	catalog.units(type, values.unit) > 0
-} else := to_number(values.units_per_instance[type])
+} else := size if {
+	size := to_number(values.units_per_instance[type])
+	size > 0
+}
 
 covers(entry, commitment) if {
 	entry.region == commitment.region

@@ -3,7 +3,7 @@
 package capacity_gate.settings_check
 
 import data.capacity_gate.calendar
-import data.capacity_gate.catalog
+import data.capacity_gate.limits
 import data.capacity_gate.settings
 import data.capacity_gate.settings_schema
 import data.capacity_gate.words
@@ -57,8 +57,7 @@ problems contains sprintf(message, [i, entry.unit, type]) if {
 	some i, entry in settings.entries("floors")
 	entry.unit in {"gpu", "vcpu"}
 	some type in entry.instance_types
-	not catalog.units(type, entry.unit) > 0
-	not to_number(object.get(entry, ["units_per_instance", type], 0)) > 0
+	not limits.units(entry, type)
 	message := "capacity.floors[%d] counts in %s, and the catalog has none for %s; correct the type, or set units_per_instance"
 }
 
