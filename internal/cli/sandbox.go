@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/sandbox"
+)
+
+func sandboxCommand(env Env) *cobra.Command {
+	var (
+		listen       string
+		organization []string
+	)
+	cmd := &cobra.Command{
+		Use:   "sandbox",
+		Short: "Run a local stand-in for AWS, to rehearse a purchase on",
+		Long: "Serve the AWS calls that the provider makes, on loopback and in memory. Nothing is bought, and it is not AWS.\n" +
+			"A 12-digit access key ID selects an account. The clock, capacity and faults are set under /_sandbox/.",
+		Example: "  capacity sandbox --listen 127.0.0.1:4599 &\n" +
+			"  export AWS_ENDPOINT_URL=http://127.0.0.1:4599 AWS_ACCESS_KEY_ID=111111111111 AWS_SECRET_ACCESS_KEY=sandbox\n" +
+			"  curl $AWS_ENDPOINT_URL/_sandbox/clock -d '{\"days\": 6}'",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			listener, err := listenOnLoopback(listen)
+			if err != nil {
+				return err
+			}
+			box := sandbox.New(env.Now, 1)
+			box.Behave(func(b *sandbox.Behavior) { b.Organization = organization })
+			server := &http.Server{Handler: box, ReadHeaderTimeout: time.Minute}
+			defer context.AfterFunc(cmd.Context(), func() { _ = server.Close() })()
+			fmt.Fprintln(env.Stderr, "The sandbox is ready. It is not AWS, and forgets everything when it stops. To use it:")
+			fmt.Fprintf(env.Stdout, "export AWS_ENDPOINT_URL=http://%s AWS_ACCESS_KEY_ID=111111111111 AWS_SECRET_ACCESS_KEY=sandbox\n", listener.Addr())
+			if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+				return err
+			}
+			return nil
+		},
+	}
+	cmd.Flags().StringVar(&listen, "listen", "127.0.0.1:4599", "loopback `ADDRESS` to serve on; port 0 picks a free one")
+	cmd.Flags().StringSliceVar(&organization, "organization", []string{"111111111111", "222222222222", "333333333333"}, "accounts in the organization")
+	return cmd
+}
+
+// listenOnLoopback refuses any other address, since the sandbox checks no credentials.
+func listenOnLoopback(address string) (net.Listener, error) {
+	host, port, err := net.SplitHostPort(address)
+	if host == "localhost" {
+		host = "127.0.0.1"
+	}
+	if err != nil || !net.ParseIP(host).IsLoopback() {
+		return nil, fmt.Errorf("--listen %q is not a loopback address with a port: use one such as 127.0.0.1:4599", address)
+	}
+	return net.Listen("tcp", net.JoinHostPort(host, port))
+}

@@ -1,0 +1,110 @@
+package sandbox
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+// Behavior is how the sandbox answers. The zero value is a prompt and generous AWS that follows the user guide.
+type Behavior struct {
+	// Capacity limits what can be reserved. Where no entry applies there is no limit.
+	Capacity []Capacity `json:"capacity"`
+	// VCPUQuota limits each account's reservations in a region, blocks aside. 0 is no limit.
+	VCPUQuota int `json:"vcpu_quota"`
+	// Organization lists the accounts of the one organization.
+	Organization []string `json:"organization"`
+
+	// LagReads is the most listings for which a change can stay unseen.
+	LagReads    int `json:"lag_reads"`
+	MaxPageSize int `json:"max_page_size"`
+	// ListEndedDays is how long an expired or cancelled reservation stays listed. 0 is for ever.
+	ListEndedDays int `json:"list_ended_days"`
+
+	CreatePending         bool `json:"create_pending"`
+	CreateFailsLater      bool `json:"create_fails_later"`
+	DeclineRequests       bool `json:"decline_requests"`
+	GrantedCommitmentDays int  `json:"granted_commitment_days"`
+	DelayDelivery         bool `json:"delay_delivery"`
+	DeliverShort          int  `json:"deliver_short"`
+	RejectDateChanges     bool `json:"reject_date_changes"`
+	// With SlowPayment a payment takes an hour. Otherwise it settles once it has been seen pending.
+	SlowPayment     bool `json:"slow_payment"`
+	FailPayment     bool `json:"fail_payment"`
+	SegmentedOffers bool `json:"segmented_offers"`
+	FailShares      bool `json:"fail_shares"`
+
+	// Otherwise names the points on which to take the other side, where AWS's sources conflict or are silent.
+	Otherwise []Doubt `json:"otherwise"`
+}
+
+// Capacity is how many instances of a type can be reserved in all. Zone is a zone ID, or empty for each zone.
+type Capacity struct {
+	InstanceType string `json:"instance_type"`
+	Zone         string `json:"zone"`
+	Instances    int    `json:"instances"`
+}
+
+// Doubt is a point on which AWS could behave in two ways. Each name says the way that is not the default.
+type Doubt string
+
+// The doubts.
+const (
+	NoUOrXRequests          Doubt = "no_u_or_x_requests"
+	ScheduledEndIsFixed     Doubt = "scheduled_end_is_fixed"
+	FreeCancelNeedsQuote    Doubt = "free_cancel_needs_quote"
+	FreeQuoteIsAnError      Doubt = "free_quote_is_an_error"
+	NoShrinkInCommitment    Doubt = "no_shrink_in_commitment"
+	PostponeNeedsStartDate  Doubt = "postpone_needs_start_date"
+	PostponeRefusesDate     Doubt = "postpone_refuses_start_date"
+	UnknownIDListsNothing   Doubt = "unknown_id_lists_nothing"
+	StateErrorsAreGeneric   Doubt = "state_errors_are_generic"
+	OnlyFreeSlotsMove       Doubt = "only_free_slots_move"
+	SplitStartsPending      Doubt = "split_starts_pending"
+	LoanStaysInTotal        Doubt = "loan_stays_in_total"
+	UnsharingFreesSlots     Doubt = "unsharing_frees_slots"
+	GroupsRefuseOtherKinds  Doubt = "groups_refuse_other_kinds"
+	EndedMembersLeaveGroups Doubt = "ended_members_leave_groups"
+)
+
+// Doubts lists every Doubt.
+var Doubts = []Doubt{
+	NoUOrXRequests, ScheduledEndIsFixed, FreeCancelNeedsQuote, FreeQuoteIsAnError, NoShrinkInCommitment, PostponeNeedsStartDate,
+	PostponeRefusesDate, UnknownIDListsNothing, StateErrorsAreGeneric, OnlyFreeSlotsMove, SplitStartsPending, LoanStaysInTotal,
+	UnsharingFreesSlots, GroupsRefuseOtherKinds, EndedMembersLeaveGroups,
+}
+
+func (b Behavior) validate() error {
+	for _, doubt := range b.Otherwise {
+		if !slices.Contains(Doubts, doubt) {
+			return fmt.Errorf("otherwise has %q: use any of %s", doubt, Doubts)
+		}
+	}
+	if min(b.VCPUQuota, b.LagReads, b.MaxPageSize, b.ListEndedDays, b.GrantedCommitmentDays, b.DeliverShort) < 0 {
+		return fmt.Errorf("no number may be negative: %+v", b)
+	}
+	return nil
+}
+
+func (s *Sandbox) otherwise(doubt Doubt) bool { return slices.Contains(s.behavior.Otherwise, doubt) }
+
+// Behave changes the behavior. What was due under the old one happens first.
+func (s *Sandbox) Behave(change func(*Behavior)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.catchUp(s.now())
+	change(&s.behavior)
+}
+
+// Advance moves the clock forward, and returns the new time.
+func (s *Sandbox) Advance(by time.Duration) time.Time {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.offset += by; by >= time.Minute {
+		for _, r := range s.reservations {
+			r.staleUntil = 0
+		}
+	}
+	s.catchUp(s.now())
+	return s.now()
+}

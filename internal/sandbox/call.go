@@ -1,0 +1,123 @@
+package sandbox
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strconv"
+	"time"
+)
+
+const requestID = "00000000-0000-4000-8000-000000000000"
+
+// Call is one request that the sandbox has had.
+type Call struct {
+	Account string `json:"account"`
+	Region  string `json:"region"`
+	Service string `json:"service"`
+	Action  string `json:"action"`
+	Error   string `json:"error,omitempty"`
+}
+
+type call struct {
+	Call
+	now     time.Time
+	request *http.Request
+	body    []byte
+	form    url.Values
+	// malformed is the first parameter that could not be read.
+	malformed error
+
+	header http.Header
+	status int
+	reply  []byte
+}
+
+type apiError struct {
+	status        int
+	code, message string
+}
+
+func (e *apiError) Error() string { return e.code + ": " + e.message }
+
+func invalid(code, format string, args ...any) *apiError {
+	return &apiError{http.StatusBadRequest, code, fmt.Sprintf(format, args...)}
+}
+
+func asAPIError(err error) *apiError {
+	if failure, ok := errors.AsType[*apiError](err); ok {
+		return failure
+	}
+	return invalid("InvalidParameterValue", "%v", err)
+}
+
+// replay is the answer to a call that had a client token.
+type replay struct {
+	parameters string
+	again      func(*call) error
+}
+
+// once runs a call unless its token has been used, in which case it answers as before. act returns how to answer.
+func (s *Sandbox) once(c *call, token, mismatchCode string, act func() (func(*call) error, error)) error {
+	key := c.Account + c.Region + c.Action + token
+	if earlier, used := s.tokens[key]; used && token != "" {
+		if earlier.parameters != string(c.body) {
+			return invalid(mismatchCode, "The client token was used with other parameters.")
+		}
+		return earlier.again(c)
+	}
+	answer, err := act()
+	if err != nil {
+		return err
+	}
+	s.tokens[key] = replay{parameters: string(c.body), again: answer}
+	return answer(c)
+}
+
+// page cuts one page from a listing. Tokens are offsets.
+func page[T any](s *Sandbox, items []T, token string, size int) ([]T, string, error) {
+	from, err := 0, error(nil)
+	if token != "" {
+		if from, err = strconv.Atoi(token); err != nil || from < 0 {
+			return nil, "", invalid("InvalidPaginationToken", "The token is not valid.")
+		}
+	}
+	if limit := s.behavior.MaxPageSize; limit > 0 && limit < size {
+		size = limit
+	}
+	from = min(from, len(items))
+	if from+size < len(items) {
+		return items[from : from+size], strconv.Itoa(from + size), nil
+	}
+	return items[from:], "", nil
+}
+
+// jsonAction adapts a handler of a JSON protocol.
+func jsonAction[In, Out any](handle func(*Sandbox, *call, In) (Out, error)) func(*Sandbox, *call) error {
+	return func(s *Sandbox, c *call) error {
+		var in In
+		if len(c.body) > 0 {
+			if err := json.Unmarshal(c.body, &in); err != nil {
+				return invalid("SerializationException", "%v", err)
+			}
+		}
+		out, err := handle(s, c, in)
+		if err != nil {
+			return err
+		}
+		return replyJSON(c, out)
+	}
+}
+
+func replyJSON[T any](c *call, out T) (err error) {
+	c.header.Set("Content-Type", "application/json")
+	c.reply, err = json.Marshal(out)
+	return err
+}
+
+func failJSON(c *call, err *apiError) {
+	c.header.Set("X-Amzn-Errortype", err.code)
+	_ = replyJSON(c, map[string]string{"__type": err.code, "message": err.message})
+}

@@ -1,0 +1,123 @@
+package sandbox
+
+import (
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+var ec2Service = service{
+	parse: parseForm,
+	actions: map[string]func(*Sandbox, *call) error{
+		"DescribeAvailabilityZones":                        describeZones,
+		"CreateCapacityReservation":                        createReservation,
+		"DescribeCapacityReservations":                     describeReservations,
+		"ModifyCapacityReservation":                        modifyReservation,
+		"CancelCapacityReservation":                        cancelReservation,
+		"CreateTags":                                       createTags,
+		"DeleteTags":                                       deleteTags,
+		"CreateCapacityReservationCancellationQuote":       createCancellationQuote,
+		"DescribeCapacityReservationCancellationQuotes":    describeCancellationQuotes,
+		"CreateCapacityReservationDateChangeQuote":         createDateChangeQuote,
+		"DescribeCapacityBlockOfferings":                   describeBlockOfferings,
+		"PurchaseCapacityBlock":                            purchaseBlock,
+		"DescribeCapacityBlockExtensionOfferings":          describeExtensionOfferings,
+		"PurchaseCapacityBlockExtension":                   purchaseExtension,
+		"DescribeCapacityBlockExtensionHistory":            describeExtensionHistory,
+		"CreateCapacityReservationBySplitting":             splitReservation,
+		"MoveCapacityReservationInstances":                 moveInstances,
+		"CreateInterruptibleCapacityReservationAllocation": createLoan,
+		"UpdateInterruptibleCapacityReservationAllocation": updateLoan,
+		"GetCapacityReservationUsage":                      getUsage,
+		"RunInstances":                                     runInstances,
+		"TerminateInstances":                               terminateInstances,
+		"DescribeInstances":                                describeInstances,
+		"CreateLaunchTemplate":                             createLaunchTemplate,
+		"DescribeLaunchTemplates":                          describeLaunchTemplates,
+		"DescribeLaunchTemplateVersions":                   describeLaunchTemplateVersions,
+		"DeleteLaunchTemplate":                             deleteLaunchTemplate,
+	},
+	fail: func(c *call, err *apiError) {
+		_ = encodeXML(c, "Response", struct {
+			Code      string `xml:"Errors>Error>Code"`
+			Message   string `xml:"Errors>Error>Message"`
+			RequestID string `xml:"RequestID"`
+		}{err.code, err.message, requestID})
+	},
+	throttled: apiError{http.StatusServiceUnavailable, "RequestLimitExceeded", "Request limit exceeded."},
+	internal:  apiError{http.StatusInternalServerError, "InternalError", "An internal error has occurred."},
+	denied:    apiError{http.StatusForbidden, "UnauthorizedOperation", "You are not authorized to perform this operation."},
+}
+
+const tokenMismatch = "IdempotentParameterMismatch"
+
+// refuse answers a call that the resource's state does not allow. AWS documents no code for that.
+func (s *Sandbox) refuse(format string, args ...any) error {
+	code := "IncorrectState"
+	if s.otherwise(StateErrorsAreGeneric) {
+		code = []string{"InvalidParameterValue", "UnsupportedOperation"}[len(s.calls)%2]
+	}
+	return invalid(code, format, args...)
+}
+
+const zonesPerRegion = 6
+
+// zone is the number in a zone's ID, from 1. Its name depends on who asks.
+type zone int
+
+var compass = strings.NewReplacer("north", "n", "south", "s", "east", "e", "west", "w", "central", "c", "gov", "g", "-", "")
+
+func (z zone) id(region string) string { return fmt.Sprintf("%s-az%d", compass.Replace(region), z) }
+
+func (z zone) name(region, account string) string {
+	shift := int(account[len(account)-1]-'0') + zonesPerRegion - 1
+	return region + string(rune('a'+(int(z)-1+shift)%zonesPerRegion))
+}
+
+// zone is 0 when neither a name nor an ID matches.
+func (c *call) zone(name, id string) zone {
+	for z := zone(1); z <= zonesPerRegion; z++ {
+		if z.name(c.Region, c.Account) == name || z.id(c.Region) == id {
+			return z
+		}
+	}
+	return 0
+}
+
+func describeZones(_ *Sandbox, c *call) error {
+	type zoneXML struct {
+		Name   string `xml:"zoneName"`
+		ID     string `xml:"zoneId"`
+		Region string `xml:"regionName"`
+		State  string `xml:"zoneState"`
+		Type   string `xml:"zoneType"`
+	}
+	var zones []zoneXML
+	for z := zone(1); z <= zonesPerRegion; z++ {
+		zones = append(zones, zoneXML{z.name(c.Region, c.Account), z.id(c.Region), c.Region, "available", "availability-zone"})
+	}
+	slices.SortFunc(zones, func(a, b zoneXML) int { return strings.Compare(a.Name, b.Name) })
+	return replyXML(c, struct {
+		Zones []zoneXML `xml:"availabilityZoneInfo>item"`
+	}{zones})
+}
+
+var typeName = regexp.MustCompile(`^[a-z][a-z0-9-]*\.(?:(\d*)(xlarge)|(large|medium|small|micro|nano)|metal.*)$`)
+
+// vcpus goes by the size's name, which is right for most types. It is 0 for a name that is no type.
+func vcpus(instanceType string) int {
+	size := typeName.FindStringSubmatch(instanceType)
+	switch {
+	case size == nil:
+		return 0
+	case size[2] != "":
+		multiple, _ := strconv.Atoi(size[1])
+		return 4 * max(1, multiple)
+	case size[3] != "":
+		return 2
+	}
+	return 96
+}

@@ -1,0 +1,86 @@
+package sandbox
+
+import (
+	"maps"
+	"slices"
+	"time"
+)
+
+// Event is something that moved money or capacity.
+type Event string
+
+// The events. Amount is in dollars for Block and Extension, in hours for Charge and Commitment, and otherwise 0.
+const (
+	Reserved   Event = "reserve"
+	Requested  Event = "request"
+	Block      Event = "block"
+	Extension  Event = "extension"
+	Unpaid     Event = "unpaid"
+	Resized    Event = "resize"
+	Cancelled  Event = "cancel"
+	Charge     Event = "charge"
+	Commitment Event = "commitment"
+	Split      Event = "split"
+	Moved      Event = "move"
+	Displaced  Event = "displace"
+	Terminated Event = "terminate"
+)
+
+// Entry is a line of the ledger.
+type Entry struct {
+	At          time.Time `json:"at"`
+	Account     string    `json:"account"`
+	Event       Event     `json:"event"`
+	Reservation string    `json:"reservation"`
+	// Count is instances. For Resized it is the change.
+	Count  int     `json:"count"`
+	Amount float64 `json:"amount"`
+}
+
+// Holding is the truth about a reservation, whatever a lagging read would say.
+type Holding struct {
+	ID           string            `json:"id"`
+	Account      string            `json:"account"`
+	Region       string            `json:"region"`
+	InstanceType string            `json:"instance_type"`
+	State        string            `json:"state"`
+	Live         bool              `json:"live"`
+	Total        int               `json:"total"`
+	Used         int               `json:"used"`
+	Start        time.Time         `json:"start"`
+	End          time.Time         `json:"end,omitzero"`
+	Tags         map[string]string `json:"tags"`
+}
+
+func (s *Sandbox) record(event Event, r *reservation, count int, amount float64) {
+	s.ledger = append(s.ledger, Entry{At: s.now(), Account: r.owner, Event: event, Reservation: r.id, Count: count, Amount: amount})
+}
+
+// Ledger returns the entries for some events, or for all.
+func (s *Sandbox) Ledger(events ...Event) []Entry {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.DeleteFunc(append([]Entry{}, s.ledger...), func(e Entry) bool { return len(events) > 0 && !slices.Contains(events, e.Event) })
+}
+
+// Calls returns the calls of some actions, or of all.
+func (s *Sandbox) Calls(actions ...string) []Call {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.DeleteFunc(append([]Call{}, s.calls...), func(c Call) bool { return len(actions) > 0 && !slices.Contains(actions, c.Action) })
+}
+
+// Holdings returns every reservation, ended or not, in order of creation.
+func (s *Sandbox) Holdings() []Holding {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.catchUp(s.now())
+	all := []Holding{}
+	for _, r := range s.reservations {
+		all = append(all, Holding{
+			ID: r.id, Account: r.owner, Region: r.region, InstanceType: r.instanceType, State: r.state, Live: r.live(),
+			Total: r.total, Used: r.used, Start: r.start, End: r.end, Tags: maps.Clone(r.tags[r.owner]),
+		})
+	}
+	return all
+}

@@ -1,0 +1,203 @@
+package sandbox
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/xml"
+	"fmt"
+	"maps"
+	"net/url"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// The Query protocol of EC2 and STS: forms in, XML out.
+
+func parseForm(c *call) (err error) {
+	c.form, err = url.ParseQuery(cmp.Or(string(c.body), c.request.URL.RawQuery))
+	c.Action = c.form.Get("Action")
+	return err
+}
+
+func (c *call) reject(name, reason string) {
+	if c.malformed == nil {
+		c.malformed = invalid("InvalidParameterValue", "Value (%s) for parameter %s is invalid: %s.", c.form.Get(name), name, reason)
+	}
+}
+
+func (c *call) required(name string) string {
+	if !c.form.Has(name) && c.malformed == nil {
+		c.malformed = invalid("MissingParameter", "The request must contain the parameter %s.", name)
+	}
+	return c.form.Get(name)
+}
+
+// number is 0 when the parameter is absent.
+func (c *call) number(name string, least, most int) int {
+	if !c.form.Has(name) {
+		return 0
+	}
+	value, err := strconv.Atoi(c.form.Get(name))
+	if err != nil || value < least || value > most {
+		c.reject(name, fmt.Sprintf("it must be from %d to %d", least, most))
+	}
+	return value
+}
+
+func (c *call) count(name string) int {
+	c.required(name)
+	return c.number(name, 1, 1000)
+}
+
+func (c *call) time(name string) time.Time {
+	if !c.form.Has(name) {
+		return time.Time{}
+	}
+	value, err := time.Parse(time.RFC3339, c.form.Get(name))
+	if err != nil {
+		c.reject(name, "it must be a time in ISO 8601")
+	}
+	return value.UTC().Truncate(time.Second)
+}
+
+// choice defaults to the first value.
+func (c *call) choice(name string, allowed ...string) string {
+	value := cmp.Or(c.form.Get(name), allowed[0])
+	if !slices.Contains(allowed, value) {
+		c.reject(name, "it must be one of "+strings.Join(allowed, ", "))
+	}
+	return value
+}
+
+// indexes gives name.1, name.2 and so on, for as long as they have the field.
+func (c *call) indexes(name, field string) []string {
+	var found []string
+	for i := 1; c.form.Has(fmt.Sprintf("%s.%d%s", name, i, field)); i++ {
+		found = append(found, fmt.Sprintf("%s.%d", name, i))
+	}
+	return found
+}
+
+func (c *call) list(name string) []string {
+	var values []string
+	for _, key := range c.indexes(name, "") {
+		values = append(values, c.form.Get(key))
+	}
+	return values
+}
+
+func (c *call) tags(name string) map[string]string {
+	tags := map[string]string{}
+	for _, tag := range c.indexes(name, ".Key") {
+		key, value := c.form.Get(tag+".Key"), c.form.Get(tag+".Value")
+		if strings.HasPrefix(key, "aws:") || len([]rune(key)) > 128 || len([]rune(value)) > 256 || len(tags) == maxTags {
+			c.reject(tag+".Key", "tags have at most 50 keys of 128 characters, values of 256, and no aws: prefix")
+		}
+		tags[key] = value
+	}
+	return tags
+}
+
+const maxTags = 50
+
+func (c *call) tagSpecifications(name string) map[string]string {
+	tags := map[string]string{}
+	for _, specification := range c.indexes(name, ".ResourceType") {
+		maps.Copy(tags, c.tags(specification+".Tag"))
+	}
+	return tags
+}
+
+// filters are a call's Filter list. Values may hold EC2's wildcards.
+type filters map[string][]string
+
+func (c *call) filters(known ...string) filters {
+	all := filters{}
+	for _, filter := range c.indexes("Filter", ".Name") {
+		name := c.form.Get(filter + ".Name")
+		if !slices.Contains(known, name) && name != "tag-key" && !strings.HasPrefix(name, "tag:") {
+			c.reject(filter+".Name", "there is no such filter")
+		}
+		all[name] = c.list(filter + ".Value")
+	}
+	return all
+}
+
+func (f filters) match(fields, tags map[string]string) bool {
+	for name, patterns := range f {
+		values := []string{fields[name]}
+		if key, isTag := strings.CutPrefix(name, "tag:"); isTag {
+			value, tagged := tags[key]
+			if values = []string{value}; !tagged {
+				return false
+			}
+		} else if name == "tag-key" {
+			values = slices.Collect(maps.Keys(tags))
+		}
+		if !slices.ContainsFunc(values, func(value string) bool {
+			return slices.ContainsFunc(patterns, func(pattern string) bool { return wildcard(pattern, value) })
+		}) {
+			return false
+		}
+	}
+	return true
+}
+
+// Only * and ? are special to EC2, and a slash is like any other character.
+var (
+	patternEscapes = strings.NewReplacer("[", `\[`, "/", "\x00")
+	valueEscapes   = strings.NewReplacer("/", "\x00")
+)
+
+func wildcard(pattern, value string) bool {
+	matched, _ := path.Match(patternEscapes.Replace(pattern), valueEscapes.Replace(value))
+	return matched
+}
+
+func queryPage[T any](s *Sandbox, c *call, items []T) ([]T, string, error) {
+	size := cmp.Or(c.number("MaxResults", 1, 1000), 1000)
+	if c.malformed != nil {
+		return nil, "", c.malformed
+	}
+	return page(s, items, c.form.Get("NextToken"), size)
+}
+
+func replyXML[T any](c *call, out T) error { return encodeXML(c, c.Action+"Response", out) }
+
+func encodeXML[T any](c *call, root string, out T) error {
+	var body bytes.Buffer
+	c.header.Set("Content-Type", "text/xml;charset=UTF-8")
+	err := xml.NewEncoder(&body).EncodeElement(out, xml.StartElement{Name: xml.Name{Local: root}})
+	c.reply = append([]byte(xml.Header), body.Bytes()...)
+	return err
+}
+
+func replyTrue(c *call) error {
+	return replyXML(c, struct {
+		Return bool `xml:"return"`
+	}{true})
+}
+
+// stamp is empty for the zero time, so that the element is left out.
+func stamp(at time.Time) string {
+	if at.IsZero() {
+		return ""
+	}
+	return at.UTC().Format("2006-01-02T15:04:05.000Z")
+}
+
+type tagXML struct {
+	Key   string `xml:"key"`
+	Value string `xml:"value"`
+}
+
+func tagsXML(tags map[string]string) []tagXML {
+	var list []tagXML
+	for _, key := range slices.Sorted(maps.Keys(tags)) {
+		list = append(list, tagXML{key, tags[key]})
+	}
+	return list
+}

@@ -1,0 +1,164 @@
+// Package sandbox is a local stand-in for AWS, at the wire. It is not AWS: it follows AWS's documentation, and shares no rule with the product.
+package sandbox
+
+import (
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net/http"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+)
+
+// DefaultAccount is the account of any access key that is not 12 digits.
+const DefaultAccount = "123456789012"
+
+const (
+	day             = 24 * time.Hour
+	maxRequestBytes = 4 << 20
+)
+
+// Sandbox is an http.Handler that holds all its state in memory.
+type Sandbox struct {
+	mu       sync.Mutex
+	realNow  func() time.Time
+	offset   time.Duration
+	random   *rand.Rand
+	serial   int
+	behavior Behavior
+	faults   []*Fault
+	hook     func(Call) FaultKind
+	calls    []Call
+	ledger   []Entry
+	tokens   map[string]replay
+	controls *http.ServeMux
+
+	reservations []*reservation
+	reads        int
+	quotes       map[string]*quote
+	offers       map[string]offer
+	extensions   []*extension
+	searches     map[string]*bucket
+	instances    []*instance
+	templates    []*launchTemplate
+	shares       []*share
+	groups       []*group
+}
+
+// New returns an empty sandbox. The seed decides how long each read lags.
+func New(now func() time.Time, seed uint64) *Sandbox {
+	s := &Sandbox{
+		realNow: now, random: rand.New(rand.NewPCG(seed, 0)),
+		tokens: map[string]replay{}, quotes: map[string]*quote{}, offers: map[string]offer{}, searches: map[string]*bucket{},
+	}
+	s.controls = s.newControls()
+	return s
+}
+
+func (s *Sandbox) now() time.Time { return s.realNow().Add(s.offset).UTC().Truncate(time.Second) }
+
+func (s *Sandbox) newID(prefix string) string {
+	s.serial++
+	return fmt.Sprintf("%s-%017x", prefix, s.serial)
+}
+
+// service is one AWS API.
+type service struct {
+	// parse sets the call's Action, and its form if it has one.
+	parse   func(c *call) error
+	actions map[string]func(*Sandbox, *call) error
+	fail    func(c *call, err *apiError)
+
+	throttled, internal, denied apiError
+}
+
+// services are keyed by the name that requests are signed for.
+var services = map[string]*service{"ec2": &ec2Service, "sts": &stsService, "ram": &ramService, "resource-groups": &groupsService}
+
+var (
+	credentialScope = regexp.MustCompile(`Credential=([^/]+)/\d{8}/([a-z0-9-]+)/([a-z0-9-]+)/aws4_request`)
+	accountID       = regexp.MustCompile(`^\d{12}$`)
+)
+
+// ServeHTTP takes the account, region and service from the signature, which it does not verify.
+func (s *Sandbox) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if strings.HasPrefix(r.URL.Path, controlPrefix) {
+		s.controls.ServeHTTP(w, r)
+		return
+	}
+	scope := credentialScope.FindStringSubmatch(r.Header.Get("Authorization"))
+	if scope == nil {
+		http.Error(w, "This is the capacity sandbox. Sign requests with any AWS access key; its controls are under "+controlPrefix, http.StatusUnauthorized)
+		return
+	}
+	api := services[scope[3]]
+	if api == nil {
+		http.Error(w, "The sandbox does not have the service "+scope[3], http.StatusNotImplemented)
+		return
+	}
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequestBytes))
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
+	}
+	c := &call{Call: Call{Account: DefaultAccount, Region: scope[2], Service: scope[3]}, request: r, body: body, header: w.Header(), status: http.StatusOK}
+	if accountID.MatchString(scope[1]) {
+		c.Account = scope[1]
+	}
+	switch s.serve(api, c) {
+	case Hang:
+		<-r.Context().Done()
+		panic(http.ErrAbortHandler)
+	case LoseReply:
+		panic(http.ErrAbortHandler)
+	}
+	w.WriteHeader(c.status)
+	_, _ = w.Write(c.reply)
+}
+
+func (s *Sandbox) serve(api *service, c *call) FaultKind {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	c.now = s.now()
+	c.header.Set("Date", c.now.Format(http.TimeFormat))
+	c.header.Set("X-Amzn-Requestid", requestID)
+	err := api.parse(c)
+	fault := s.faultFor(c.Call)
+	switch {
+	case err != nil:
+	case fault.Kind == Throttle:
+		err = &api.throttled
+	case fault.Kind == Fail && fault.Code != "":
+		err = invalid(fault.Code, "The sandbox was told to fail this call.")
+	case fault.Kind == Fail:
+		err = &api.internal
+	case fault.Kind == Deny:
+		err = &api.denied
+	default:
+		if err = s.act(api, c); fault.Kind == FailAfter {
+			err = &api.internal
+		}
+	}
+	if err != nil {
+		failure := asAPIError(err)
+		c.Error, c.status = failure.code, failure.status
+		api.fail(c, failure)
+	}
+	s.calls = append(s.calls, c.Call)
+	return fault.Kind
+}
+
+func (s *Sandbox) act(api *service, c *call) error {
+	action := api.actions[c.Action]
+	if action == nil {
+		return invalid("InvalidAction", "The sandbox does not have %s %s.", c.Service, c.Action)
+	}
+	if c.form.Get("DryRun") == "true" {
+		return &apiError{http.StatusPreconditionFailed, "DryRunOperation", "Request would have succeeded, but DryRun flag is set."}
+	}
+	s.catchUp(c.now)
+	defer s.lagBehind()()
+	return action(s, c)
+}

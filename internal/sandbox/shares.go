@@ -1,0 +1,132 @@
+package sandbox
+
+import (
+	"slices"
+	"strings"
+	"time"
+)
+
+const (
+	associating  = "ASSOCIATING"
+	associated   = "ASSOCIATED"
+	dissociated  = "DISASSOCIATED"
+	linkFailed   = "FAILED"
+	resourceKind = "RESOURCE"
+	personKind   = "PRINCIPAL"
+
+	invitationLife = 7 * day
+)
+
+type share struct {
+	arn, name, owner, region string
+	token                    string
+	external, deleted        bool
+	tags                     map[string]string
+	links                    []*link
+}
+
+// link ties a resource or a principal to a share.
+type link struct {
+	kind, entity, status, message string
+	// invitation is the status of the invitation that an outside account is sent.
+	invitation, invitationARN string
+	invited                   time.Time
+	sought                    int
+}
+
+func (s *Sandbox) inOrganization(accounts ...string) bool {
+	return !slices.ContainsFunc(accounts, func(account string) bool { return !slices.Contains(s.behavior.Organization, account) })
+}
+
+// reach gives the accounts that a principal stands for. Any OU stands for the whole organization.
+func (s *Sandbox) reach(principal string) []string {
+	if strings.HasPrefix(principal, "arn:") {
+		return s.behavior.Organization
+	}
+	return []string{principal}
+}
+
+func (sh *share) entities(kind string, statuses ...string) []string {
+	var found []string
+	for _, l := range sh.links {
+		if l.kind == kind && slices.Contains(statuses, l.status) {
+			found = append(found, l.entity)
+		}
+	}
+	return found
+}
+
+func (s *Sandbox) audience(sh *share) []string {
+	var accounts []string
+	for _, principal := range sh.entities(personKind, associated) {
+		accounts = append(accounts, s.reach(principal)...)
+	}
+	return slices.DeleteFunc(accounts, func(account string) bool { return account == sh.owner })
+}
+
+func (s *Sandbox) consumers(r *reservation) []string {
+	var accounts []string
+	for _, sh := range s.shares {
+		if slices.Contains(sh.entities(resourceKind, associated), r.arn()) {
+			accounts = append(accounts, s.audience(sh)...)
+		}
+	}
+	slices.Sort(accounts)
+	return slices.Compact(accounts)
+}
+
+func (s *Sandbox) sharedWith(r *reservation, account string) bool {
+	return slices.Contains(s.consumers(r), account)
+}
+
+// settleShares runs before each RAM call, so that a link is still associating in the reply that made it.
+func (s *Sandbox) settleShares(now time.Time) {
+	for _, sh := range s.shares {
+		for _, l := range sh.links {
+			switch {
+			case l.invitation == "PENDING" && now.Sub(l.invited) > invitationLife:
+				l.invitation, l.status = "EXPIRED", dissociated
+			case l.kind == resourceKind && l.status == associated && !s.byID(l.entity).live():
+				l.status = dissociated
+			case l.status != associating || l.invitation == "PENDING":
+			case l.kind == resourceKind:
+				if l.status, l.message = associated, s.whyUnshareable(sh, s.byID(l.entity)); l.message != "" {
+					l.status = linkFailed
+				}
+			default:
+				l.status = associated
+			}
+		}
+	}
+}
+
+func (s *Sandbox) whyUnshareable(sh *share, r *reservation) string {
+	outside := slices.ContainsFunc(sh.entities(personKind, associating, associated), func(principal string) bool {
+		return !s.inOrganization(sh.owner) || !s.inOrganization(s.reach(principal)...)
+	})
+	switch {
+	case s.behavior.FailShares:
+		return "The account is not eligible to share Capacity Reservations."
+	case r.state != active && r.state != scheduled:
+		return "The Capacity Reservation must be active or scheduled."
+	case r.tenancy != "default":
+		return "The Capacity Reservation must have default tenancy."
+	case r.ultraServer != "":
+		return "UltraServer Capacity Blocks cannot be shared."
+	case outside && (r.isBlock || r.lender != ""):
+		return "This Capacity Reservation can be shared only within the organization."
+	}
+	return ""
+}
+
+// withdraw takes what is no longer shared out of consumers' groups, and perhaps their instances out of it.
+func (s *Sandbox) withdraw() {
+	for _, g := range s.groups {
+		g.members = slices.DeleteFunc(g.members, func(r *reservation) bool { return r.owner != g.owner && !s.sharedWith(r, g.owner) })
+	}
+	for _, i := range s.instances {
+		if s.otherwise(UnsharingFreesSlots) && i.in != nil && i.in.owner != i.owner && !s.sharedWith(i.in, i.owner) {
+			i.leave()
+		}
+	}
+}
