@@ -13,6 +13,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/cli"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/poll"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/provider"
 )
 
@@ -33,7 +34,7 @@ func main() {
 }
 
 func serveProvider() {
-	err := providerserver.Serve(context.Background(), provider.New(version, time.Now), providerserver.ServeOpts{
+	err := providerserver.Serve(context.Background(), provider.New(version, poll.Real(time.Now)), providerserver.ServeOpts{
 		Address: "registry.terraform.io/terraformprovidercapacity/capacity",
 	})
 	if err != nil {

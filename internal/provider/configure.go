@@ -103,7 +103,7 @@ func (p *capacityProvider) Configure(ctx context.Context, req provider.Configure
 	if resp.Diagnostics.HasError() {
 		return
 	}
-	shared := &environment{now: p.now, defaultTags: types.MapNull(types.StringType), regionUnknown: model.Region.IsUnknown()}
+	shared := &environment{clock: p.clock, defaultTags: types.MapNull(types.StringType), regionUnknown: model.Region.IsUnknown()}
 	if model.DefaultTags != nil {
 		shared.defaultTags = model.DefaultTags.Tags
 	}

@@ -3,23 +3,29 @@ package provider
 import (
 	"context"
 	"errors"
-	"time"
+	"sync"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/awsconfig"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/poll"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reservation"
 )
 
 // environment is what one configured provider shares with its resources and data sources.
 type environment struct {
 	aws         *awsconfig.Session
-	now         func() time.Time
+	clock       poll.Clock
 	defaultTags types.Map
 
 	regionUnknown   bool
 	identityUnknown bool
+
+	// clients holds a *reservation.Client for each region, since a client guards names and shares listings.
+	clients sync.Map
 }
 
 // region returns the configured region, or else the provider's. It makes no AWS call.
@@ -33,12 +39,45 @@ func (e *environment) region(ctx context.Context, configured types.String) (stri
 	return e.aws.Region(ctx)
 }
 
-// session is the only way to AWS. It refuses to fall back on the default credentials while the configured ones are unknown.
-func (e *environment) session() (*awsconfig.Session, error) {
+// config is the only way to AWS. It refuses to fall back on the default credentials while the configured ones are unknown.
+func (e *environment) config(ctx context.Context, service awsconfig.Service, region string) (aws.Config, error) {
 	if e.identityUnknown {
-		return nil, errors.New("the provider's profile, role, accounts or endpoints are not known until apply: apply what they depend on first, with -target")
+		return aws.Config{}, errors.New("the provider's profile, role, accounts or endpoints are not known until apply: apply what they depend on first, with -target")
 	}
-	return e.aws, nil
+	return e.aws.Config(ctx, service, region)
+}
+
+func (e *environment) reservations(ctx context.Context, region string) (*reservation.Client, error) {
+	if client, found := e.clients.Load(region); found {
+		return client.(*reservation.Client), nil
+	}
+	cfg, err := e.config(ctx, awsconfig.EC2, region)
+	if err != nil {
+		return nil, err
+	}
+	account, err := e.aws.AccountID(ctx, region)
+	if err != nil {
+		return nil, err
+	}
+	client, _ := e.clients.LoadOrStore(region, reservation.New(cfg, account, e.clock))
+	return client.(*reservation.Client), nil
+}
+
+// reservationsIn defaults to the provider's region.
+func (e *environment) reservationsIn(ctx context.Context, configured string) (*reservation.Client, error) {
+	region, err := e.regionOr(ctx, configured)
+	if err != nil {
+		return nil, err
+	}
+	return e.reservations(ctx, region)
+}
+
+// regionOr is region for an argument that is known.
+func (e *environment) regionOr(ctx context.Context, configured string) (string, error) {
+	if configured != "" {
+		return configured, nil
+	}
+	return e.region(ctx, types.StringNull())
 }
 
 // configuredResource gives a resource its environment, which is nil during validation.

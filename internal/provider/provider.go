@@ -3,21 +3,25 @@ package provider
 
 import (
 	"context"
-	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/list"
 	"github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/poll"
 )
+
+var _ provider.ProviderWithListResources = (*capacityProvider)(nil)
 
 type capacityProvider struct {
 	version string
-	now     func() time.Time
+	clock   poll.Clock
 }
 
 // New returns the provider's constructor.
-func New(version string, now func() time.Time) func() provider.Provider {
-	return func() provider.Provider { return &capacityProvider{version: version, now: now} }
+func New(version string, clock poll.Clock) func() provider.Provider {
+	return func() provider.Provider { return &capacityProvider{version: version, clock: clock} }
 }
 
 func (p *capacityProvider) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {
@@ -26,9 +30,23 @@ func (p *capacityProvider) Metadata(_ context.Context, _ provider.MetadataReques
 }
 
 func (p *capacityProvider) Resources(context.Context) []func() resource.Resource {
-	return nil
+	return []func() resource.Resource{
+		func() resource.Resource { return newReservationResource() },
+		func() resource.Resource { return newFutureResource() },
+		func() resource.Resource { return newBlockResource() },
+	}
+}
+
+func (p *capacityProvider) ListResources(context.Context) []func() list.ListResource {
+	return []func() list.ListResource{
+		func() list.ListResource { return newReservationResource() },
+		func() list.ListResource { return newFutureResource() },
+		func() list.ListResource { return newBlockResource() },
+	}
 }
 
 func (p *capacityProvider) DataSources(context.Context) []func() datasource.DataSource {
-	return measurementDataSources()
+	return []func() datasource.DataSource{
+		newFloorDataSource, newBreakEvenDataSource, newReservationsDataSource, newOfferingsDataSource,
+	}
 }

@@ -20,15 +20,16 @@ const (
 
 // Quote is an offer, and what is known of the demand for it. Rates are per unit and hour.
 type Quote struct {
-	OnDemandRate, CommittedRate float64
+	OnDemandRate  float64 `json:"on_demand_rate"`
+	CommittedRate float64 `json:"committed_rate"`
 	// At most one of History and Utilization is set.
-	History     *usage.History
-	Utilization *float64
+	History     *usage.History `json:"history"`
+	Utilization *float64       `json:"utilization"`
 	// Quantity defaults to the recommendation.
-	Quantity         *float64
-	AlreadyCommitted float64
-	TermMonths       int64
-	SwapRight        bool
+	Quantity         *float64 `json:"quantity"`
+	AlreadyCommitted float64  `json:"already_committed"`
+	TermMonths       int64    `json:"term_months"`
+	SwapRight        bool     `json:"swap_right"`
 }
 
 // BreakEven judges a Quote. A figure that the quote gives no basis for is nil.
@@ -36,6 +37,8 @@ type BreakEven struct {
 	BreakEvenUtilization float64 `json:"break_even_utilization"`
 	Discount             float64 `json:"discount"`
 	MaxTermMonths        int64   `json:"max_term_months"`
+	AlreadyCommitted     float64 `json:"already_committed"`
+	SwapRight            bool    `json:"swap_right"`
 
 	Quantity            *float64 `json:"quantity"`
 	Utilization         *float64 `json:"utilization"`
@@ -78,7 +81,10 @@ func Judge(q Quote) (BreakEven, error) {
 		return BreakEven{}, err
 	}
 	ratio := q.CommittedRate / q.OnDemandRate
-	b := BreakEven{BreakEvenUtilization: usage.Round(ratio), Discount: usage.Round(1 - ratio), MaxTermMonths: shortTermMonths, Quantity: q.Quantity, Caveats: []string{}}
+	b := BreakEven{
+		BreakEvenUtilization: usage.Round(ratio), Discount: usage.Round(1 - ratio), MaxTermMonths: shortTermMonths,
+		AlreadyCommitted: q.AlreadyCommitted, SwapRight: q.SwapRight, Quantity: q.Quantity, Caveats: []string{},
+	}
 	if q.SwapRight && b.Discount >= longTermDiscount {
 		b.MaxTermMonths = longTermMonths
 	}

@@ -106,6 +106,12 @@ func DecodeHistory(text string) (History, error) {
 	return history, nil
 }
 
+// UnmarshalText lets a history be an argument.
+func (h *History) UnmarshalText(text []byte) (err error) {
+	*h, err = DecodeHistory(string(text))
+	return err
+}
+
 func unpack(text string) (stored storedHistory, err error) {
 	body, found := strings.CutPrefix(text, historyPrefix)
 	if !found {

@@ -26,25 +26,26 @@ const (
 // Spec says where the usage is. Columns may be left out where the header leaves no doubt.
 type Spec struct {
 	// Path is a file, or a glob.
-	Path string
+	Path string `json:"path"`
 
-	TimeColumn             string
-	StartColumn, EndColumn string
+	TimeColumn  string `json:"time_column"`
+	StartColumn string `json:"start_column"`
+	EndColumn   string `json:"end_column"`
 	// ValueColumn is a column, or arithmetic on columns such as "num_gpu * gpu_milli / 1000".
-	ValueColumn string
-	IDColumn    string
+	ValueColumn string `json:"value_column"`
+	IDColumn    string `json:"id_column"`
 	// LabelColumns tell series apart. When nil they are inferred.
-	LabelColumns []string
-	Where        map[string][]string
+	LabelColumns []string            `json:"label_columns"`
+	Where        map[string][]string `json:"where"`
 
-	TimeZone string
+	TimeZone string `json:"time_zone"`
 	// TimeOrigin makes times count seconds from it.
-	TimeOrigin       time.Time
-	DateOrder        string
-	DecimalSeparator string
+	TimeOrigin       time.Time `json:"time_origin"`
+	DateOrder        string    `json:"date_order"`
+	DecimalSeparator string    `json:"decimal_separator"`
 
 	// Progress, if set, is told how many bytes of how many have been read.
-	Progress func(done, total int64)
+	Progress func(done, total int64) `json:"-"`
 }
 
 // The values of Spec.DateOrder.

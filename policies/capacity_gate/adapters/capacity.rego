@@ -24,7 +24,7 @@ commitment(resource) := object.union(_purchase(resource), {
 	resource.type == "capacity_future_reservation"
 }
 
-commitment(resource) := object.union(object.union(_purchase(resource), _block_size(resource)), {
+commitment(resource) := object.union(_purchase(resource), {
 	"kind": "block",
 	"match": null,
 	"releasable": false,
@@ -82,11 +82,6 @@ _free_to_cancel(resource) if {
 _free_to_cancel(resource) if {
 	_time(resource, "original_start_date", 0) >= _days_ahead(catalog.future.advised_lead_days)
 }
-
-# The provider plans the instances in an UltraServer, except while their number is unknown.
-_block_size(resource) := {"count_attribute": "ultraserver_count"} if {
-	_value(resource, "ultraserver_type") != null
-} else := {}
 
 default _block_days(_) := null
 

@@ -71,5 +71,5 @@ _more(cuts) := ", and so on for the rest" if {
 _edit(cut) := sprintf("add nothing with %s (the largest count that passes is 0)", [cut.held.address]) if {
 	cut.count >= cut.held.count
 } else := sprintf("cut %s to %s", [cut.held.address, words.counted(cut.held.count - cut.count, "instance")]) if {
-	cut.held.count_attribute in {null, "ultraserver_count"}
+	cut.held.count_attribute == null
 } else := sprintf("set %s = %s on %s", [cut.held.count_attribute, words.figure(cut.held.count - cut.count), cut.held.address])

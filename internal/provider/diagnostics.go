@@ -1,0 +1,72 @@
+package provider
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reservation"
+)
+
+var resourceTypes = map[reservation.Kind]string{
+	reservation.Immediate: "capacity_reservation", reservation.Future: "capacity_future_reservation",
+	reservation.Block: "capacity_block", reservation.Loan: "capacity_loan",
+}
+
+// failed reports an error, if there is one, under a summary unless it brings its own. It says whether anything has failed so far.
+func failed(diags *diag.Diagnostics, summary string, err error) bool {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, each := range joined.Unwrap() {
+			failed(diags, summary, each)
+		}
+	} else if err != nil {
+		diags.Append(explain(summary, err))
+	}
+	return diags.HasError()
+}
+
+func explain(summary string, err error) diag.Diagnostic {
+	if problem, ok := errors.AsType[*reservation.Problem](err); ok {
+		return at(problem.Argument, diag.NewErrorDiagnostic(problem.Summary, problem.Detail))
+	}
+	if duplicate, ok := errors.AsType[*reservation.DuplicateError](err); ok {
+		return at("name", diag.NewErrorDiagnostic("A live reservation has this name", duplicateDetail(duplicate)))
+	}
+	if unsure, ok := errors.AsType[*reservation.UnsureError](err); ok {
+		return diag.NewErrorDiagnostic("The purchase may have gone through", fmt.Sprintf(
+			"A purchase for %q was sent, and neither an answer nor a listing shows what came of it: %v\n\n"+
+				"Wait a few minutes, then apply again. If it did go through, that apply finds it and buys nothing. To look now:\n\n"+
+				"  aws ec2 describe-capacity-reservations --filters 'Name=tag:%s,Values=%[1]s'", unsure.Name, unsure.Cause, reservation.TagName))
+	}
+	return diag.NewErrorDiagnostic(summary, err.Error())
+}
+
+var notInLabel = regexp.MustCompile(`^[^A-Za-z_]|[^\w-]`)
+
+func duplicateDetail(e *reservation.DuplicateError) string {
+	money := "Nothing was bought."
+	if e.Withdrawn != "" {
+		money = "It was made at the same time as this create's " + e.Withdrawn + ", which has been cancelled."
+	}
+	return fmt.Sprintf("%v. %s\n\nIf it is this resource's, from a lost state or an apply that was cut short, import it (with this resource's address):\n\n"+
+		"  import {\n    to = %s.%s\n    id = %q\n  }\n\nAdd @%s to the ID if that is not the provider's region. If it is another resource's, choose another name.",
+		e, money, resourceTypes[e.Existing.Kind], notInLabel.ReplaceAllString(e.Existing.Name(), "_"), e.Existing.ID, e.Existing.Region)
+}
+
+func at(argument string, diagnostic diag.Diagnostic) diag.Diagnostic {
+	if argument == "" {
+		return diagnostic
+	}
+	return diag.WithPath(path.Root(argument), diagnostic)
+}
+
+func warn(diags *diag.Diagnostics, warnings ...*reservation.Problem) {
+	for _, warning := range warnings {
+		if warning != nil {
+			diags.Append(at(warning.Argument, diag.NewWarningDiagnostic(warning.Summary, warning.Detail)))
+		}
+	}
+}

@@ -1,0 +1,106 @@
+package provider
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
+	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/source"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/source/file"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/usage"
+)
+
+var validUnit = stringvalidator.OneOf(string(catalog.GPU), string(catalog.Instance), string(catalog.VCPU))
+
+type floorArgs struct {
+	InstanceTypes []string          `json:"instance_types"`
+	Region        string            `json:"region"`
+	Zones         []string          `json:"zones"`
+	Unit          catalog.Unit      `json:"unit"`
+	WindowDays    int               `json:"window_days"`
+	WindowEnd     time.Time         `json:"window_end"`
+	MissingHours  string            `json:"missing_hours"`
+	Exclude       []usage.Exclusion `json:"exclude"`
+	File          *file.Spec        `json:"file"`
+}
+
+func newFloorDataSource() datasource.DataSource {
+	return &dataSource[floorArgs, source.Measurement]{
+		name: "capacity_floor", failure: "Could not measure the floor", read: readFloor,
+		description: "The least that a pool of instances used in any hour of a window. The gate holds new commitments to it.",
+		attributes: dataAttributes{
+			"instance_types": required.set("The pool's instance types.", validInstanceType),
+			"region":         regionArgument,
+			"zones":          optional.set("The pool's zone names or IDs, if it is not the whole region."),
+			"unit":           required.text("What the numbers count: `gpu`, `instance` or `vcpu`.", validUnit),
+			"window_days":    echoed.whole("Length of the window. Default 90.", int64validator.Between(1, usage.MaxDays)),
+			"window_end":     echoed.time("End of the window, rounded down to the hour. Default: the end of the last hour that the whole source covers."),
+			"missing_hours": echoed.text("How an hour with no data counts: `zero` (default) or `skip`. Skipping can only raise the floor.",
+				stringvalidator.OneOf(source.MissingZero, source.MissingSkip)),
+			"exclude": optional.objects("Periods to leave out, such as an outage. The gate denies them unless the settings approve.", dataAttributes{
+				"start":  required.time("Start of the period."),
+				"end":    required.time("End of the period."),
+				"reason": required.text("Why it says nothing about demand.", stringvalidator.LengthAtLeast(1)),
+			}),
+			"file": required.object("Usage from a file.", fileAttributes),
+
+			"floor":                result.number("The least hourly minimum, in `unit`."),
+			"floor_instances":      result.mapOf("The floor in whole instances of each type, rounded down. These are alternatives, not to be added.", types.Int64Type),
+			"floor_without_lowest": result.number("What the floor would be without the hours that set it. Null if every hour does."),
+			"units_per_instance":   result.mapOf("The size of each type in `unit`.", types.Float64Type),
+			"mean":                 result.number("Mean of the hourly means."),
+			"peak":                 result.number("Greatest hourly mean."),
+			"hours":                result.whole("Hours counted. It is less than the window where the source begins inside it, or hours are ignored."),
+			"hours_missing":        result.whole("Hours with no data."),
+			"hours_skipped":        result.whole("Missing hours that were left out."),
+			"hours_excluded":       result.whole("Hours left out by `exclude`."),
+			"hours_ignored":        result.whole("Skipped plus excluded hours."),
+			"hours_at_floor":       result.whole("Hours whose minimum is the floor."),
+			"lowest_hours":         result.list("When the first 48 of those began.", types.StringType),
+			"window_start":         result.text("Start of the window, clipped to where the source begins."),
+			"measured_at":          result.text("When this was read."),
+			"source":               result.text("The kind of source, such as `file`."),
+			"source_name":          result.text("Which file, server or table it was."),
+			"resolution":           result.text("`minimum` (true at every instant), `samples` (several an hour) or `hourly_means` (one value an hour)."),
+			"data_fingerprint":     result.text("Equal for equal demand. The gate uses it to stop one fleet's usage from justifying two pools."),
+			"history":              result.text("The window's hours, compact and opaque, for the sizing data sources."),
+			"caveats":              caveatsResult,
+		},
+	}
+}
+
+var fileAttributes = dataAttributes{
+	"path":              required.text("A time series or job records, plain or gzipped. A glob reads several files as one."),
+	"time_column":       optional.text("Column of a time series' times. Columns may be left out where the header leaves no doubt."),
+	"start_column":      optional.text("Column of each job's start."),
+	"end_column":        optional.text("Column of each job's end."),
+	"value_column":      optional.text("Column of the amounts, or arithmetic on columns such as `num_gpu * gpu_milli / 1000` or `team_a + team_b`."),
+	"id_column":         optional.text("Column of each job's ID, by which repeats count once."),
+	"label_columns":     optional.list("Columns that tell one series from another. Rows add up only across series.", types.StringType),
+	"where":             optional.mapOf("Values to keep, by column. Letter case does not matter.", types.ListType{ElemType: types.StringType}),
+	"time_zone":         optional.text("Zone of times that have none, such as `America/New_York`. Default UTC."),
+	"time_origin":       optional.time("The moment that times count seconds from."),
+	"date_order":        optional.text("`dmy` or `mdy`, where no date settles how to read 01/02/2026.", stringvalidator.OneOf(file.DayFirst, file.MonthFirst)),
+	"decimal_separator": optional.text("`.` or `,`, where no number settles how to read 1,234.", stringvalidator.OneOf(".", ",")),
+}
+
+func readFloor(ctx context.Context, env *environment, args floorArgs) (source.Measurement, error) {
+	region, err := env.regionOr(ctx, args.Region)
+	if err != nil {
+		return source.Measurement{}, err
+	}
+	pool, err := source.Size(usage.Pool{InstanceTypes: args.InstanceTypes, Region: region, Zones: args.Zones, Unit: args.Unit})
+	if err != nil {
+		return source.Measurement{}, err
+	}
+	window := usage.Window{
+		Days: cmp.Or(args.WindowDays, usage.DefaultWindowDays), End: args.WindowEnd, SkipMissing: args.MissingHours == source.MissingSkip, Exclude: args.Exclude,
+	}
+	return source.Measure(ctx, args.File, pool, window, env.clock.Now())
+}
