@@ -48,7 +48,7 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
-      - path: (_test\.go|^main\.go|^internal/testenv/)
+      - path: (_test\.go|^main\.go|^examples/|^internal/testenv/)
         linters: [forbidigo]
 
 issues:

@@ -3,10 +3,62 @@ PLATFORM := $(shell go env GOOS)_$(shell go env GOARCH)
 PLUGIN   := terraformprovidercapacity/capacity/$(VERSION)/$(PLATFORM)
 HOSTS    := registry.terraform.io registry.opentofu.org
 
-.PHONY: build
+# Both CLIs look here before they ask a registry.
+PLUGIN_DIR ?= $(HOME)/.terraform.d/plugins
+# The first of these that is on the PATH and can be written to.
+BIN_DIR ?= $(shell for dir in "$$(go env GOBIN)" "$$(go env GOPATH)/bin" "$(HOME)/.local/bin" "$(HOME)/bin" /usr/local/bin; do \
+  case ":$$PATH:" in (*":$$dir:"*) [ -n "$$dir" ] && mkdir -p "$$dir" 2>/dev/null && [ -w "$$dir" ] && echo "$$dir" && exit;; esac; done; echo "$(HOME)/.local/bin")
+
+export CHECKPOINT_DISABLE := 1
+export REGAL_DISABLE_VERSION_CHECK := true
+export AWS_EC2_METADATA_DISABLED := true
+export PATH := $(PATH):$(CURDIR)/.tools/bin
+
+.PHONY: build install demo test test-faults tools terraform docs lint
+
 build:
 	go build -ldflags '-s -w -X main.version=$(VERSION)' -o .build/capacity .
 	@for host in $(HOSTS); do \
 	  plugin=.build/plugins/$$host/$(PLUGIN)/terraform-provider-capacity_v$(VERSION); \
 	  [ $$plugin -ef .build/capacity ] || { mkdir -p $$(dirname $$plugin) && ln -f .build/capacity $$plugin; } || exit; \
 	done
+
+install: build
+	@for host in $(HOSTS); do \
+	  mkdir -p "$(PLUGIN_DIR)/$$host/$(PLUGIN)" && \
+	  install -m 755 .build/capacity "$(PLUGIN_DIR)/$$host/$(PLUGIN)/terraform-provider-capacity_v$(VERSION)" || exit; \
+	done
+	@mkdir -p "$(BIN_DIR)" && install -m 755 .build/capacity "$(BIN_DIR)/capacity"
+	@echo "Installed the provider under $(PLUGIN_DIR), and capacity in $(BIN_DIR)."
+	@command -v capacity >/dev/null || echo "Add $(BIN_DIR) to your PATH."
+	@echo "Where an earlier build was used, delete its entry from .terraform.lock.hcl and run init again."
+
+# USAGE=file.csv runs it on your own file. UNIT, TYPE, VALUE_COLUMN and the like describe that file.
+demo: build terraform
+	@go run ./examples/demo
+
+test: build terraform
+	go test -timeout 30m ./...
+
+# The fault and property tests at full size.
+test-faults:
+	go test -timeout 30m ./internal/reservation -lifecycles 3000
+
+terraform:
+	@.ci/install-terraform
+
+tools:
+	.ci/install-tools
+
+docs: build terraform
+	go generate ./internal/catalog
+	.ci/generate-docs
+
+lint: export PATH := $(CURDIR)/.tools/bin:$(PATH)
+lint:
+	@unformatted=$$(gofmt -l main.go internal examples policies); [ -z "$$unformatted" ] || { echo "Run gofmt -w on: $$unformatted"; exit 1; }
+	go vet ./...
+	golangci-lint run --timeout 20m
+	opa check --strict policies
+	regal lint policies
+	terraform fmt -check -recursive examples

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
@@ -60,12 +61,16 @@ type awsState struct {
 	Tags           map[string]string `json:"tags"`
 }
 
+// A block in hashicorp/aws 5 has neither a region nor an ARN.
+var regionOfZone = regexp.MustCompile(`^[a-z]{2,4}(-[a-z]+)+?-\d+`)
+
 func (s awsState) reservation(kind reservation.Kind) reservation.Reservation {
 	parsed, _ := arn.Parse(s.ARN)
 	start, _ := time.Parse(time.RFC3339, s.Start)
 	end, _ := time.Parse(time.RFC3339, s.End)
 	return reservation.Reservation{
-		ID: s.ID, ARN: s.ARN, Owner: parsed.AccountID, Region: cmp.Or(s.Region, parsed.Region), Kind: kind, State: reservation.Active,
+		ID: s.ID, ARN: s.ARN, Owner: parsed.AccountID, Region: cmp.Or(s.Region, parsed.Region, regionOfZone.FindString(s.Zone)),
+		Kind: kind, State: reservation.Active,
 		Match: cmp.Or(s.Match, "targeted"), Total: s.Count, Start: start, End: end, Tags: s.Tags,
 		Shape: reservation.Shape{
 			InstanceType: s.InstanceType, Platform: s.Platform, Tenancy: s.Tenancy, Zone: s.Zone, PlacementGroup: s.PlacementGroup, EBSOptimized: s.EBSOptimized,

@@ -65,6 +65,12 @@ func (c *Client) choose(ctx context.Context, order BlockOrder) (Offer, error) {
 	if err != nil {
 		return Offer{}, err
 	}
+	// A block cannot be taken back, so this second look for the name is worth having.
+	for _, r := range listing.All {
+		if r.Name() == order.Name && r.Owner == c.Account && r.State.Live() {
+			return Offer{}, &DuplicateError{Existing: r}
+		}
+	}
 	all, err := c.Offers(ctx, order.Search)
 	if err != nil {
 		return Offer{}, err

@@ -16,10 +16,10 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
 )
 
-// AWS's limit on searches.
+// AWS allows a burst of 10 searches, then 0.15 a second.
 const (
-	searchesPerSecond = 0.15
-	searchBurst       = 10
+	searchesPerSecond = 0.14
+	searchBurst       = 9
 	searchRefill      = 7 * time.Second
 )
 

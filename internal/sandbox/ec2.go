@@ -17,6 +17,7 @@ var ec2Service = service{
 		"DescribeCapacityReservations":                     describeReservations,
 		"ModifyCapacityReservation":                        modifyReservation,
 		"CancelCapacityReservation":                        cancelReservation,
+		"DescribeTags":                                     describeTags,
 		"CreateTags":                                       createTags,
 		"DeleteTags":                                       deleteTags,
 		"CreateCapacityReservationCancellationQuote":       createCancellationQuote,

@@ -1,7 +1,5 @@
 package sandbox
 
-import "maps"
-
 func modifyReservation(s *Sandbox, c *call) error {
 	count, end := c.number("InstanceCount", 1, 1<<20), c.time("EndDate")
 	match := c.choice("InstanceMatchCriteria", "open", "targeted")
@@ -81,50 +79,6 @@ func cancelReservation(s *Sandbox, c *call) error {
 	if hours > 0 {
 		s.record(Charge, r, r.wanted, float64(hours))
 		r.state, r.total, r.commitmentEnd = cancelling, 0, chargeEnd(r, hours, c.now)
-	}
-	return replyTrue(c)
-}
-
-// taggedBy returns the tags that the caller has on each resource of the call.
-func (s *Sandbox) taggedBy(c *call) ([]map[string]string, error) {
-	var all []map[string]string
-	for _, id := range c.list("ResourceId") {
-		r := s.byID(id)
-		if r == nil || !s.visible(c, r) {
-			return nil, notFound(id)
-		}
-		if r.tags[c.Account] == nil {
-			r.tags[c.Account] = map[string]string{}
-		}
-		all = append(all, r.tags[c.Account])
-	}
-	return all, c.malformed
-}
-
-func createTags(s *Sandbox, c *call) error {
-	added := c.tags("Tag")
-	all, err := s.taggedBy(c)
-	if err != nil {
-		return err
-	}
-	for _, tags := range all {
-		merged := maps.Clone(tags)
-		if maps.Copy(merged, added); len(merged) > maxTags {
-			return invalid("TagLimitExceeded", "The maximum number of tags for a resource has been reached.")
-		}
-		maps.Copy(tags, added)
-	}
-	return replyTrue(c)
-}
-
-func deleteTags(s *Sandbox, c *call) error {
-	removed := c.tags("Tag")
-	all, err := s.taggedBy(c)
-	if err != nil {
-		return err
-	}
-	for _, tags := range all {
-		maps.DeleteFunc(tags, func(key, _ string) bool { _, named := removed[key]; return named })
 	}
 	return replyTrue(c)
 }

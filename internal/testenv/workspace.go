@@ -18,6 +18,15 @@ const RequireCapacity = `terraform {
 }
 `
 
+// RequireBoth adds hashicorp/aws, which takes its endpoint and region from the environment.
+const RequireBoth = `terraform {
+  required_providers {
+    capacity = { source = "terraformprovidercapacity/capacity" }
+    aws      = { source = "registry.terraform.io/hashicorp/aws" }
+  }
+}
+`
+
 // Workspace is a directory in which a real Terraform or OpenTofu runs the built provider.
 type Workspace struct {
 	Dir string
@@ -32,7 +41,10 @@ type Workspace struct {
 func EachCLI(t *testing.T, test func(t *testing.T, w *Workspace)) {
 	t.Helper()
 	for _, cli := range []string{"terraform", "tofu"} {
-		t.Run(cli, func(t *testing.T) { test(t, NewWorkspace(t, cli)) })
+		t.Run(cli, func(t *testing.T) {
+			t.Parallel()
+			test(t, NewWorkspace(t, cli))
+		})
 	}
 }
 
@@ -103,6 +115,44 @@ func (w *Workspace) Run(args ...string) string {
 		w.t.Fatalf("%s %s: %v\n%s%s", filepath.Base(w.cli), strings.Join(args, " "), err, out, &stderr)
 	}
 	return string(out)
+}
+
+// Configure writes the configuration, and runs init if it has not run.
+func (w *Workspace) Configure(config string) {
+	w.t.Helper()
+	if !strings.Contains(config, "required_providers") {
+		config = RequireCapacity + config
+	}
+	w.Write("main.tf", config)
+	if _, err := os.Stat(filepath.Join(w.Dir, ".terraform")); err != nil {
+		w.Run("init")
+	}
+}
+
+// Apply applies without asking.
+func (w *Workspace) Apply(args ...string) string {
+	w.t.Helper()
+	return w.Run(append([]string{"apply", "-auto-approve"}, args...)...)
+}
+
+// Refuses runs the CLI, which must fail with the given words.
+func (w *Workspace) Refuses(want string, args ...string) string {
+	w.t.Helper()
+	out, err := w.Try(args...)
+	if err == nil || !strings.Contains(out, want) {
+		w.t.Fatalf("%v: got %v, want a failure with %q:\n%s", args, err, want, out)
+	}
+	return out
+}
+
+// Settled plans, which must show no change, and returns what the plan printed.
+func (w *Workspace) Settled() string {
+	w.t.Helper()
+	out, err := w.Try("plan", "-detailed-exitcode")
+	if err != nil {
+		w.t.Fatalf("the plan is not empty: %v\n%s", err, out)
+	}
+	return out
 }
 
 // PlanJSON plans, and returns the path of the plan as JSON. The binary plan is left in the workspace as "plan".

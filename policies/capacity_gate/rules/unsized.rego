@@ -4,6 +4,7 @@
 package capacity_gate.rules.unsized
 
 import data.capacity_gate.commitments
+import data.capacity_gate.pools
 import data.capacity_gate.waiver
 
 level := "deny"
@@ -24,8 +25,8 @@ findings contains {
 # What is already held may have no size either, and then a pool's total is too low.
 findings contains {
 	"address": change.address,
-	"advisory": true,
-	"message": "AWS gives no count for this block until it starts, so it is missing from its pool's total.",
+	"advisory": _pool_is_unchanged(change.after),
+	"message": "The state has no count for this block, so it is missing from its pool's total.",
 	"remedy": "Move it to a capacity_block with a `moved` block.",
 	"waivers": [waiver.suggest("unsized", change.address, _shape(change.after))],
 } if {
@@ -33,6 +34,16 @@ findings contains {
 	change.after.kind == "block"
 	not _new_or_changed(change)
 	commitments.unknowns(change.after) != []
+}
+
+default _pool_is_unchanged(_) := true
+
+_pool_is_unchanged(block) := false if {
+	some pool in pools.measured
+	pool.region == block.region
+	block.instance_type in pool.instance_types
+	some held in pools.adders(pool)
+	held.start < block.end
 }
 
 _new_or_changed(change) if commitments.bought(change)

@@ -44,5 +44,7 @@ test_a_stack_can_be_declared_empty if {
 }
 
 test_a_scheduled_aws_block_has_no_count if {
-	made.judge([made.keep("aws_ec2_capacity_block_reservation.a", made.bought_block(0, 1, 8))], {}) == {"warn unsized"}
+	block := made.keep("aws_ec2_capacity_block_reservation.a", made.bought_block(0, 1, 8))
+	made.judge([block], {}) == {"warn unsized"}
+	made.judge([block, made.create("capacity_reservation.a", made.reservation(1))], {}) == denied
 }

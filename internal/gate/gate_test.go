@@ -1,0 +1,134 @@
+package gate_test
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+	"github.com/open-policy-agent/opa/v1/tester"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/gate"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/testenv"
+)
+
+func TestPlansThatSimplePoliciesMisjudge(t *testing.T) {
+	t.Parallel()
+	for name, want := range map[string]string{
+		"omitted-match":      "untargeted",
+		"unknown-values":     "unsized untargeted", // checkov#5752
+		"nested-module":      "above_floor",        // kics#5327
+		"replace":            "above_floor replaces_capacity",
+		"destroy-only":       "",
+		"target":             "above_floor",
+		"two-regions":        "",
+		"opaque-commitments": "unsized",
+	} {
+		for _, cli := range []string{"terraform", "tofu"} {
+			t.Run(name+" "+cli, func(t *testing.T) {
+				result := denies(t, filepath.Join("testdata", "plans", name, "plan."+cli+".json"), filepath.Join("testdata", "plans", "settings.yaml"), want)
+				if name == "destroy-only" && rules(result.Findings, gate.Warn) != "releases_capacity" || name == "opaque-commitments" && result.Count(gate.Deny) != 3 {
+					t.Errorf("got %+v", result.Findings)
+				}
+			})
+		}
+	}
+}
+
+func allowedPlan(t *testing.T) string {
+	plan, err := os.ReadFile(filepath.Join("testdata", "plans", "destroy-only", "plan.tofu.json"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(plan)
+}
+
+func TestWhatCannotBeReadNeverPasses(t *testing.T) {
+	plan := allowedPlan(t)
+	for _, test := range []struct{ plan, settings, want string }{
+		{"{}", "", "not a plan"},
+		{"null", "", "not a plan"},
+		{"", "", "The plan is empty"},
+		{plan[:len(plan)/2], "", "not valid JSON at byte"},
+		{plan + plan, "", "not valid JSON"},
+		{"PK\x03\x04", "", "terraform show -json"},
+		{`{"@level":"info"}`, "", "log of"},
+		{`{"version": 4, "lineage": "a", "resources": []}`, "", "state file"},
+		{`{"format_version": "1.0", "values": {"root_module": {}}}`, "", "state file"},
+		{plan, "capacty: {}", `"capacty"`},
+		{plan, "capacity:\n  waiver: []", "capacity.waiver is not a setting"},
+		{plan, "capacity:\n  floors: []\n  floors: []", "give each key once"},
+		{plan, "capacity: {}\n---\ncapacity: {floors: []}", "several YAML documents"},
+		{plan, "capacity:\n\tfloors: []", "line 2"},
+		{plan, "# nothing", `no "capacity" key`},
+	} {
+		var settings io.Reader
+		if test.settings != "" {
+			settings = strings.NewReader(test.settings)
+		}
+		result := gate.Check(t.Context(), gate.Request{Plan: strings.NewReader(test.plan), Settings: settings})
+		if result.Judged() || result.Verdict != gate.Deny || !strings.Contains(result.Findings[0].Message+result.Findings[0].Remedy, test.want) {
+			t.Errorf("%.30q with %q: got %+v, want %q", test.plan, test.settings, result.Findings, test.want)
+		}
+	}
+}
+
+func TestFilesAsWindowsSavesThem(t *testing.T) {
+	plan, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(allowedPlan(t))
+	settings := "\ufeff---\r\ncapacity:\r\n  severity: {releases_capacity: Deny}\r\n  waivers:\r\n"
+	if result := gate.Check(t.Context(), gate.Request{Plan: strings.NewReader(plan), Settings: strings.NewReader(settings)}); rules(result.Findings, gate.Deny) != "releases_capacity" {
+		t.Errorf("got %+v", result.Findings)
+	}
+}
+
+// regoFailures runs the Rego tests whose names match, on modules that change may alter.
+func regoFailures(t *testing.T, match string, change func(map[string]*ast.Module)) (ran int, failures []string) {
+	modules, store, err := tester.Load([]string{filepath.Join(testenv.Root(), "policies")}, func(_ string, info os.FileInfo, _ int) bool {
+		return !info.IsDir() && filepath.Ext(info.Name()) != ".rego"
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	change(modules)
+	results, err := tester.NewRunner().SetStore(store).SetModules(modules).Filter(match).RunTests(t.Context(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for result := range results {
+		if ran++; !result.Pass() {
+			failures = append(failures, result.String())
+		}
+	}
+	return ran, failures
+}
+
+func TestRegoTests(t *testing.T) {
+	t.Parallel()
+	if ran, failures := regoFailures(t, "", func(map[string]*ast.Module) {}); ran == 0 || len(failures) > 0 {
+		t.Errorf("of %d, these failed: %v", ran, failures)
+	}
+}
+
+func TestEachRuleHasATestThatMissesIt(t *testing.T) {
+	t.Parallel()
+	sources, _ := gate.Sources()
+	for path := range sources {
+		name, isRule := strings.CutPrefix(strings.TrimSuffix(path, ".rego"), "capacity_gate/rules/")
+		if !isRule {
+			continue
+		}
+		_, failures := regoFailures(t, `rules\.`+name+`_test\.`, func(modules map[string]*ast.Module) {
+			for file := range modules {
+				if strings.HasSuffix(filepath.ToSlash(file), path) {
+					modules[file] = ast.MustParseModule("package capacity_gate.rules." + name + "\nlevel := \"deny\"\nfindings contains x if some x in input.never")
+				}
+			}
+		})
+		if len(failures) == 0 {
+			t.Errorf("no test fails without %s", name)
+		}
+	}
+}

@@ -1,0 +1,96 @@
+package gate_test
+
+import (
+	"encoding/json"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/gate"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/testenv"
+)
+
+func TestMain(m *testing.M) { testenv.RunSeeded(m) }
+
+func opened(t testing.TB, path string) io.Reader {
+	t.Helper()
+	if path == "" {
+		return nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = file.Close() })
+	return file
+}
+
+func check(t testing.TB, plan, settings string) gate.Result {
+	t.Helper()
+	return gate.Check(t.Context(), gate.Request{Plan: opened(t, plan), Settings: opened(t, settings)})
+}
+
+// rules lists the rules that fired with a severity.
+func rules(findings []gate.Finding, severity string) string {
+	var names []string
+	for _, finding := range findings {
+		if finding.Severity == severity {
+			names = append(names, finding.Rule)
+		}
+	}
+	slices.Sort(names)
+	return strings.Join(slices.Compact(names), " ")
+}
+
+// conftest returns stock conftest's findings for each plan.
+func conftest(t testing.TB, settings string, plans ...string) map[string][]gate.Finding {
+	t.Helper()
+	args := []string{"test", "--policy", filepath.Join(testenv.Root(), "policies"), "--output", "json", "--no-fail"}
+	if settings != "" {
+		args = append(args, "--data", settings)
+	}
+	out, err := exec.CommandContext(t.Context(), testenv.Tool(t, "conftest"), append(args, plans...)...).CombinedOutput()
+	var files []struct {
+		Filename           string
+		Failures, Warnings []struct{ Metadata gate.Finding }
+	}
+	if err != nil || json.Unmarshal(out, &files) != nil {
+		t.Fatalf("conftest: %v\n%s", err, out)
+	}
+	found := map[string][]gate.Finding{}
+	for _, file := range files {
+		for _, result := range slices.Concat(file.Failures, file.Warnings) {
+			found[file.Filename] = append(found[file.Filename], result.Metadata)
+		}
+	}
+	return found
+}
+
+func sameFindings(t testing.TB, ours, theirs []gate.Finding) {
+	t.Helper()
+	lines := func(findings []gate.Finding) (all []string) {
+		for _, f := range findings {
+			all = append(all, strings.Join([]string{f.Severity, f.Rule, f.Address, f.Message, f.Remedy}, "|"))
+		}
+		slices.Sort(all)
+		return all
+	}
+	if !slices.Equal(lines(ours), lines(theirs)) {
+		t.Errorf("capacity check and conftest differ:\n%q\n%q", lines(ours), lines(theirs))
+	}
+}
+
+// denies checks the rules that deny a plan, and that conftest finds the same.
+func denies(t *testing.T, plan, settings, want string) gate.Result {
+	t.Helper()
+	result := check(t, plan, settings)
+	if got := rules(result.Findings, gate.Deny); got != want || (result.Verdict == gate.Allow) != (want == "") {
+		t.Fatalf("%s by %q, want %q: %+v", result.Verdict, got, want, result.Findings)
+	}
+	t.Run("conftest", func(t *testing.T) { sameFindings(t, result.Findings, conftest(t, settings, plan)[plan]) })
+	return result
+}
