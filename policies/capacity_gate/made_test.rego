@@ -15,13 +15,9 @@ reservation(count) := {
 
 sized(count, values) := object.union(reservation(count), values)
 
-block(count, from, to) := sized(count, {
-	"availability_zone": null, "duration_days": to - from, "earliest_start": in_days(from), "latest_end": in_days(to),
-})
+block(count, from, to) := sized(count, {"availability_zone": null, "duration_days": to - from, "earliest_start": in_days(from), "latest_end": in_days(to)})
 
-bought_block(count, from, to) := object.union(block(count, from, to), {
-	"id": "cr-block", "state": "scheduled", "start_date": in_days(from), "end_date": in_days(to),
-})
+bought_block(count, from, to) := object.union(block(count, from, to), {"id": "cr-block", "state": "scheduled", "start_date": in_days(from), "end_date": in_days(to)})
 
 request(count, from, days) := sized(count, {"instance_type": "g6.48xlarge", "start_date": in_days(from), "commitment_days": days})
 

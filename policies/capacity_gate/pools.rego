@@ -2,8 +2,8 @@
 # title: Pools, before and after the plan
 package capacity_gate.pools
 
-import data.capacity_gate.limits
 import data.capacity_gate.holdings
+import data.capacity_gate.limits
 import data.capacity_gate.plan
 import data.capacity_gate.timeline
 

@@ -120,7 +120,7 @@ _breaches contains [
 	days := block.details.duration_days
 	daily := catalog.block.max_daily_step_days
 	days > daily
-	true in {days % 7 != 0, days > catalog.block.max_duration_days}
+	true in {(days % 7) != 0, days > catalog.block.max_duration_days}
 }
 
 _breaches contains [
