@@ -45,6 +45,10 @@ func block(label string, cloud *testenv.Cloud, from, to int) string {
 `, label, cloud.InDays(from), cloud.InDays(to))
 }
 
+func topology(source string, count int) string {
+	return fmt.Sprintf("resource \"capacity_topology\" \"a\" {\nsource_id = %s.id\nslices = { a = { instance_count = %d } }\n}\n", source, count)
+}
+
 func eachCLI(t *testing.T, test func(*testing.T, *testenv.Workspace, *testenv.Cloud)) {
 	t.Parallel()
 	testenv.EachCLI(t, func(t *testing.T, w *testenv.Workspace) {
@@ -60,7 +64,10 @@ func TestAtTheFloorAndOneOver(t *testing.T) {
 	eachCLI(t, func(t *testing.T, w *testenv.Workspace, cloud *testenv.Cloud) {
 		w.Env = append(w.Env, "AWS_ACCESS_KEY_ID=", "AWS_SECRET_ACCESS_KEY=")
 		w.Configure(floor("") + reservation("serving", 4, ""))
-		denies(t, w.PlanJSON(), "", "")
+		// karpenter-provider-aws#9518: the report says that nothing targets it.
+		if result := denies(t, w.PlanJSON(), "", ""); rules(result.Findings, "warn") != "unconsumed" {
+			t.Errorf("got %+v", result.Findings)
+		}
 
 		w.Configure(floor("") + reservation("serving", 5, ""))
 		plan := w.PlanJSON()
@@ -88,6 +95,16 @@ func TestFirstPlans(t *testing.T) {
 			{"deferred floor", floor("depends_on = [terraform_data.export]") + one + `resource "terraform_data" "export" {}`, "weak_floor"},
 			{"shortened window", floor("window_days = 30") + one, "weak_floor"},
 			{"floor in a check block", inCheck + reservation("serving", 5, ""), "above_floor"},
+			{"slices that fit", floor("") + reservation("serving", 4, "") + topology("capacity_reservation.serving", 3), ""},
+			{"slices that do not", floor("") + reservation("serving", 4, "") + topology("capacity_reservation.serving", 4), "slices_exceed_source"},
+			{"slices for each", floor("") + strings.Replace(forEach, `, "c"`, "", 1) + strings.Replace(topology("capacity_reservation.team[each.key]", 2), "{\n", "{\nfor_each = toset([\"a\"])\n", 1), "slices_exceed_source"},
+			{"slices of a block", floor("") + block("a", cloud, 1, 9) + topology("capacity_block.a", 1), "unsplittable"},
+			{"a block shared outside", floor("") + block("a", cloud, 1, 9) + `resource "capacity_share" "a" {
+  name                      = "a"
+  reservation_arns          = [capacity_block.a.arn]
+  principals                = ["999999999999"]
+  allow_external_principals = true
+}`, "unshareable"},
 			{"blocks in turn", floor("") + block("a", cloud, 1, 9) + block("b", cloud, 10, 18), ""},
 			{"blocks that may overlap", floor("") + block("a", cloud, 1, 9) + block("b", cloud, 8, 16), "above_floor"},
 			{"a block after an end", floor("") + reservation("serving", 4, fmt.Sprintf("end_date = %q", cloud.InDays(9))) + block("b", cloud, 10, 18), ""},

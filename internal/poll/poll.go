@@ -50,6 +50,14 @@ func (c Clock) Until(ctx context.Context, limit time.Duration, check func() (don
 	}
 }
 
+// Briefly is Until for what is worth waiting for but not required. Running out of time is no error.
+func (c Clock) Briefly(ctx context.Context, limit time.Duration, check func() (done bool, err error)) error {
+	if err := c.Until(ctx, limit, check); !errors.Is(err, ErrTimeout) {
+		return err
+	}
+	return nil
+}
+
 // Linger returns a context that outlasts an interrupt by a grace period, for learning the outcome of a call that was already sent.
 func Linger(ctx context.Context, grace time.Duration) (context.Context, context.CancelFunc) {
 	lingering, cancel := context.WithCancel(context.WithoutCancel(ctx))

@@ -46,9 +46,9 @@ func (r role) flag(description string) schema.Attribute {
 }
 
 // number is never negative as an argument.
-func (r role) number(description string, validators ...validator.Float64) schema.Attribute {
+func (r role) number(description string) schema.Attribute {
 	return schema.Float64Attribute{
-		Required: r.required, Optional: r.optional, Computed: r.computed, MarkdownDescription: description, Validators: append(validators, float64validator.AtLeast(0)),
+		Required: r.required, Optional: r.optional, Computed: r.computed, MarkdownDescription: description, Validators: []validator.Float64{float64validator.AtLeast(0)},
 	}
 }
 

@@ -34,6 +34,11 @@ func (p *capacityProvider) Resources(context.Context) []func() resource.Resource
 		func() resource.Resource { return newReservationResource() },
 		func() resource.Resource { return newFutureResource() },
 		func() resource.Resource { return newBlockResource() },
+		func() resource.Resource { return &topologyResource{} },
+		func() resource.Resource { return &shareResource{} },
+		func() resource.Resource { return &accepterResource{} },
+		func() resource.Resource { return &groupResource{} },
+		func() resource.Resource { return &loanResource{} },
 	}
 }
 

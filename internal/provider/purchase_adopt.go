@@ -27,15 +27,20 @@ func (r *purchaseResource[M, P]) ImportState(ctx context.Context, req resource.I
 	r.importReservation(ctx, req, resp)
 }
 
-func (r *purchaseResource[M, P]) checkImport(client *reservation.Client, f reservation.Family) error {
+func (r *purchaseResource[M, P]) checkImport(ctx context.Context, client *reservation.Client, f reservation.Family) error {
+	listing, err := client.Recent(ctx)
+	// A slice that has outlived its source can only be managed as a reservation of its own.
+	sourceIsLive := listing.Find(f.SourceID()).State.Live()
 	switch {
+	case err != nil:
+		return err
 	case f.State == reservation.Missing:
 		return fmt.Errorf("account %s has no such reservation in %s. For another region, import ID@REGION", client.Account, client.Region)
 	case f.Owner != client.Account:
 		return fmt.Errorf("it is shared by account %s, which alone can manage it. Look it up with capacity_reservations", f.Owner)
 	case f.Kind != r.kind:
 		return fmt.Errorf("it is a reservation of the kind %q: import it as a %s", f.Kind, resourceTypes[f.Kind])
-	case f.SourceID() != "":
+	case f.SourceID() != "" && sourceIsLive:
 		return fmt.Errorf("it is a slice of %s: import that, and its capacity_topology", f.SourceID())
 	case f.FleetID != "":
 		return fmt.Errorf("it belongs to the fleet %s, which alone can manage it", f.FleetID)

@@ -13,9 +13,20 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reservation"
 )
 
-// purchase is the model of one kind of purchase: all that differs between the kinds.
+var (
+	_ purchaseMethods[reservationModel] = (*reservationModel)(nil)
+	_ purchaseMethods[futureModel]      = (*futureModel)(nil)
+	_ purchaseMethods[blockModel]       = (*blockModel)(nil)
+)
+
+// purchase is a pointer to the model of one kind of purchase.
 type purchase[M any] interface {
 	*M
+	purchaseMethods[M]
+}
+
+// purchaseMethods are all that differs between the kinds.
+type purchaseMethods[M any] interface {
 	common() *purchaseModel
 	ref() reservation.Ref
 	// observe takes AWS's figures, and makes no call.
@@ -107,7 +118,7 @@ func (r *purchaseResource[M, P]) Read(ctx context.Context, req resource.ReadRequ
 	m := model.common()
 	f, err := client.Refresh(ctx, model.ref(), !m.state().Ended())
 	if err == nil && m.isNew() {
-		err = r.checkImport(client, f)
+		err = r.checkImport(ctx, client, f)
 	}
 	switch {
 	case err != nil:

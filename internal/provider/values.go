@@ -119,6 +119,14 @@ func stringSet[Text ~string](texts []Text) types.Set {
 	return types.SetValueMust(types.StringType, elements)
 }
 
+func stringMapValue(plain map[string]string) types.Map {
+	elements := map[string]attr.Value{}
+	for key, text := range plain {
+		elements[key] = types.StringValue(text)
+	}
+	return types.MapValueMust(types.StringType, elements)
+}
+
 // textsOf returns the known elements of a set of strings.
 func textsOf[Text ~string](set types.Set) []Text {
 	var texts []Text

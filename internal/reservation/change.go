@@ -70,11 +70,11 @@ func (change Change) check(f Family) error {
 	case (resizing || from.Match != to.Match) && f.State != Active:
 		return Problemf("", "The reservation is not active", "%s is %s, and its count and match criteria can change only while it is active. Nothing was changed.\n\n"+
 			"Wait for it to start. While a request is assessing, replacing it is free.", f.ID, f.State)
-	case from.Match != to.Match && slices.ContainsFunc(append([]Reservation{f.Reservation}, f.Slices...), func(r Reservation) bool { return r.Match != to.Match && r.Available < r.Total }):
+	case from.Match != to.Match && slices.ContainsFunc(f.Members(), func(r Reservation) bool { return r.Match != to.Match && r.Available < r.Total }):
 		return Problemf("instance_match_criteria", "The reservation is in use", "AWS changes match criteria only while no instance runs in a reservation, and %s or a slice of it has some. "+
 			"Nothing was changed. Stop those instances first; the capacity stays reserved.", f.ID)
 	case !resizing:
-	case f.LoanID != "":
+	case f.AllLent() > 0:
 		return Problemf("instance_count", "Part of the reservation is lent", "AWS does not say whether a total includes lent slots, so a new count could buy or release the wrong number. "+
 			"Nothing was changed. Remove the capacity_loan of %s first.", f.ID)
 	case f.Count() != from.Count:
@@ -97,8 +97,10 @@ func (change Change) shownBy(f Family) bool {
 			return false
 		}
 	}
-	return f.Name() == to.Name && (from.Count == to.Count || f.Count() == to.Count) && (from.Match == to.Match || f.Match == to.Match) &&
-		(from.End.Equal(to.End) || SameTime(f.End, to.End))
+	behind := func(r Reservation) bool {
+		return from.Match != to.Match && r.Match != to.Match || !from.End.Equal(to.End) && !SameTime(r.End, to.End)
+	}
+	return f.Name() == to.Name && (from.Count == to.Count || f.Count() == to.Count) && !slices.ContainsFunc(f.Members(), behind)
 }
 
 // SameTime allows for AWS dropping fractions of a second.

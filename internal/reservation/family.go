@@ -35,7 +35,7 @@ func (l Listing) Family(ref Ref) Family {
 	f := Family{Reservation: l.Find(ref.ID), At: l.At}
 	for i := range l.All {
 		switch r := &l.All[i]; {
-		case r.Owner != f.Owner || r.Kind == Loan || r.ID == f.ID:
+		case r.Owner != f.Owner && f.State != Missing || r.Kind == Loan || r.ID == f.ID:
 		case r.Tags[TagSource] != f.ID && !slices.Contains(ref.SliceIDs, r.ID):
 		case r.State.Live():
 			f.Slices = append(f.Slices, *r)
@@ -56,13 +56,25 @@ func (f Family) Count() int {
 	return count
 }
 
+// AllLent is the instances that the source and its slices have lent.
+func (f Family) AllLent() int {
+	lent := f.Lent
+	for _, slice := range f.Slices {
+		lent += slice.Lent
+	}
+	return lent
+}
+
+// Members is the source, then its slices.
+func (f Family) Members() []Reservation { return append([]Reservation{f.Reservation}, f.Slices...) }
+
 // CountGiven is the family's total, for one that was last known to be expected.
 // AWS does not say whether lent slots stay in a source's total, so either reading may confirm it.
 func (f Family) CountGiven(expected int) int {
 	if f.Count() == expected || f.Torn() && expected > 0 {
 		return expected
 	}
-	return f.Count() + f.Lent
+	return f.Count() + f.AllLent()
 }
 
 // Delivery gives a request's count and what is delivered of it, from what they were last known to be.
@@ -84,7 +96,8 @@ func (f Family) Delivery(lastCount, lastDelivered int) (count, delivered int) {
 // Torn reports whether the listing shows only one end of a recent split or move.
 func (f Family) Torn() bool {
 	total, recent := recentMarker(f.Tags[TagReshaped], f.At)
-	return recent && f.State == Active && !slices.Contains([]int{f.Count(), f.Count() + f.lost, f.Count() + f.Lent}, total)
+	// A slice carries the mark too, but the total is its source's.
+	return recent && f.State == Active && f.Tags[TagSource] == "" && !slices.Contains([]int{f.Count(), f.Count() + f.lost, f.Count() + f.AllLent()}, total)
 }
 
 // SliceIDs lists the slices.
@@ -98,7 +111,7 @@ func (f Family) SliceIDs() []string {
 
 func (f Family) outline() string {
 	var text strings.Builder
-	for _, r := range append([]Reservation{f.Reservation}, f.Slices...) {
+	for _, r := range f.Members() {
 		fmt.Fprintln(&text, r.ID, r.State, r.Total, r.Lent)
 	}
 	return text.String()

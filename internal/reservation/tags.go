@@ -65,14 +65,20 @@ func tagsAtCreation(layers ...map[string]string) []types.TagSpecification {
 	return []types.TagSpecification{{ResourceType: types.ResourceTypeCapacityReservation, Tags: tagList(all)}}
 }
 
+// TagChanges gives the tags to set, and the keys to remove, to get from one set to another.
+func TagChanges(from, to map[string]string) (set map[string]string, remove []string) {
+	set = maps.Clone(to)
+	maps.DeleteFunc(set, func(key, value string) bool { old, had := from[key]; return had && old == value })
+	return set, slices.DeleteFunc(slices.Sorted(maps.Keys(from)), func(key string) bool { _, kept := to[key]; return kept })
+}
+
 // Retag takes a reservation from one set of tags to another, and leaves all other keys alone.
 func (c *Client) Retag(ctx context.Context, id string, from, to map[string]string) error {
 	defer c.forget()
+	changed, gone := TagChanges(from, to)
 	var removed []types.Tag
-	for _, key := range slices.Sorted(maps.Keys(from)) {
-		if _, kept := to[key]; !kept {
-			removed = append(removed, types.Tag{Key: &key})
-		}
+	for _, key := range gone {
+		removed = append(removed, types.Tag{Key: &key})
 	}
 	// With no keys, DeleteTags would delete them all.
 	if len(removed) > 0 {
@@ -80,8 +86,6 @@ func (c *Client) Retag(ctx context.Context, id string, from, to map[string]strin
 			return awsconfig.Brief(err)
 		}
 	}
-	changed := maps.Clone(to)
-	maps.DeleteFunc(changed, func(key, value string) bool { old, had := from[key]; return had && old == value })
 	if len(changed) == 0 {
 		return nil
 	}

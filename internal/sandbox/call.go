@@ -60,11 +60,12 @@ type replay struct {
 }
 
 // once runs a call unless its token has been used, in which case it answers as before. act returns how to answer.
-func (s *Sandbox) once(c *call, token, mismatchCode string, act func() (func(*call) error, error)) error {
+func (s *Sandbox) once(c *call, act func() (func(*call) error, error)) error {
+	token := c.form.Get("ClientToken")
 	key := c.Account + c.Region + c.Action + token
 	if earlier, used := s.tokens[key]; used && token != "" {
 		if earlier.parameters != string(c.body) {
-			return invalid(mismatchCode, "The client token was used with other parameters.")
+			return invalid("IdempotentParameterMismatch", "The client token was used with other parameters.")
 		}
 		return earlier.again(c)
 	}

@@ -53,8 +53,6 @@ var ec2Service = service{
 	denied:    apiError{http.StatusForbidden, "UnauthorizedOperation", "You are not authorized to perform this operation."},
 }
 
-const tokenMismatch = "IdempotentParameterMismatch"
-
 // refuse answers a call that the resource's state does not allow. AWS documents no code for that.
 func (s *Sandbox) refuse(format string, args ...any) error {
 	code := "IncorrectState"

@@ -57,6 +57,8 @@ type groupJSON struct {
 	Description    string `json:",omitempty"`
 }
 
+type groupIdentifier struct{ GroupArn, GroupName string }
+
 type groupSetting struct {
 	Type       string
 	Parameters []struct {
@@ -81,7 +83,7 @@ type memberJSON struct {
 
 type groupReply struct {
 	Group              *groupJSON                              `json:",omitempty"`
-	Groups             []groupJSON                             `json:",omitzero"`
+	GroupIdentifiers   []groupIdentifier                       `json:",omitzero"`
 	GroupConfiguration *struct{ Configuration []groupSetting } `json:",omitempty"`
 	Tags               map[string]string                       `json:",omitempty"`
 	Succeeded          []string                                `json:",omitempty"`
@@ -160,10 +162,10 @@ func deleteGroup(s *Sandbox, _ *call, g *group, _ groupRequest) (groupReply, err
 }
 
 func listGroups(s *Sandbox, c *call, _ groupRequest) (groupReply, error) {
-	reply := groupReply{Groups: []groupJSON{}}
+	reply := groupReply{GroupIdentifiers: []groupIdentifier{}}
 	for _, g := range s.groups {
 		if g.owner == c.Account && g.region == c.Region {
-			reply.Groups = append(reply.Groups, g.groupJSON)
+			reply.GroupIdentifiers = append(reply.GroupIdentifiers, groupIdentifier{g.GroupArn, g.Name})
 		}
 	}
 	return reply, nil

@@ -11,7 +11,7 @@ func replyLoan(source *reservation) func(*call) error {
 }
 
 func createLoan(s *Sandbox, c *call) error {
-	return s.once(c, c.form.Get("ClientToken"), tokenMismatch, func() (func(*call) error, error) {
+	return s.once(c, func() (func(*call) error, error) {
 		count, tags := c.count("InstanceCount"), c.tagSpecifications("TagSpecification")
 		source, err := s.findOwn(c, "CapacityReservationId")
 		switch {

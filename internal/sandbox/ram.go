@@ -76,11 +76,12 @@ type shareJSON struct {
 }
 
 type linkJSON struct {
-	Share   string `json:"resourceShareArn"`
-	Entity  string `json:"associatedEntity"`
-	Kind    string `json:"associationType"`
-	Status  string `json:"status"`
-	Message string `json:"statusMessage,omitempty"`
+	Share    string `json:"resourceShareArn"`
+	Entity   string `json:"associatedEntity"`
+	Kind     string `json:"associationType"`
+	Status   string `json:"status"`
+	Message  string `json:"statusMessage,omitempty"`
+	External bool   `json:"external"`
 }
 
 type invitationJSON struct {

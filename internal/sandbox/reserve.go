@@ -15,7 +15,7 @@ var (
 )
 
 func createReservation(s *Sandbox, c *call) error {
-	return s.once(c, c.form.Get("ClientToken"), tokenMismatch, func() (func(*call) error, error) {
+	return s.once(c, func() (func(*call) error, error) {
 		f, err := readReservation(c)
 		tags := c.tagSpecifications("TagSpecifications")
 		event := Reserved

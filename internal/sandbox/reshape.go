@@ -39,7 +39,7 @@ func (s *Sandbox) replyReshaped(from, to *reservation, count int) func(*call) er
 }
 
 func splitReservation(s *Sandbox, c *call) error {
-	return s.once(c, c.form.Get("ClientToken"), tokenMismatch, func() (func(*call) error, error) {
+	return s.once(c, func() (func(*call) error, error) {
 		count, tags := c.count("InstanceCount"), c.tagSpecifications("TagSpecification")
 		from, err := s.findOwn(c, "SourceCapacityReservationId")
 		if err == nil {
@@ -67,7 +67,7 @@ func splitReservation(s *Sandbox, c *call) error {
 }
 
 func moveInstances(s *Sandbox, c *call) error {
-	return s.once(c, c.form.Get("ClientToken"), tokenMismatch, func() (func(*call) error, error) {
+	return s.once(c, func() (func(*call) error, error) {
 		count := c.count("InstanceCount")
 		var ends [2]*reservation
 		for i, parameter := range []string{"SourceCapacityReservationId", "DestinationCapacityReservationId"} {

@@ -97,7 +97,7 @@ func (s *Sandbox) link(c *call, sh *share, in ramRequest) ([]linkJSON, error) {
 		if !slices.Contains(sh.entities(l.kind, associating, associated), l.entity) {
 			sh.links = append(slices.DeleteFunc(sh.links, func(old *link) bool { return old.entity == l.entity }), l)
 		}
-		replies = append(replies, linkJSON{sh.arn, l.entity, l.kind, l.status, ""})
+		replies = append(replies, linkJSON{sh.arn, l.entity, l.kind, l.status, "", l.invitation != ""})
 	}
 	return replies, nil
 }
@@ -118,7 +118,7 @@ func dissociateShare(s *Sandbox, c *call, in ramRequest) (reply ramReply, err er
 	for _, l := range sh.links {
 		if slices.Contains(in.ResourceArns, l.entity) || slices.Contains(in.Principals, l.entity) {
 			l.cut()
-			reply.Associations = append(reply.Associations, linkJSON{sh.arn, l.entity, l.kind, "DISASSOCIATING", ""})
+			reply.Associations = append(reply.Associations, linkJSON{sh.arn, l.entity, l.kind, "DISASSOCIATING", "", l.invitation != ""})
 		}
 	}
 	s.withdraw()
@@ -189,7 +189,7 @@ func getAssociations(s *Sandbox, c *call, in ramRequest) (reply ramReply, err er
 	for _, sh := range s.listedShares(c, in) {
 		for _, l := range sh.links {
 			if l.kind == in.AssociationType {
-				listed = append(listed, linkJSON{sh.arn, l.entity, l.kind, l.status, l.message})
+				listed = append(listed, linkJSON{sh.arn, l.entity, l.kind, l.status, l.message, l.invitation != ""})
 			}
 		}
 	}

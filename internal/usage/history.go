@@ -115,7 +115,7 @@ func (h *History) UnmarshalText(text []byte) (err error) {
 func unpack(text string) (stored storedHistory, err error) {
 	body, found := strings.CutPrefix(text, historyPrefix)
 	if !found {
-		return stored, errors.New("it does not start with " + historyPrefix)
+		return stored, fmt.Errorf("it does not start with %q", historyPrefix)
 	}
 	reader, err := zlib.NewReader(base64.NewDecoder(base64.RawURLEncoding, strings.NewReader(body)))
 	if err != nil {

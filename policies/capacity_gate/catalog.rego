@@ -2,13 +2,13 @@
 # title: The size of an instance
 package capacity_gate.catalog
 
-units(_, "instance") := 1
+size(_, "instance") := 1
 
-units(_, "hourly_spend") := 1
+size(_, "hourly_spend") := 1
 
-units(type, "vcpu") := shapes[type][0]
+size(type, "vcpu") := shapes[type][0]
 
-units(type, "gpu") := shapes[type][1]
+size(type, "gpu") := shapes[type][1]
 
 series(type) := prefix if {
 	some prefix in long_series

@@ -14,7 +14,7 @@ import data.capacity_gate.waiver
 #   One for each resource. `before` is its commitment now, `after` the one that the plan asks for,
 #   and `remains` what is still billed of one that leaves the state. Each is null where there is none.
 changes := [change |
-	some record in records.all
+	some record in records.listed
 	before := _before(record)
 	after := _after(record, before)
 	change := {
@@ -113,7 +113,7 @@ _is_count(value) if {
 }
 
 # An unsized waiver supplies what the plan does not show. It never overrides what the plan does show.
-_declare(commitment) := object.union(commitment, object.union(size, _declared_dates(commitment, entry))) if {
+_declare(commitment) := object.union_n([commitment, size, _declared_dates(commitment, entry)]) if {
 	waiver.declarations != []
 	unknowns(commitment) != []
 	entry := [entry | some entry in waiver.declarations; waiver.matches(entry, commitment.address)][0]

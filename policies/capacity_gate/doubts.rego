@@ -8,8 +8,7 @@ import data.capacity_gate.plan
 import data.capacity_gate.settings
 import data.capacity_gate.words
 
-# METADATA
-# description: Maps a floor's address to pairs of what is wrong and what to do.
+# Maps a floor's address to pairs of what is wrong and what to do.
 about[entry.address] contains [
 	"is left over from an earlier run",
 	"Plan without -target or -exclude, or target the floor too.",
@@ -22,7 +21,7 @@ about[entry.address] contains [
 	sprintf("ends on %s, over %s ago", [calendar.date(entry.through), words.counted(settings.max_age_days, "day")]),
 	"Measure it again on fresh usage.",
 ] if {
-	some entry in limits.all
+	some entry in limits.listed
 	plan.now - entry.through > settings.max_age_days * calendar.day
 }
 
@@ -31,7 +30,7 @@ about[entry.address] contains [
 	sprintf("ends on %s, in the future", [calendar.date(entry.through)]),
 	"Use only measured usage, and check its time zone.",
 ] if {
-	some entry in limits.all
+	some entry in limits.listed
 	entry.through - plan.now > calendar.hour
 }
 
@@ -74,7 +73,7 @@ about[entry.address] contains [
 	not _within(other, entry)
 }
 
-_authors := [entry | some entry in limits.all; entry.origin == "author"]
+_authors := [entry | some entry in limits.listed; entry.origin == "author"]
 
 _hours(entry, key) := entry.values[key] if {
 	is_number(entry.values[key])
@@ -95,7 +94,7 @@ _touched(exclusion) := ceil((end - (start - (start % calendar.hour))) / calendar
 _approved(exclusion) if {
 	some outage in settings.get(["evidence", "exclusions"], [])
 	calendar.seconds(outage.start) <= calendar.seconds(exclusion.start)
-	calendar.seconds(exclusion.end) <= calendar.seconds(outage.end)
+	calendar.seconds(outage.end) >= calendar.seconds(exclusion.end)
 }
 
 # Where one pool holds the other, their floor is still spent only once.

@@ -7,7 +7,7 @@ import data.capacity_gate.catalog
 import data.capacity_gate.plan
 import data.capacity_gate.settings
 
-all := array.concat(_reviewers, _authors)
+listed := array.concat(_reviewers, _authors)
 
 measures_spend if {
 	some entry in _reviewers
@@ -46,20 +46,20 @@ default _secret(_, _) := false
 _secret(marks, keys) if plan.marked(object.filter(marks, keys))
 
 _pool(values) := {
-	"instance_types": sort({type | some type in values.instance_types; units(values, type)}),
+	"instance_types": sort({type | some type in values.instance_types; size(values, type)}),
 	"region": values.region,
 	"zones": sort({zone | some zone in object.get(values, "zones", [])}),
 	"unit": values.unit,
-	"units": {type: units(values, type) | some type in values.instance_types},
+	"units": {type: size(values, type) | some type in values.instance_types},
 	"floor": values.floor,
 	"values": object.remove(values, ["history"]),
 }
 
-units(values, type) := catalog.units(type, values.unit) if {
-	catalog.units(type, values.unit) > 0
-} else := size if {
-	size := to_number(values.units_per_instance[type])
-	size > 0
+size(values, type) := catalog.size(type, values.unit) if {
+	catalog.size(type, values.unit) > 0
+} else := given if {
+	given := to_number(values.units_per_instance[type])
+	given > 0
 }
 
 covers(entry, commitment) if {

@@ -8,18 +8,18 @@ now := "2026-06-01T12:00:00Z"
 
 in_days(days) := time.format(time.parse_rfc3339_ns(now) + (days * 86400000000000))
 
-reservation(count) := {
+reservation(size) := {
 	"instance_type": "p5.48xlarge", "region": "us-east-1", "availability_zone": "us-east-1a",
-	"instance_count": count, "instance_match_criteria": "targeted",
+	"instance_count": size, "instance_match_criteria": "targeted",
 }
 
-sized(count, values) := object.union(reservation(count), values)
+sized(size, values) := object.union(reservation(size), values)
 
-block(count, from, to) := sized(count, {"availability_zone": null, "duration_days": to - from, "earliest_start": in_days(from), "latest_end": in_days(to)})
+block(size, from, to) := sized(size, {"availability_zone": null, "duration_days": to - from, "earliest_start": in_days(from), "latest_end": in_days(to)})
 
-bought_block(count, from, to) := object.union(block(count, from, to), {"id": "cr-block", "state": "scheduled", "start_date": in_days(from), "end_date": in_days(to)})
+bought_block(size, from, to) := object.union(block(size, from, to), {"id": "cr-block", "state": "scheduled", "start_date": in_days(from), "end_date": in_days(to)})
 
-request(count, from, days) := sized(count, {"instance_type": "g6.48xlarge", "start_date": in_days(from), "commitment_days": days})
+request(size, from, days) := sized(size, {"instance_type": "g6.48xlarge", "start_date": in_days(from), "commitment_days": days})
 
 change(address, actions, before, after) := {
 	"address": address, "mode": "managed", "type": split(address, ".")[0],

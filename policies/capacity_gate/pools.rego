@@ -10,7 +10,7 @@ import data.capacity_gate.timeline
 # METADATA
 # description: Each floor, with what is held in its pool. Its levels leave out waived instances.
 measured := [object.union(entry, {"before": before, "after": after, "levels": levels, "secret": secret}) |
-	some entry in limits.all
+	some entry in limits.listed
 	before := _members(_before_by_shape, entry)
 	after := _members(_after_by_shape, entry)
 	levels := timeline.levels(_spans(before, after, entry.units, "counted"))
@@ -21,7 +21,7 @@ measured := [object.union(entry, {"before": before, "after": after, "levels": le
 # description: What no floor covers, as a pool for each region and instance type.
 unmeasured := [pool |
 	some [region, type] in object.keys(_after_by_shape)
-	floors := [object.remove(entry, ["values"]) | some entry in limits.all; entry.region == region; type in entry.instance_types]
+	floors := [object.remove(entry, ["values"]) | some entry in limits.listed; entry.region == region; type in entry.instance_types]
 	not [] in {entry.zones | some entry in floors}
 	before := [held | some held in object.get(_before_by_shape, [[region, type]], []); not _covered(floors, held)]
 	after := [held | some held in _after_by_shape[[region, type]]; not _covered(floors, held)]
@@ -58,10 +58,10 @@ _members(by_shape, entry) := [held |
 	limits.may_be_in(entry.zones, held)
 ]
 
-_spans(before, after, units, size) := array.concat(
+_spans(before, after, sizes, size) := array.concat(
 	array.concat(
-		[[held.start, held.end, held[size] * units[held.instance_type], 0, 0] | some held in before; held.end > held.start],
-		[[held.start, held.end, 0, held[size] * units[held.instance_type], 0] | some held in after; held.end > held.start],
+		[[held.start, held.end, held[size] * sizes[held.instance_type], 0, 0] | some held in before; held.end > held.start],
+		[[held.start, held.end, 0, held[size] * sizes[held.instance_type], 0] | some held in after; held.end > held.start],
 	),
 	[[held.binds_from, held.bound_until, 0, 0, 1] | some held in after; held.binds_from != null; held[size] > 0],
 )

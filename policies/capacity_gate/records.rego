@@ -6,7 +6,7 @@ package capacity_gate.records
 import data.capacity_gate.adapters
 import data.capacity_gate.plan
 
-all := array.concat(_changed, _skipped)
+listed := array.concat(_changed, _skipped)
 
 _types contains resource.type if {
 	some resources in [plan.changes, plan.stored]

@@ -35,8 +35,8 @@ problems contains sprintf("%s is not a rule that can be changed; use %s", [_plac
 
 problems contains sprintf("%s must be %s, not %s", [_place(node.path), _wanted(spec), json.marshal(node.value)]) if {
 	some node in _nodes
-	spec := _spec(node.path)
 	not _left_empty(node)
+	spec := _spec(node.path)
 	not _fits(spec, node.value)
 }
 
@@ -57,7 +57,7 @@ problems contains sprintf(message, [i, entry.unit, type]) if {
 	some i, entry in settings.entries("floors")
 	entry.unit in {"gpu", "vcpu"}
 	some type in entry.instance_types
-	not limits.units(entry, type)
+	not limits.size(entry, type)
 	message := "capacity.floors[%d] counts in %s, and the catalog has none for %s; correct the type, or set units_per_instance"
 }
 
@@ -73,15 +73,42 @@ problems contains sprintf("capacity.%s[%d] must end after it starts", [key, i]) 
 	calendar.seconds(entry.end) <= calendar.seconds(entry.start)
 }
 
-_keys_over_settings contains key if data[key].floors
+_keys_over_settings contains key if {
+	some key
+	data[key].floors
+}
 
-_keys_over_settings contains key if data[key].held_elsewhere
+_keys_over_settings contains key if {
+	some key
+	data[key].held_elsewhere
+}
 
-_keys_over_settings contains key if data[key].evidence
+_keys_over_settings contains key if {
+	some key
+	data[key].evidence
+}
 
-_keys_over_settings contains key if data[key].waivers
+_keys_over_settings contains key if {
+	some key
+	data[key].waivers
+}
 
-_keys_over_settings contains key if data[key].severity
+_keys_over_settings contains key if {
+	some key
+	data[key].severity
+}
+
+_keys_over_settings contains key if {
+	some key
+	data[key].allowed_principals
+}
+
+_keys_over_settings contains key if {
+	some key
+	data[key].max_term_months
+}
+
+_unwrapped if data.allowed_principals
 
 _unwrapped if data.floors
 

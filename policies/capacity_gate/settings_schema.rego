@@ -5,7 +5,10 @@ package capacity_gate.settings_schema
 
 import data.capacity_gate.settings
 
-rule_names contains name if data.capacity_gate.rules[name].level
+rule_names contains name if {
+	some name
+	data.capacity_gate.rules[name].level
+}
 
 _adjustable := sort(rule_names - {"unreadable_plan"})
 
@@ -47,6 +50,8 @@ fields := {
 	"evidence.exclusions.*.start": {"is": "time"},
 	"evidence.exclusions.*.end": {"is": "time"},
 	"evidence.exclusions.*.reason": {"is": "text"},
+	"allowed_principals": {"is": "list"},
+	"allowed_principals.*": {"is": "label"},
 	"max_term_months": {"is": "number"},
 	"waivers": {"is": "list"},
 	"waivers.*": {"is": "map", "needs": ["rule", "address", "expires", "reason"]},

@@ -8,7 +8,7 @@ import data.capacity_gate.plan
 import data.capacity_gate.pools
 import data.capacity_gate.words
 
-all := [_row(pool) | some pool in array.concat(pools.measured, pools.unmeasured)]
+rows := [_row(pool) | some pool in array.concat(pools.measured, pools.unmeasured)]
 
 # Identifies a pool to its findings, without any of its values.
 key(pool) := substring(crypto.sha256(json.marshal([pool.address, pools.label(pool)])), 0, 12) if {
@@ -64,7 +64,7 @@ change(pool, level) := sprintf("%s -> %s%s, %s", [
 # Instances are what a reviewer edits, but only types of one size can be counted together.
 _scale(pool) := {"size": size, "unit": "instance"} if {
 	pool.unit != "hourly_spend"
-	[size] = sort({units | some units in pool.units})
+	[size] = sort({each | some each in pool.units})
 } else := {"size": 1, "unit": pool.unit}
 
 _from(at) := sprintf(" from %s", [calendar.date(at)]) if {

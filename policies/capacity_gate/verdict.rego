@@ -12,7 +12,7 @@ import data.capacity_gate.waiver
 # entrypoint: true
 report := {"verdict": "deny", "findings": findings, "pools": [], "waivers": []} if {
 	_unreadable
-} else := {"verdict": _outcome, "findings": findings, "pools": summary.all, "waivers": _waivers_used}
+} else := {"verdict": _outcome, "findings": findings, "pools": summary.rows, "waivers": _waivers_used}
 
 findings := {_publish(finding, "unreadable_plan", "deny") | some finding in data.capacity_gate.rules.unreadable_plan.findings} if {
 	_unreadable
@@ -34,9 +34,9 @@ _colon(address) := concat("", [address, ":"]) if address != ""
 
 _unreadable if count(data.capacity_gate.rules.unreadable_plan.findings) > 0
 
-_outcome := "deny" if {
-	"deny" in {finding.severity | some finding in findings}
-} else := "allow"
+default _outcome := "allow"
+
+_outcome := "deny" if "deny" in {finding.severity | some finding in findings}
 
 _raw := [{"rule": rule, "finding": finding} | some finding in data.capacity_gate.rules[rule].findings]
 
@@ -99,10 +99,11 @@ _waivers_used := [object.filter(entry, {"rule", "address", "up_to", "expires", "
 
 _secret_addresses := {change.address | some change in commitments.changes; change.secret}
 
-_publish(finding, rule, severity) := object.union(
+_publish(finding, rule, severity) := object.union_n([
 	{"rule": rule, "severity": severity, "address": finding.address},
-	object.union(object.filter(finding, {"pool"}), _text(finding, rule)),
-)
+	object.filter(finding, {"pool"}),
+	_text(finding, rule),
+])
 
 _text(finding, rule) := {
 	"message": "The details are withheld, since some of the values are marked sensitive.",

@@ -6,9 +6,9 @@ import data.capacity_gate.calendar
 import data.capacity_gate.plan
 import data.capacity_gate.settings
 
-all := [object.union(entry, {"index": i, "pattern": pattern(entry.address)}) | some i, entry in settings.entries("waivers")]
+listed := [object.union(entry, {"index": i, "pattern": pattern(entry.address)}) | some i, entry in settings.entries("waivers")]
 
-active := [entry | some entry in all; plan.now < calendar.through(entry.expires)]
+active := [entry | some entry in listed; plan.now < calendar.through(entry.expires)]
 
 declarations := [entry | some entry in active; entry.rule == "unsized"]
 

@@ -35,7 +35,10 @@ func (f formula) columns() []int {
 }
 
 func findFormula(t table, text string, unit catalog.Unit, taken []int) (formula, error) {
-	column, err := none, error(nil)
+	var (
+		column int
+		err    error
+	)
 	if text == "" {
 		column, err = inferValue(t, unit, taken)
 	} else if column, err = t.column("value_column", text); err != nil && strings.ContainsAny(text, "+*/") {

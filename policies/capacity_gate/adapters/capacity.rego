@@ -19,7 +19,11 @@ commitment(resource) := object.union(_purchase(resource), {
 	"bound_until": _commitment_end(resource),
 	"term_days": _value(resource, "commitment_days"),
 	"free_to_cancel": _free_to_cancel(resource),
-	"details": {"commitment_days": _value(resource, "commitment_days")},
+	"details": {
+		"commitment_days": _value(resource, "commitment_days"),
+		"state": _state(resource),
+		"waits_for_approval": _value(resource, "wait_for") in {"scheduled", "active"},
+	},
 }) if {
 	resource.type == "capacity_future_reservation"
 }

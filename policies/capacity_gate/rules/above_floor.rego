@@ -46,13 +46,13 @@ _added(held, previous) := held.counted - previous.counted if {
 	held.instance_type == previous.instance_type
 } else := held.counted
 
-# Spreads units over the causes in turn, as whole instances, taking no more from each than its limit.
-_shares(causes, limit, units) := [{"held": held, "count": share} |
+# Spreads excess over the causes in turn, as whole instances, taking no more from each than its limit.
+_shares(causes, limit, excess) := [{"held": held, "count": share} |
 	shown := array.slice(causes, 0, _shown)
 	sizes := [(held[limit] * held.size) | some held in shown]
 	totals := timeline.running_sums(sizes, [i | some i, _ in sizes])
 	some i, held in shown
-	share := min([held[limit], _whole(held, (units - (totals[i] - sizes[i])) / held.size)])
+	share := min([held[limit], _whole(held, (excess - (totals[i] - sizes[i])) / held.size)])
 	share > 0
 ]
 

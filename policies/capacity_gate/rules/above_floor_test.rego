@@ -4,7 +4,7 @@ import data.capacity_gate.made_test as made
 
 denied := {"deny above_floor"}
 
-new(count) := made.create("capacity_reservation.a", made.reservation(count))
+new(size) := made.create("capacity_reservation.a", made.reservation(size))
 
 test_at_the_floor_passes if made.judge([new(4)], {}) == set()
 
@@ -19,14 +19,14 @@ test_one_more_is_denied_with_the_numbers if {
 test_types_add_up_in_the_floors_unit if {
 	both := made.measured("both", {"instance_types": ["p5.48xlarge", "p5.4xlarge"], "floor": 33})
 	small := made.create("capacity_reservation.b", made.sized(1, {"instance_type": "p5.4xlarge"}))
-	large := made.create("capacity_reservation.b", made.sized(2, {"instance_type": "p5.4xlarge"}))
 	made.outcomes(made.plan([new(4), small], [both]), {}) == set()
+	large := made.create("capacity_reservation.b", made.sized(2, {"instance_type": "p5.4xlarge"}))
 	made.outcomes(made.plan([new(4), large], [both]), {}) == denied
 }
 
 test_the_reviewers_floor_binds_the_author if {
-	floor := {"instance_types": ["P5.48xlarge"], "region": "us-east-1", "unit": "Instance", "floor": "3", "measured_through": "2026/5/31"}
-	made.judge([new(4)], {"floors": [floor]}) == denied
+	reviewed := {"instance_types": ["P5.48xlarge"], "region": "us-east-1", "unit": "Instance", "floor": "3", "measured_through": "2026/5/31"}
+	made.judge([new(4)], {"floors": [reviewed]}) == denied
 }
 
 test_only_overlapping_terms_add_up if {

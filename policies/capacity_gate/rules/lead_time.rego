@@ -81,7 +81,7 @@ _breaches contains [
 	"Ask for more instances, or use capacity_reservation.",
 ] if {
 	some request in _requests
-	vcpus := request.count * catalog.units(request.instance_type, "vcpu")
+	vcpus := request.count * catalog.size(request.instance_type, "vcpu")
 	vcpus < catalog.future.min_vcpus
 }
 

@@ -19,13 +19,13 @@ test_what_is_not_a_sound_plan if {
 }
 
 test_mistakes_in_the_settings_are_named if {
-	floor := {"instance_types": ["p5.48xlarge"], "region": "us-east-1", "unit": "gpu", "floor": 4}
+	reviewed := {"instance_types": ["p5.48xlarge"], "region": "us-east-1", "unit": "gpu", "floor": 4}
 	every text, settings in {
-		"capacity.flors is not a setting; use evidence,": {"flors": []},
-		"capacity.floors[0].flor is not a setting": {"floors": [object.union(floor, {"flor": 4})]},
-		"capacity.floors[0] needs region": {"floors": [object.remove(floor, ["region"])]},
-		"capacity.floors[0].floor must be a number": {"floors": [object.union(floor, {"floor": -1})]},
-		"the catalog has none for p5.48xl": {"floors": [object.union(floor, {"instance_types": ["p5.48xl"]})]},
+		"capacity.flors is not a setting; use allowed_principals,": {"flors": []},
+		"capacity.floors[0].flor is not a setting": {"floors": [object.union(reviewed, {"flor": 4})]},
+		"capacity.floors[0] needs region": {"floors": [object.remove(reviewed, ["region"])]},
+		"capacity.floors[0].floor must be a number": {"floors": [object.union(reviewed, {"floor": -1})]},
+		"the catalog has none for p5.48xl": {"floors": [object.union(reviewed, {"instance_types": ["p5.48xl"]})]},
 		"capacity.floors must be a list": {"floors": "none"},
 		"capacity.severity.unreadable_plan is not a rule": {"severity": {"unreadable_plan": "warn"}},
 		"capacity.severity.untargeted must be one of": {"severity": {"untargeted": "error"}},

@@ -31,8 +31,8 @@ test_documents if {
 
 test_a_declared_shape_is_held_to_the_floor if {
 	block := [made.create("aws_ec2_capacity_block_reservation.a", {"region": "us-east-1"})]
-	every count, want in {4: set(), 5: {"deny above_floor"}} {
-		shape := {"instance_type": "p5.48xlarge", "count": count}
+	every size, want in {4: set(), 5: {"deny above_floor"}} {
+		shape := {"instance_type": "p5.48xlarge", "count": size}
 		made.judge(block, {"waivers": [made.waiver("unsized", "aws_ec2_capacity_block_reservation.a", shape)]}) == want
 	}
 	made.judge(block, {"waivers": [made.waiver("unsized", "aws_ec2_capacity_block_reservation.a", {})]}) == denied

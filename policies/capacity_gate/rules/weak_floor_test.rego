@@ -47,7 +47,7 @@ test_a_weak_floor_stops_only_additions if {
 }
 
 test_the_reviewers_floor_ages_too if {
-	floor := {"instance_types": ["p5.48xlarge"], "region": "us-east-1", "unit": "instance", "floor": 4}
-	made.judge(new, {"floors": [floor]}) == {"warn weak_floor"}
-	made.judge(new, {"floors": [object.union(floor, {"measured_through": "2026-05-01"})]}) == denied
+	reviewed := {"instance_types": ["p5.48xlarge"], "region": "us-east-1", "unit": "instance", "floor": 4}
+	made.judge(new, {"floors": [reviewed]}) == {"warn weak_floor"}
+	made.judge(new, {"floors": [object.union(reviewed, {"measured_through": "2026-05-01"})]}) == denied
 }

@@ -1,0 +1,184 @@
+package provider
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
+	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/awsconfig"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/group"
+)
+
+type groupResource struct{ configuredResource }
+
+type groupModel struct {
+	ID           types.String `tfsdk:"id"`
+	ARN          types.String `tfsdk:"arn"`
+	Region       types.String `tfsdk:"region"`
+	Name         types.String `tfsdk:"name"`
+	Description  types.String `tfsdk:"description"`
+	Reservations types.Set    `tfsdk:"reservation_arns"`
+	Tags         types.Map    `tfsdk:"tags"`
+	TagsAll      types.Map    `tfsdk:"tags_all"`
+	Members      types.Set    `tfsdk:"member_arns"`
+	Pending      types.Set    `tfsdk:"pending_arns"`
+	Ended        types.Set    `tfsdk:"ended_arns"`
+}
+
+func (*groupResource) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
+	resp.TypeName = "capacity_group"
+}
+
+func (*groupResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	matching := func(pattern, message string) []validator.String {
+		return []validator.String{stringvalidator.RegexMatches(regexp.MustCompile(pattern), message)}
+	}
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "A group of reservations, owned or shared in, that a launch template can target as one. Each account makes its own.",
+		Attributes: resourceAttributes{
+			"name": schema.StringAttribute{
+				Required: true, Validators: matching(`^[\w.-]{1,300}$`, "must be up to 300 letters, digits and any of _ . -"),
+				MarkdownDescription: "Name, unique in the account and region. It may not start with `aws`. Changing it replaces the group.",
+			},
+			"description": schema.StringAttribute{
+				Optional: true, Validators: matching(`^[\w\s.-]{1,1000}$`, "must be letters, digits, spaces and any of _ . - (no commas or colons)"), MarkdownDescription: "Description.",
+			},
+			"region": regionAttribute,
+			"reservation_arns": schema.SetAttribute{
+				Required: true, ElementType: types.StringType, Validators: validReservationARNs,
+				MarkdownDescription: "The members wanted. Only active reservations can join; the others wait in `pending_arns`, and a later apply adds them.",
+			},
+			"tags":         tagsAttribute,
+			"tags_all":     tagsAllAttribute,
+			"id":           computedText("The group's name."),
+			"arn":          computedText("The ARN to target, as `capacity_reservation_resource_group_arn`."),
+			"member_arns":  computedSet("Live reservations that are in the group."),
+			"pending_arns": computedSet("Those wanted that are not active yet, or that this account cannot see."),
+			"ended_arns":   computedSet("Those wanted that have ended. They make no diff."),
+		},
+	}
+}
+
+func (m groupModel) group() group.Group {
+	return group.Group{ARN: m.ARN.ValueString(), Name: m.Name.ValueString(), Description: m.Description.ValueString(), Tags: stringMap(m.TagsAll)}
+}
+
+func (m *groupModel) observe(membership group.Membership) {
+	m.ID, m.Members, m.Pending, m.Ended = m.Name, stringSet(membership.Members), stringSet(membership.Pending), stringSet(membership.Ended)
+}
+
+func (r *groupResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	r.planArrangement(ctx, req, resp, []string{"name"}, []string{"id", "arn"})
+}
+
+func (r *groupResource) client(ctx context.Context, m groupModel) (*group.Client, error) {
+	reservations, err := r.reservations(ctx, m.Region.ValueString())
+	if err != nil {
+		return nil, err
+	}
+	cfg, err := r.config(ctx, awsconfig.ResourceGroups, m.Region.ValueString())
+	return group.New(cfg, reservations, r.clock), errors.Join(err, checkOwner(m.ARN, reservations.Account))
+}
+
+// sync saves the state even when some members fail, since the group exists.
+func (r *groupResource) sync(ctx context.Context, client *group.Client, model groupModel, known []string, plan tfsdk.Plan, state *tfsdk.State, diags *diag.Diagnostics) {
+	membership, err := client.Sync(ctx, model.Name.ValueString(), known, textsOf[string](model.Reservations))
+	model.observe(membership)
+	diags.Append(state.Set(ctx, model)...)
+	state.Raw = keepPlanned(plan.Raw, state.Raw)
+	if !failed(diags, "Could not change the group's members", err) && len(membership.Pending) > 0 {
+		diags.AddAttributeWarning(path.Root("reservation_arns"), "Some reservations have not joined yet",
+			"These are not active yet, or not shared with this account. Apply again once they are:\n\n"+strings.Join(membership.Pending, "\n"))
+	}
+}
+
+func (r *groupResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	var (
+		model    groupModel
+		groupARN string
+	)
+	resp.Diagnostics.Append(req.Plan.Get(ctx, &model)...)
+	client, err := r.client(ctx, model)
+	if err == nil {
+		groupARN, err = client.Create(ctx, model.group())
+	}
+	if model.ARN = types.StringValue(groupARN); !failed(&resp.Diagnostics, "Could not create the group", err) {
+		r.sync(ctx, client, model, nil, req.Plan, &resp.State, &resp.Diagnostics)
+	}
+}
+
+func (r *groupResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	var model, state groupModel
+	resp.Diagnostics.Append(req.Plan.Get(ctx, &model)...)
+	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
+	client, err := r.client(ctx, state)
+	if err == nil {
+		err = client.Update(ctx, state.group(), model.group())
+	}
+	if !failed(&resp.Diagnostics, "Could not change the group", err) {
+		r.sync(ctx, client, model, textsOf[string](state.Reservations), req.Plan, &resp.State, &resp.Diagnostics)
+	}
+}
+
+func (r *groupResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	var model groupModel
+	resp.Diagnostics.Append(req.State.Get(ctx, &model)...)
+	if err := r.refresh(ctx, &model); errors.Is(err, group.ErrNotFound) {
+		resp.State.RemoveResource(ctx)
+	} else if !failed(&resp.Diagnostics, "Could not read the group", err) {
+		resp.Diagnostics.Append(resp.State.Set(ctx, model)...)
+	}
+}
+
+func (r *groupResource) refresh(ctx context.Context, m *groupModel) error {
+	client, err := r.client(ctx, *m)
+	if err == nil && m.ARN.IsNull() {
+		err = client.CheckKind(ctx, m.Name.ValueString())
+	}
+	if err != nil {
+		return err
+	}
+	found, err := client.Get(ctx, m.Name.ValueString())
+	if err != nil {
+		return err
+	}
+	membership, err := client.Compare(ctx, found.Name, textsOf[string](m.Reservations))
+	m.ARN, m.Description, m.Reservations = types.StringValue(found.ARN), optionalString(found.Description), stringSet(membership.Settled())
+	m.Tags, m.TagsAll = r.observedTags(found.Tags, m.Tags)
+	m.observe(membership)
+	return err
+}
+
+func (r *groupResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	var state groupModel
+	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
+	client, err := r.client(ctx, state)
+	if err == nil {
+		err = client.Delete(ctx, state.Name.ValueString())
+	}
+	failed(&resp.Diagnostics, "Could not delete the group", err)
+}
+
+// ImportState takes NAME, NAME@REGION or an ARN.
+func (r *groupResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
+	name, region, _ := strings.Cut(strings.TrimSpace(req.ID), "@")
+	if parsed, err := arn.Parse(name); err == nil {
+		name, _, _ = strings.Cut(strings.TrimPrefix(parsed.Resource, "group/"), "/")
+		region = parsed.Region
+	}
+	if region, err := r.regionOr(ctx, region); !failed(&resp.Diagnostics, "Could not import", err) {
+		resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("name"), name)...)
+		resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("region"), region)...)
+	}
+}

@@ -1,0 +1,144 @@
+package provider
+
+import (
+	"context"
+	"errors"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/sharing"
+)
+
+type shareResource struct{ configuredResource }
+
+type shareModel struct {
+	ID            types.String `tfsdk:"id"`
+	ARN           types.String `tfsdk:"arn"`
+	Region        types.String `tfsdk:"region"`
+	Name          types.String `tfsdk:"name"`
+	Reservations  types.Set    `tfsdk:"reservation_arns"`
+	Principals    types.Set    `tfsdk:"principals"`
+	AllowExternal types.Bool   `tfsdk:"allow_external_principals"`
+	Tags          types.Map    `tfsdk:"tags"`
+	TagsAll       types.Map    `tfsdk:"tags_all"`
+	Invited       types.Set    `tfsdk:"invited_principals"`
+	ZoneIDs       types.Map    `tfsdk:"availability_zone_ids"`
+}
+
+func (*shareResource) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
+	resp.TypeName = "capacity_share"
+}
+
+func (*shareResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "Shares whole reservations through AWS RAM, first come first served. To cap what an account can take, share a slice with `capacity_topology`.",
+		Attributes: resourceAttributes{
+			"name":   schema.StringAttribute{Required: true, Validators: []validator.String{validName}, MarkdownDescription: "Name, unique among this provider's shares in the account and region."},
+			"region": regionAttribute,
+			"reservation_arns": schema.SetAttribute{
+				Required: true, ElementType: types.StringType, Validators: validReservationARNs,
+				MarkdownDescription: "Active or scheduled reservations with default tenancy. Blocks and loans stay inside the organization, and UltraServers cannot be shared.",
+			},
+			"principals": schema.SetAttribute{
+				Required: true, ElementType: types.StringType, Validators: validPrincipals, MarkdownDescription: "Account IDs, or ARNs of OUs or the organization.",
+			},
+			"allow_external_principals": allowExternalAttribute,
+			"tags":                      tagsAttribute,
+			"tags_all":                  tagsAllAttribute,
+			"id":                        computedText("The share's ARN."),
+			"arn":                       computedText("The share's ARN."),
+			"invited_principals":        computedSet("Accounts that have yet to accept. An invitation lasts 7 days; after that, the next apply sends another."),
+			"availability_zone_ids":     zoneIDsAttribute,
+		},
+	}
+}
+
+func (m shareModel) share() sharing.Share {
+	return sharing.Share{
+		ARN: m.ARN.ValueString(), Name: m.Name.ValueString(), AllowExternal: m.AllowExternal.ValueBool(), Tags: stringMap(m.TagsAll),
+		Reservations: textsOf[string](m.Reservations), Principals: textsOf[string](m.Principals),
+	}
+}
+
+func (m *shareModel) observe(env *environment, held sharing.Held) {
+	m.ID, m.ARN, m.Name = types.StringValue(held.ARN), types.StringValue(held.ARN), types.StringValue(held.Name)
+	m.Reservations, m.Principals, m.AllowExternal = stringSet(held.Reservations), stringSet(held.Principals), types.BoolValue(held.AllowExternal)
+	m.Invited, m.ZoneIDs = stringSet(held.Invited), stringMapValue(held.ZoneIDs)
+	m.Tags, m.TagsAll = env.observedTags(held.Tags, m.Tags)
+}
+
+func (r *shareResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	r.planArrangement(ctx, req, resp, nil, []string{"id", "arn"})
+}
+
+func (r *shareResource) client(ctx context.Context, m shareModel) (sharing.Whole, error) {
+	client, err := r.sharing(ctx, m.Region)
+	if err != nil {
+		return client, err
+	}
+	return client, checkOwner(m.ARN, client.Reservations.Account)
+}
+
+func (r *shareResource) apply(ctx context.Context, known sharing.Share, plan tfsdk.Plan, state *tfsdk.State, diags *diag.Diagnostics) {
+	var (
+		model shareModel
+		held  sharing.Held
+	)
+	diags.Append(plan.Get(ctx, &model)...)
+	client, err := r.client(ctx, model)
+	if err == nil {
+		held, err = client.Apply(ctx, known, model.share())
+	}
+	if !failed(diags, "Could not share the reservations", err) {
+		model.observe(r.environment, held)
+		diags.Append(state.Set(ctx, model)...)
+		state.Raw = keepPlanned(plan.Raw, state.Raw)
+	}
+}
+
+func (r *shareResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	r.apply(ctx, sharing.Share{}, req.Plan, &resp.State, &resp.Diagnostics)
+}
+
+func (r *shareResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	var state shareModel
+	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
+	r.apply(ctx, state.share(), req.Plan, &resp.State, &resp.Diagnostics)
+}
+
+func (r *shareResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	var (
+		model shareModel
+		held  sharing.Held
+	)
+	resp.Diagnostics.Append(req.State.Get(ctx, &model)...)
+	client, err := r.client(ctx, model)
+	if err == nil {
+		held, err = client.Read(ctx, model.ARN.ValueString(), textsOf[string](model.Reservations))
+	}
+	if errors.Is(err, sharing.ErrNotFound) {
+		resp.State.RemoveResource(ctx)
+	} else if !failed(&resp.Diagnostics, "Could not read the share", err) {
+		model.observe(r.environment, held)
+		resp.Diagnostics.Append(resp.State.Set(ctx, model)...)
+	}
+}
+
+func (r *shareResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	var state shareModel
+	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
+	client, err := r.client(ctx, state)
+	if err == nil {
+		err = client.Shares.Delete(ctx, state.ARN.ValueString())
+	}
+	failed(&resp.Diagnostics, "Could not delete the share", err)
+}
+
+func (*shareResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
+	importShare(ctx, "arn", req, resp)
+}

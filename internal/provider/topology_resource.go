@@ -1,0 +1,215 @@
+package provider
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+
+	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
+	"github.com/hashicorp/terraform-plugin-framework-validators/mapvalidator"
+	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reservation"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/topology"
+)
+
+type topologyResource struct{ configuredResource }
+
+type topologyModel struct {
+	ID            types.String          `tfsdk:"id"`
+	Region        types.String          `tfsdk:"region"`
+	SourceID      types.String          `tfsdk:"source_id"`
+	Slices        map[string]sliceModel `tfsdk:"slices"`
+	AllowExternal types.Bool            `tfsdk:"allow_external_principals"`
+	Tags          types.Map             `tfsdk:"tags"`
+	TagsAll       types.Map             `tfsdk:"tags_all"`
+	Remainder     types.Int64           `tfsdk:"remainder"`
+	ZoneID        types.String          `tfsdk:"availability_zone_id"`
+}
+
+type sliceModel struct {
+	Count     types.Int64  `tfsdk:"instance_count"`
+	ShareWith types.Set    `tfsdk:"share_with"`
+	ID        types.String `tfsdk:"id"`
+	ARN       types.String `tfsdk:"arn"`
+	ShareARN  types.String `tfsdk:"share_arn"`
+}
+
+func (*topologyResource) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
+	resp.TypeName = "capacity_topology"
+}
+
+func (*topologyResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "Divides a reservation into named slices, each of which can be shared. It only splits and moves free slots, and never buys or cancels capacity.",
+		Attributes: resourceAttributes{
+			"source_id": sourceIDAttribute("The `id` of a `capacity_reservation`, or of a `capacity_future_reservation` whose commitment has ended. A source has one topology."),
+			"region":    regionAttribute,
+			"slices": schema.MapNestedAttribute{
+				Required: true, MarkdownDescription: "The slices, by name. They must leave at least one instance in the source.",
+				Validators: []validator.Map{mapvalidator.NoNullValues(), mapvalidator.KeysAre(
+					stringvalidator.RegexMatches(regexp.MustCompile(`^[\w.-]{1,100}$`), "must be up to 100 letters, digits and any of _ . -"))},
+				NestedObject: schema.NestedAttributeObject{Attributes: resourceAttributes{
+					"instance_count": schema.Int64Attribute{Required: true, Validators: []validator.Int64{int64validator.Between(1, 1000)}, MarkdownDescription: "Instances."},
+					"share_with": schema.SetAttribute{
+						Optional: true, ElementType: types.StringType, Validators: validPrincipals, MarkdownDescription: "Account IDs, or ARNs of OUs or the organization, that may use it.",
+					},
+					"id":        computedText("The slice's reservation ID. It stays the same when the slice is resized."),
+					"arn":       computedText("Its ARN."),
+					"share_arn": computedText("Its resource share, if it has `share_with`."),
+				}},
+			},
+			"allow_external_principals": allowExternalAttribute,
+			"tags":                      tagsAttribute,
+			"tags_all":                  tagsAllAttribute,
+			"id":                        computedText("The source's ID."),
+			"remainder":                 computedCount("Instances left in the source."),
+			"availability_zone_id":      computedText("Zone ID of the source and its slices. Zone names differ between accounts, and IDs do not."),
+		},
+	}
+}
+
+func (m topologyModel) layout() topology.Layout {
+	layout := topology.Layout{
+		SourceID: m.SourceID.ValueString(), Slices: map[string]topology.Slice{}, AllowExternal: m.AllowExternal.ValueBool(), Tags: stringMap(m.TagsAll),
+		Remainder: intOf(m.Remainder), ZoneID: m.ZoneID.ValueString(),
+	}
+	for name, s := range m.Slices {
+		layout.Slices[name] = topology.Slice{
+			Count: intOf(s.Count), ShareWith: textsOf[string](s.ShareWith), ID: s.ID.ValueString(), ARN: s.ARN.ValueString(), ShareARN: s.ShareARN.ValueString(),
+		}
+	}
+	return layout
+}
+
+func (m *topologyModel) observe(layout topology.Layout) {
+	before := m.Slices
+	m.ID, m.AllowExternal, m.Slices = m.SourceID, types.BoolValue(layout.AllowExternal), map[string]sliceModel{}
+	m.Remainder, m.ZoneID = intValue(layout.Remainder), optionalString(layout.ZoneID)
+	for name, s := range layout.Slices {
+		shareWith := stringSet(s.ShareWith)
+		if len(s.ShareWith) == 0 && before[name].ShareWith.IsNull() {
+			shareWith = types.SetNull(types.StringType)
+		}
+		m.Slices[name] = sliceModel{Count: intValue(s.Count), ShareWith: shareWith, ID: optionalString(s.ID), ARN: optionalString(s.ARN), ShareARN: optionalString(s.ShareARN)}
+	}
+}
+
+// ModifyPlan keeps the IDs of slices that stay, so that what refers to them shows no change.
+func (r *topologyResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	if !r.planArrangement(ctx, req, resp, []string{"source_id"}, []string{"id", "availability_zone_id"}) {
+		return
+	}
+	var (
+		state   topologyModel
+		planned types.Map
+	)
+	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
+	resp.Diagnostics.Append(req.Plan.GetAttribute(ctx, path.Root("slices"), &planned)...)
+	for name, element := range planned.Elements() {
+		var shareWith types.Set
+		at := path.Root("slices").AtMapKey(name)
+		was, stays := state.Slices[name]
+		if element.IsUnknown() || !stays {
+			continue
+		}
+		resp.Diagnostics.Append(req.Plan.GetAttribute(ctx, at.AtName("share_with"), &shareWith)...)
+		if shared := len(shareWith.Elements()) > 0; shareWith.IsUnknown() || shared && was.ShareARN.IsNull() {
+			was.ShareARN = types.StringUnknown()
+		} else if !shared {
+			was.ShareARN = types.StringNull()
+		}
+		for attribute, value := range map[string]types.String{"id": was.ID, "arn": was.ARN, "share_arn": was.ShareARN} {
+			resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, at.AtName(attribute), value)...)
+		}
+	}
+}
+
+func (r *topologyResource) executor(ctx context.Context, m topologyModel) (topology.Executor, error) {
+	clients, err := r.sharing(ctx, m.Region)
+	for _, slice := range m.Slices {
+		if err == nil {
+			err = checkOwner(slice.ARN, clients.Reservations.Account)
+		}
+	}
+	return topology.Executor(clients), err
+}
+
+// apply saves nothing after an error. The tags on the slices say how far it got.
+func (r *topologyResource) apply(ctx context.Context, known topology.Layout, plan tfsdk.Plan, state *tfsdk.State, diags *diag.Diagnostics) {
+	var model topologyModel
+	if diags.Append(plan.Get(ctx, &model)...); diags.HasError() {
+		return
+	}
+	executor, err := r.executor(ctx, model)
+	if err == nil {
+		known, err = executor.Apply(ctx, known, model.layout())
+	}
+	if !failed(diags, "Could not reshape "+model.SourceID.ValueString(), err) {
+		model.observe(known)
+		diags.Append(state.Set(ctx, model)...)
+		state.Raw = keepPlanned(plan.Raw, state.Raw)
+	}
+}
+
+func (r *topologyResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	r.apply(ctx, topology.Layout{}, req.Plan, &resp.State, &resp.Diagnostics)
+}
+
+func (r *topologyResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	var state topologyModel
+	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
+	r.apply(ctx, state.layout(), req.Plan, &resp.State, &resp.Diagnostics)
+}
+
+func (r *topologyResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	var model topologyModel
+	resp.Diagnostics.Append(req.State.Get(ctx, &model)...)
+	imported := model.SourceID.IsNull()
+	if imported {
+		model.SourceID = model.ID
+	}
+	executor, err := r.executor(ctx, model)
+	if failed(&resp.Diagnostics, "Could not reach the account", err) {
+		return
+	}
+	layout, source, err := executor.Read(ctx, model.layout())
+	if err == nil && imported && (!source.State.Live() || source.Torn()) {
+		err = fmt.Errorf("it is %s, or was reshaped moments ago. Import a topology by the ID of its live source", source.State)
+	}
+	if failed(&resp.Diagnostics, "Could not read the slices of "+model.SourceID.ValueString(), err) {
+		return
+	}
+	if model.observe(layout); imported {
+		model.Tags, model.TagsAll = r.observedTags(sliceTags(source), model.Tags)
+	}
+	resp.Diagnostics.Append(resp.State.Set(ctx, model)...)
+}
+
+func sliceTags(f reservation.Family) map[string]string {
+	if len(f.Slices) == 0 {
+		return nil
+	}
+	return f.Slices[0].Tags
+}
+
+func (r *topologyResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	var state topologyModel
+	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
+	executor, err := r.executor(ctx, state)
+	if err == nil {
+		_, err = executor.Apply(ctx, state.layout(), topology.Layout{SourceID: state.SourceID.ValueString()})
+	}
+	failed(&resp.Diagnostics, "Could not move the slots back to "+state.SourceID.ValueString(), err)
+}
+
+func (r *topologyResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
+	r.importReservation(ctx, req, resp)
+}
