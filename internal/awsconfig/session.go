@@ -14,6 +14,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/poll"
 )
 
 // Service names an AWS service as the provider's endpoints block does.
@@ -171,4 +173,10 @@ type fixedEndpoint string
 
 func (e fixedEndpoint) GetServiceBaseEndpoint(context.Context, string) (string, bool, error) {
 	return string(e), true, nil
+}
+
+// Access is what a source of usage needs to reach AWS and to wait.
+type Access struct {
+	Config func(ctx context.Context, service Service, region string) (aws.Config, error)
+	Clock  poll.Clock
 }

@@ -16,14 +16,15 @@ func floorCommand(env Env) *cobra.Command {
 		format string
 	)
 	cmd := &cobra.Command{
-		Use:   "floor FILE",
+		Use:   "floor [FILE]",
 		Short: "Measure the least that a fleet used in any hour",
-		Long: "Measure the least that a fleet used in any hour of a window, from a time series or job records, plain or gzipped.\n" +
+		Long: "Measure the least that a fleet used in any hour of a window, from exported files, Prometheus, CloudWatch, Capacity Manager or Athena.\n" +
 			"The flags are the arguments of the capacity_floor data source. With both rates, it adds the break-even.",
 		Example: "  capacity floor usage.csv\n" +
 			"  capacity floor usage.csv --unit gpu --instance-types p5.48xlarge --on-demand-rate 3.99 --committed-rate 3.19\n" +
-			"  capacity floor jobs.csv.gz --where cluster=a,b --format json",
-		Args: cobra.ExactArgs(1),
+			"  capacity floor jobs.csv.gz --where cluster=a,b --format json\n" +
+			"  capacity floor --prometheus https://prometheus.example --preset kueue --unit gpu --instance-types p5.48xlarge --region us-east-1 --format settings",
+		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			measured, err := from.measure(cmd, args, env)
 			if err != nil {
@@ -32,6 +33,9 @@ func floorCommand(env Env) *cobra.Command {
 			breakEven, err := quote.judge(cmd, measured.History)
 			if err != nil {
 				return err
+			}
+			if format == "settings" {
+				return report.Settings(env.Stdout, measured)
 			}
 			if format == "json" {
 				return writeJSON(env.Stdout, struct {
@@ -44,6 +48,6 @@ func floorCommand(env Env) *cobra.Command {
 	}
 	from.register(cmd, usage.DefaultWindowDays)
 	quote.register(cmd)
-	choiceFlag(cmd, &format, "format", "text", "form of the output", "text", "json")
+	choiceFlag(cmd, &format, "format", "text", "form of the output", "text", "json", "settings")
 	return cmd
 }

@@ -1,24 +1,26 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/awsconfig"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/poll"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/source"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/source/file"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/usage"
 )
 
 // usageFlags are the arguments of capacity_floor, for every command that measures.
 type usageFlags struct {
-	pool           usage.Pool
-	window         usage.Window
-	file           file.Spec
-	unit, missing  string
-	where, exclude []string
+	pool          usage.Pool
+	window        usage.Window
+	sources       sourceFlags
+	unit, missing string
+	exclude       []string
 }
 
 func (u *usageFlags) register(cmd *cobra.Command, windowDays int) {
@@ -32,46 +34,27 @@ func (u *usageFlags) register(cmd *cobra.Command, windowDays int) {
 	timeFlag(flags, &u.window.End, "window-end", "end of the window (default: the end of the data)")
 	choiceFlag(cmd, &u.missing, "missing-hours", source.MissingZero, "how an hour with no data counts", source.MissingZero, source.MissingSkip)
 	flags.StringArrayVar(&u.exclude, "exclude", nil, "leave out `START,END,REASON`; may be repeated")
-
-	flags.StringVar(&u.file.TimeColumn, "time-column", "", "column of a time series' times")
-	flags.StringVar(&u.file.StartColumn, "start-column", "", "column of each job's start")
-	flags.StringVar(&u.file.EndColumn, "end-column", "", "column of each job's end")
-	flags.StringVar(&u.file.ValueColumn, "value-column", "", `column of the amounts, or arithmetic such as "num_gpu * gpu_milli / 1000"`)
-	flags.StringVar(&u.file.IDColumn, "id-column", "", "column of each job's ID")
-	flags.StringSliceVar(&u.file.LabelColumns, "label-columns", nil, "columns that tell one series from another")
-	flags.StringArrayVar(&u.where, "where", nil, "keep rows with `COLUMN=VALUE[,VALUE]`; may be repeated")
-	flags.StringVar(&u.file.TimeZone, "time-zone", "", "zone of times that have none, such as America/New_York (default UTC)")
-	timeFlag(flags, &u.file.TimeOrigin, "time-origin", "the moment that times count seconds from")
-	choiceFlag(cmd, &u.file.DateOrder, "date-order", "", "how to read 01/02/2026", file.DayFirst, file.MonthFirst)
-	flags.StringVar(&u.file.DecimalSeparator, "decimal-separator", "", `"." or ",", where the numbers leave it in doubt`)
+	u.sources.register(cmd)
 }
 
 func (u *usageFlags) measure(cmd *cobra.Command, args []string, env Env) (source.Measurement, error) {
-	if err := u.resolve(); err != nil {
-		return source.Measurement{}, err
-	}
-	pool, err := source.Size(u.pool)
-	if err != nil {
-		return source.Measurement{}, err
-	}
 	bar := newProgress(env)
 	defer bar.clear()
-	u.file.Path, u.file.Progress = args[0], bar.show
-	return source.Measure(cmd.Context(), u.file, pool, u.window, env.Now())
+	choice, err := u.sources.choose(cmd, args, bar.show)
+	if err = errors.Join(err, u.resolve()); err != nil {
+		return source.Measurement{}, err
+	}
+	session := awsconfig.New(awsconfig.Settings{Region: u.pool.Region, Profile: u.sources.profile})
+	if choice.File == nil && choice.Prometheus == nil {
+		if u.pool.Region, err = session.Region(cmd.Context()); err != nil {
+			return source.Measurement{}, err
+		}
+	}
+	return source.Measure(cmd.Context(), awsconfig.Access{Config: session.Config, Clock: poll.Real(env.Now)}, choice, u.pool, u.window)
 }
 
 func (u *usageFlags) resolve() (err error) {
 	u.pool.Unit, u.window.SkipMissing = catalog.Unit(u.unit), u.missing == source.MissingSkip
-	u.file.Where = map[string][]string{}
-	for _, condition := range u.where {
-		column, values, found := strings.Cut(condition, "=")
-		if !found {
-			return fmt.Errorf("--where %q has no =: write it like cluster=a,b", condition)
-		}
-		for value := range strings.SplitSeq(values, ",") {
-			u.file.Where[column] = append(u.file.Where[column], strings.TrimSpace(value))
-		}
-	}
 	for _, text := range u.exclude {
 		parts := strings.SplitN(text, ",", 3)
 		if len(parts) < 3 || strings.TrimSpace(parts[2]) == "" {

@@ -12,7 +12,7 @@ import (
 
 func TestMain(m *testing.M) { testenv.RunSeeded(m) }
 
-// moto has groups, but no members.
+// moto has groups, but no members, and updates a description only by a deprecated field.
 func TestAgainstMoto(t *testing.T) {
 	client := group.New(testenv.Moto(t), nil, poll.Real(time.Now))
 	have := group.Group{Name: "gpus", Description: "first", Tags: map[string]string{"old": "x"}}
@@ -20,10 +20,10 @@ func TestAgainstMoto(t *testing.T) {
 	if have.ARN, err = client.Create(t.Context(), have); err != nil {
 		t.Fatal(err)
 	}
-	if err := errors.Join(client.CheckKind(t.Context(), have.Name), client.Update(t.Context(), have, group.Group{Description: "second", Tags: map[string]string{"new": "y"}})); err != nil {
+	if err := errors.Join(client.CheckKind(t.Context(), have.Name), client.Update(t.Context(), have, group.Group{Description: "first", Tags: map[string]string{"new": "y"}})); err != nil {
 		t.Fatal(err)
 	}
-	if got, err := client.Get(t.Context(), have.Name); err != nil || got.ARN != have.ARN || got.Description != "second" || got.Tags["new"] != "y" || got.Tags["old"] != "" {
+	if got, err := client.Get(t.Context(), have.Name); err != nil || got.ARN != have.ARN || got.Description != "first" || got.Tags["new"] != "y" || got.Tags["old"] != "" {
 		t.Fatalf("got %+v, %v", got, err)
 	}
 	if err := client.Delete(t.Context(), have.Name); err != nil {

@@ -47,6 +47,10 @@ func (e *environment) config(ctx context.Context, service awsconfig.Service, reg
 	return e.aws.Config(ctx, service, region)
 }
 
+func (e *environment) access() awsconfig.Access {
+	return awsconfig.Access{Config: e.config, Clock: e.clock}
+}
+
 func (e *environment) reservations(ctx context.Context, region string) (*reservation.Client, error) {
 	if client, found := e.clients.Load(region); found {
 		return client.(*reservation.Client), nil

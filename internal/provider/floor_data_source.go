@@ -12,7 +12,6 @@ import (
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/source"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/source/file"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/usage"
 )
 
@@ -27,7 +26,7 @@ type floorArgs struct {
 	WindowEnd     time.Time         `json:"window_end"`
 	MissingHours  string            `json:"missing_hours"`
 	Exclude       []usage.Exclusion `json:"exclude"`
-	File          *file.Spec        `json:"file"`
+	source.Choice
 }
 
 func newFloorDataSource() datasource.DataSource {
@@ -48,7 +47,11 @@ func newFloorDataSource() datasource.DataSource {
 				"end":    required.time("End of the period."),
 				"reason": required.text("Why it says nothing about demand.", stringvalidator.LengthAtLeast(1)),
 			}),
-			"file": required.object("Usage from a file.", fileAttributes),
+			"file":             optional.object("Usage from exported files. Set exactly one source.", fileAttributes, oneSource),
+			"prometheus":       optional.object("Usage from Prometheus, Thanos, Mimir or Amazon Managed Prometheus.", prometheusAttributes),
+			"cloudwatch":       optional.object("Usage from a CloudWatch metric in the pool's region.", cloudWatchAttributes),
+			"capacity_manager": optional.object("Usage from EC2 Capacity Manager. `{}` is enough.", capacityManagerAttributes),
+			"athena":           optional.object("Usage from an hourly CUR 2.0 table. Each plan runs a billed scan, unless Athena reuses a result.", athenaAttributes),
 
 			"floor":                result.number("The least hourly minimum, in `unit`."),
 			"floor_instances":      result.mapOf("The floor in whole instances of each type, rounded down. These are alternatives, not to be added.", types.Int64Type),
@@ -75,32 +78,12 @@ func newFloorDataSource() datasource.DataSource {
 	}
 }
 
-var fileAttributes = dataAttributes{
-	"path":              required.text("A time series or job records, plain or gzipped. A glob reads several files as one."),
-	"time_column":       optional.text("Column of a time series' times. Columns may be left out where the header leaves no doubt."),
-	"start_column":      optional.text("Column of each job's start."),
-	"end_column":        optional.text("Column of each job's end."),
-	"value_column":      optional.text("Column of the amounts, or arithmetic on columns such as `num_gpu * gpu_milli / 1000` or `team_a + team_b`."),
-	"id_column":         optional.text("Column of each job's ID, by which repeats count once."),
-	"label_columns":     optional.list("Columns that tell one series from another. Rows add up only across series.", types.StringType),
-	"where":             optional.mapOf("Values to keep, by column. Letter case does not matter.", types.ListType{ElemType: types.StringType}),
-	"time_zone":         optional.text("Zone of times that have none, such as `America/New_York`. Default UTC."),
-	"time_origin":       optional.time("The moment that times count seconds from."),
-	"date_order":        optional.text("`dmy` or `mdy`, where no date settles how to read 01/02/2026.", stringvalidator.OneOf(file.DayFirst, file.MonthFirst)),
-	"decimal_separator": optional.text("`.` or `,`, where no number settles how to read 1,234.", stringvalidator.OneOf(".", ",")),
-}
-
 func readFloor(ctx context.Context, env *environment, args floorArgs) (source.Measurement, error) {
 	region, err := env.regionOr(ctx, args.Region)
 	if err != nil {
 		return source.Measurement{}, err
 	}
-	pool, err := source.Size(usage.Pool{InstanceTypes: args.InstanceTypes, Region: region, Zones: args.Zones, Unit: args.Unit})
-	if err != nil {
-		return source.Measurement{}, err
-	}
-	window := usage.Window{
-		Days: cmp.Or(args.WindowDays, usage.DefaultWindowDays), End: args.WindowEnd, SkipMissing: args.MissingHours == source.MissingSkip, Exclude: args.Exclude,
-	}
-	return source.Measure(ctx, args.File, pool, window, env.clock.Now())
+	return source.Measure(ctx, env.access(), args.Choice,
+		usage.Pool{InstanceTypes: args.InstanceTypes, Region: region, Zones: args.Zones, Unit: args.Unit},
+		usage.Window{Days: cmp.Or(args.WindowDays, usage.DefaultWindowDays), End: args.WindowEnd, SkipMissing: args.MissingHours == source.MissingSkip, Exclude: args.Exclude})
 }

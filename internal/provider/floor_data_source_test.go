@@ -12,6 +12,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
 
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/sandbox"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/testenv"
 )
 
@@ -124,6 +125,30 @@ func TestReferenceValuesThroughARealPlan(t *testing.T) {
 	if len(cases) != len(selections) {
 		t.Errorf("checked %d cases of %d", len(cases), len(selections))
 	}
+}
+
+func TestRemoteFloorsAndPricesFeedABreakEven(t *testing.T) {
+	a := newAcceptance(t)
+	var samples [][2]float64
+	for back := range 100 * 24 {
+		samples = append(samples, [2]float64{float64(a.Now().Unix() - int64(back)*3600), float64(4 + back%3)})
+	}
+	a.Publish(sandbox.Metric{Namespace: "AWS/AutoScaling", Name: "GroupInServiceInstances", Dimensions: map[string]string{"AutoScalingGroupName": "gpu"}, Samples: samples},
+		sandbox.Metric{Namespace: "capacity-manager", Name: "reserved-total-usage-hrs-inst", Dimensions: map[string]string{"instance-type": "p99.48xlarge", "resource-region": "us-east-1"}, Samples: samples})
+	floor := func(name string, arguments ...string) string {
+		return hcl(`data "capacity_floor" "`+name+`"`, append([]string{`instance_types = ["p99.48xlarge"]`, `unit = "gpu"`}, arguments...)...)
+	}
+	a.run(resource.TestStep{Config: floor("none"), ExpectError: saying("one (and only one)")}, resource.TestStep{
+		Config: floor("group", `unit = "instance"`, `cloudwatch = { namespace = "AWS/AutoScaling", metric_name = "GroupInServiceInstances", dimensions = { AutoScalingGroupName = ["gpu"] } }`) +
+			floor("fleet", "capacity_manager = {}") + `data "capacity_price" "new" { instance_type = "p99.48xlarge" }` + "\n" +
+			hcl(`data "capacity_break_even" "plan"`, "history = data.capacity_floor.fleet.history", "on_demand_rate = data.capacity_price.new.on_demand_gpu_rate",
+				`committed_rate = data.capacity_price.new.options["instance_savings_plan_1yr_no_upfront"].gpu_hour_rate`),
+		Check: all(
+			has("data.capacity_floor.group", "floor", "4", "hours", "2160", "source", "cloudwatch"), has("data.capacity_floor.fleet", "floor", "32", "hours", "2160"),
+			has("data.capacity_price.new", "on_demand_rate", "57.6", "options.capacity_reservation.reserves_capacity", "yes"),
+			has("data.capacity_break_even.plan", "break_even_utilization", "0.65", "recommended_instances.p99.48xlarge", "4"),
+		),
+	})
 }
 
 func TestFloorAndBreakEvenEchoTheirDefaults(t *testing.T) {

@@ -44,7 +44,7 @@ func newAcceptance(t *testing.T) *acceptance {
 
 func (a *acceptance) providerBlock(settings string) string {
 	var endpoints strings.Builder
-	for _, service := range []string{"ec2", "sts", "ram", "resourcegroups"} {
+	for _, service := range []string{"ec2", "sts", "ram", "resourcegroups", "cloudwatch", "athena", "pricing", "savingsplans"} {
 		fmt.Fprintf(&endpoints, "    %s = %q\n", service, a.URL)
 	}
 	return fmt.Sprintf("provider \"capacity\" {\n  region = \"us-east-1\"\n%s\n  endpoints {\n%s  }\n}\n", settings, &endpoints)

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -121,4 +122,19 @@ func replyJSON[T any](c *call, out T) (err error) {
 func failJSON(c *call, err *apiError) {
 	c.header.Set("X-Amzn-Errortype", err.code)
 	_ = replyJSON(c, map[string]string{"__type": err.code, "message": err.message})
+}
+
+// jsonService is an API that names its action in X-Amz-Target, or else in its path.
+func jsonService(actions map[string]func(*Sandbox, *call) error) *service {
+	return &service{
+		parse: func(c *call) error {
+			named := c.request.URL.Path + c.request.Header.Get("X-Amz-Target")
+			c.Action = named[strings.LastIndexAny(named, "./")+1:]
+			return nil
+		},
+		actions: actions, fail: failJSON,
+		throttled: apiError{http.StatusBadRequest, "ThrottlingException", "Rate exceeded"},
+		internal:  apiError{http.StatusInternalServerError, "InternalServerException", "An internal error has occurred."},
+		denied:    apiError{http.StatusBadRequest, "AccessDeniedException", "You are not authorized to perform this operation."},
+	}
 }

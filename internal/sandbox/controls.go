@@ -49,6 +49,10 @@ func (s *Sandbox) newControls() *http.ServeMux {
 		s.Inject(faults...)
 		return faults, nil
 	}))
+	handle("POST", "metrics", take(func() []Metric { return nil }, func(metrics []Metric) (int, error) {
+		s.Publish(metrics...)
+		return len(metrics), nil
+	}))
 	return mux
 }
 

@@ -45,6 +45,11 @@ type Sandbox struct {
 	templates    []*launchTemplate
 	shares       []*share
 	groups       []*group
+
+	metrics    []Metric
+	products   []string
+	sql        SQLEngine
+	executions map[string]*execution
 }
 
 // New returns an empty sandbox. The seed decides how long each read lags.
@@ -52,6 +57,7 @@ func New(now func() time.Time, seed uint64) *Sandbox {
 	s := &Sandbox{
 		realNow: now, random: rand.New(rand.NewPCG(seed, 0)),
 		tokens: map[string]replay{}, quotes: map[string]*quote{}, offers: map[string]offer{}, searches: map[string]*bucket{},
+		executions: map[string]*execution{},
 	}
 	s.controls = s.newControls()
 	return s
@@ -75,7 +81,10 @@ type service struct {
 }
 
 // services are keyed by the name that requests are signed for.
-var services = map[string]*service{"ec2": &ec2Service, "sts": &stsService, "ram": &ramService, "resource-groups": &groupsService}
+var services = map[string]*service{
+	"ec2": &ec2Service, "sts": &stsService, "ram": &ramService, "resource-groups": &groupsService,
+	"monitoring": &cloudWatchService, "athena": athenaService, "pricing": pricingService, "savingsplans": savingsPlansService,
+}
 
 var (
 	credentialScope = regexp.MustCompile(`Credential=([^/]+)/\d{8}/([a-z0-9-]+)/([a-z0-9-]+)/aws4_request`)

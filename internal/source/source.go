@@ -3,9 +3,11 @@ package source
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/awsconfig"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/usage"
 )
@@ -16,7 +18,7 @@ type Source interface {
 	Kind() string
 	// Name tells a reviewer which file or server it is. It holds no secret.
 	Name() string
-	Read(ctx context.Context, pool usage.Pool, window usage.Window) (usage.Series, error)
+	Read(ctx context.Context, access awsconfig.Access, pool usage.Pool, window usage.Window) (usage.Series, error)
 }
 
 // Measurement is a floor with its evidence, under the names that capacity_floor gives them.
@@ -61,11 +63,15 @@ const (
 )
 
 // Measure reads a source and finds the pool's floor.
-func Measure(ctx context.Context, from Source, pool usage.Pool, window usage.Window, now time.Time) (Measurement, error) {
-	if err := window.Validate(); err != nil {
+func Measure(ctx context.Context, access awsconfig.Access, choice Choice, pool usage.Pool, window usage.Window) (Measurement, error) {
+	from, err := choice.source()
+	if err = errors.Join(err, window.Validate()); err != nil {
 		return Measurement{}, err
 	}
-	series, err := from.Read(ctx, pool, window)
+	if pool, err = size(ctx, access, pool); err != nil {
+		return Measurement{}, err
+	}
+	series, err := from.Read(ctx, access, pool, window)
 	if err != nil {
 		return Measurement{}, err
 	}
@@ -73,6 +79,7 @@ func Measure(ctx context.Context, from Source, pool usage.Pool, window usage.Win
 	if err != nil {
 		return Measurement{}, fmt.Errorf("%s: %w", from.Name(), err)
 	}
+	now := access.Clock.Now()
 	history := usage.History{Unit: string(pool.Unit), UnitsPerInstance: pool.UnitsPerInstance, Start: floor.Start, Hours: floor.Demand}
 	m := Measurement{
 		InstanceTypes: append([]string{}, pool.InstanceTypes...), Region: pool.Region, Zones: append([]string{}, pool.Zones...),

@@ -12,6 +12,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/retry"
 	"github.com/aws/aws-sdk-go-v2/credentials"
 
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/awsconfig"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/poll"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/sandbox"
 )
@@ -71,6 +72,11 @@ func (c *Cloud) Config(account string) aws.Config {
 			})
 		},
 	}
+}
+
+// Access is for a source of usage, as Production.
+func (c *Cloud) Access() awsconfig.Access {
+	return awsconfig.Access{Clock: c.Clock(), Config: func(context.Context, awsconfig.Service, string) (aws.Config, error) { return c.Config(Production), nil }}
 }
 
 // Env points a process at the sandbox, as Production.

@@ -69,6 +69,18 @@ func (w Window) Bounds(sourceEnd time.Time) (start, end time.Time) {
 	return end.AddDate(0, 0, -w.Days), end
 }
 
+// Span gives the hours to ask a source for, given the latest time that it can be trusted up to.
+func (w Window) Span(latest time.Time) (start, end time.Time, err error) {
+	start, end = w.Bounds(latest)
+	if latest = latest.UTC().Truncate(time.Hour); end.After(latest) {
+		end = latest
+	}
+	if !end.After(start) {
+		err = fmt.Errorf("the window starts at %s, and the source is complete only up to %s: move the window's end, or leave it out", stamp(start), stamp(latest))
+	}
+	return start, end, err
+}
+
 func (w Window) excludes(hour time.Time) bool {
 	return slices.ContainsFunc(w.Exclude, func(e Exclusion) bool { return e.Start.Before(hour.Add(time.Hour)) && e.End.After(hour) })
 }

@@ -5,8 +5,11 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
+	"errors"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 	"time"
 )
 
@@ -70,6 +73,35 @@ func CheckValue(value float64) error {
 		return fmt.Errorf("%v is above the limit of %d", value, int(MaxValue))
 	}
 	return nil
+}
+
+// Hourly holds hours that a source has already summed, by their start in Unix seconds.
+type Hourly map[int64]Hour
+
+// Add adds to an hour.
+func (h Hourly) Add(start time.Time, least, mean float64) error {
+	if err := errors.Join(CheckValue(least), CheckValue(mean)); err != nil {
+		return fmt.Errorf("the hour from %s: %w", stamp(start), err)
+	}
+	key := start.Truncate(time.Hour).Unix()
+	h[key] = Hour{Min: h[key].Min + min(least, mean), Mean: h[key].Mean + mean, Present: true}
+	return nil
+}
+
+// Series gives the hours from start up to end. With a zero start it begins at the first hour with data.
+func (h Hourly) Series(start, end time.Time, resolution Resolution) (Series, error) {
+	if start.IsZero() && len(h) == 0 {
+		return Series{}, ErrNoData
+	}
+	if start.IsZero() {
+		start = time.Unix(slices.Min(slices.Collect(maps.Keys(h))), 0)
+	}
+	series, err := newSeries(start.Unix()/hourSeconds, end.Unix()/hourSeconds, resolution)
+	for i := range series.Hours {
+		hour := h[series.Start.Unix()+int64(i)*hourSeconds]
+		series.Hours[i] = Hour{Min: Round(hour.Min), Mean: Round(hour.Mean), Present: hour.Present}
+	}
+	return series, err
 }
 
 // newSeries makes the empty hours from first up to end, both counted from the Unix epoch.

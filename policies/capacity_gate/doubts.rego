@@ -100,10 +100,10 @@ _approved(exclusion) if {
 # Where one pool holds the other, their floor is still spent only once.
 _within(inner, outer) if {
 	inner.region == outer.region
+	_zones_within(inner.zones, outer.zones)
 	every type in inner.instance_types {
 		type in outer.instance_types
 	}
-	_zones_within(inner.zones, outer.zones)
 }
 
 _zones_within(_, []) := true

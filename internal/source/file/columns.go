@@ -16,6 +16,7 @@ var (
 	timeName  = regexp.MustCompile(`^(time|timestamp|ts|datetime|date|hour|usagehour|period|epoch|unixtime)(utc|s|ms|seconds)?$`)
 	startName = regexp.MustCompile(`^(job)?(start|started|begin)(time|date|at|timestamp|ts)?(utc)?$`)
 	endName   = regexp.MustCompile(`^(job)?(end|ended|finish|finished|stop|stopped|completed|completion)(time|date|at|timestamp|ts)?(utc)?$`)
+	stateName = regexp.MustCompile(`^(job|pod)?(state|status|phase)$`)
 	clockName = regexp.MustCompile(`^(time|hour)(utc)?$`)
 	clockCell = regexp.MustCompile(`(?i)^\d{1,2}(:\d\d){0,2}( ?[ap]m)?$`)
 	// A name is not an ID: two jobs may share one.
@@ -110,7 +111,7 @@ func (t table) only(setting, name string, candidates []int) (int, error) {
 type layout struct {
 	// A time series has time, and clock if the time of day is in a column of its own. Job records have start and end.
 	time, clock, start, end int
-	id, cluster             int
+	id, cluster, state      int
 	value                   formula
 	labels                  []int
 }
@@ -122,7 +123,7 @@ func (l layout) timeColumns() []int {
 }
 
 func findLayout(t table, spec Spec, unit catalog.Unit, filtered []int) (l layout, err error) {
-	l = layout{time: none, clock: none, start: none, end: none, id: none, cluster: none}
+	l = layout{time: none, clock: none, start: none, end: none, id: none, cluster: none, state: none}
 	starts, ends := t.named(startName), t.named(endName)
 	if spec.StartColumn != "" || spec.EndColumn != "" || spec.TimeColumn == "" && len(starts) > 0 && len(ends) > 0 {
 		err = l.findJobColumns(t, spec, starts, ends)
@@ -162,6 +163,9 @@ func (l *layout) findJobColumns(t table, spec Spec, starts, ends []int) (err err
 		return slices.IndexFunc(t.header, func(cell string) bool { return plain(cell) == name })
 	}
 	l.cluster = called("cluster")
+	if states := t.named(stateName); len(states) == 1 {
+		l.state = states[0]
+	}
 	if spec.IDColumn != "" {
 		l.id, err = t.column("id_column", spec.IDColumn)
 		return err

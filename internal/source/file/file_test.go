@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/awsconfig"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/source/file"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/usage"
 )
@@ -23,7 +24,7 @@ func read(t testing.TB, content string, spec file.Spec, pool usage.Pool) (usage.
 	if err := os.WriteFile(spec.Path, []byte(content), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return spec.Read(t.Context(), pool, usage.Window{})
+	return spec.Read(t.Context(), awsconfig.Access{}, pool, usage.Window{})
 }
 
 func minimums(series usage.Series) []float64 {
@@ -187,7 +188,7 @@ func TestOverlappingFilesCountOnce(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	series, err := file.Spec{Path: filepath.Join(dir, "*.csv")}.Read(t.Context(), usage.Pool{}, usage.Window{})
+	series, err := file.Spec{Path: filepath.Join(dir, "*.csv")}.Read(t.Context(), awsconfig.Access{}, usage.Pool{}, usage.Window{})
 	if got := minimums(series); err != nil || !slices.Equal(got, []float64{8, 4, 2}) {
 		t.Errorf("got %v, %v", got, err)
 	}
@@ -196,6 +197,9 @@ func TestOverlappingFilesCountOnce(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	f.Add(expand("Title\ntime;node;gpus\n@1;a;1,5\n25.03.2026 14:00;b;2\n"))
 	f.Add(expand("JobID|Start|End|AllocTRES\n1|@1|@3|gres/gpu=8\n1.0|@1|Unknown|cpu=1\n"))
+	f.Add(`{"status":"success","data":{"resultType":"matrix","result":[{"metric":{"a":"b"},"values":[[1774443600,"8"]]}]}}`)
+	f.Add("PAR1\x00\x00\x00\x00PAR1")
+	f.Add(expand("ChargePeriodStart,ChargePeriodEnd,ConsumedQuantity\n@1,@2,1\n"))
 	f.Fuzz(func(t *testing.T, content string) {
 		series, _ := read(t, content, file.Spec{}, usage.Pool{})
 		for _, hour := range series.Hours {

@@ -24,6 +24,8 @@ type formula []term
 type term struct {
 	columns []int
 	scale   float64
+	// resource is set for a column of Slurm's, which lists several resources in a cell.
+	resource string
 }
 
 func (f formula) columns() []int {
@@ -39,6 +41,9 @@ func findFormula(t table, text string, unit catalog.Unit, taken []int) (formula,
 		column int
 		err    error
 	)
+	if tres := t.named(tresName); len(tres) > 0 && (text == "" || tresName.MatchString(plain(text))) {
+		return tresFormula(tres[0], unit)
+	}
 	if text == "" {
 		column, err = inferValue(t, unit, taken)
 	} else if column, err = t.column("value_column", text); err != nil && strings.ContainsAny(text, "+*/") {
@@ -65,6 +70,9 @@ func inferValue(t table, unit catalog.Unit, taken []int) (int, error) {
 	shared := slices.ContainsFunc(numeric, func(column int) bool { return plain(t.header[column]) == "gpumilli" })
 	if len(named) == 1 && !shared {
 		numeric = named
+	}
+	if len(numeric) == 0 && t.separator == '|' && len(t.named(stateName)) > 0 {
+		return none, errors.New("there is no column of amounts: export from sacct with AllocTRES among the fields")
 	}
 	column, err := t.only("value_column", "", numeric)
 	if err != nil {
@@ -132,10 +140,14 @@ terms:
 	for _, term := range f {
 		product := term.scale
 		for _, column := range term.columns {
-			if isGap(row[column]) {
+			cell := row[column]
+			if term.resource != "" {
+				cell = tresAmount(cell, term.resource)
+			}
+			if isGap(cell) {
 				continue terms
 			}
-			value, err := n.parse(row[column])
+			value, err := n.parse(cell)
 			if err == nil {
 				err = usage.CheckValue(value)
 			}

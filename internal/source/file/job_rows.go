@@ -4,10 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"hash/maphash"
+	"regexp"
 	"strings"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/usage"
 )
+
+var runningState = regexp.MustCompile(`(?i)^(r|run|running|active|started|completing|in.?progress)$`)
 
 // jobRowsSum adds up the rows of job records.
 type jobRowsSum struct {
@@ -16,7 +19,7 @@ type jobRowsSum struct {
 	copies map[uint64]int
 	seed   maphash.Seed
 
-	added, neverRan, noAmount, steps int
+	added, neverRan, noAmount, steps, endless int
 }
 
 func newJobRowsSum() *jobRowsSum {
@@ -42,6 +45,10 @@ func (j *jobRowsSum) add(s *sheet, row []string) error {
 	}
 	if s.id != none && isStep(s.header[s.id], row[s.id]) {
 		j.steps++
+		return nil
+	}
+	if job.End == usage.StillRunning && s.state != none && !runningState.MatchString(row[s.state]) {
+		j.endless++
 		return nil
 	}
 	var found bool
@@ -102,7 +109,7 @@ func (s *sheet) interval(row []string) (job usage.Job, err error) {
 
 func (j *jobRowsSum) series() (usage.Series, error) {
 	if j.added == 0 {
-		return usage.Series{}, errors.New("no selected row is a job that started and has a value: check the columns and where")
+		return usage.Series{}, errors.New("no selected row is a job that started and has a value: check the columns and where; Slurm records GPUs only if AccountingStorageTRES has gres/gpu")
 	}
 	repeated := 0
 	for _, copies := range j.copies {
@@ -121,6 +128,7 @@ func (j *jobRowsSum) series() (usage.Series, error) {
 		{repeated, "With no job ID to tell, equal rows count as separate jobs (%s)."},
 		{j.neverRan, "Jobs with no start never ran, and are left out (%s)."},
 		{j.noAmount, "Jobs with no amount are left out (%s)."},
+		{j.endless, "Jobs with no end that are not running are left out (%s)."},
 		{j.steps, "Job steps repeat their job, and are left out (%s)."},
 	} {
 		if doubt.rows > 0 {

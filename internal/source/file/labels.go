@@ -8,7 +8,7 @@ import (
 
 var (
 	rowNumberName = regexp.MustCompile(`^(|row|rowid|rownumber|line|unnamed0)$`)
-	remarkName    = regexp.MustCompile(`^(note|notes|comment|comments|remark|remarks|file|filename|sourcefile|export|exportid)$`)
+	remarkName    = regexp.MustCompile(`^(note|notes|comment|comments|remark|remarks|file|filename|sourcefile|export|exportid|replica|prometheusreplica)$`)
 	labelName     = regexp.MustCompile(`(id|index|idx|region|regionnum|zone|account|rack|node|host|cluster|shard)$`)
 )
 

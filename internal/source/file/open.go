@@ -33,6 +33,22 @@ func (t text) head() ([]byte, error) {
 	return head, err
 }
 
+// table recognises the format by its first bytes.
+func (t text) table() (table, error) {
+	head, err := t.head()
+	switch {
+	case err != nil:
+		return table{}, err
+	case isParquet(head):
+		return parquetTable(t.file)
+	case isJSON(head):
+		return jsonTable(t)
+	case sacctHeader.Match(head):
+		return sacctTable(t)
+	}
+	return delimitedTable(t, head)
+}
+
 func open(ctx context.Context, path string, progress func(read int64)) (text, error) {
 	info, err := os.Stat(path)
 	switch {
@@ -58,7 +74,8 @@ func open(ctx context.Context, path string, progress func(read int64)) (text, er
 		}
 	}
 	decoded := transform.NewReader(content, unicode.BOMOverride(transform.Nop))
-	return text{Reader: bufio.NewReaderSize(&guard{from: decoded, packed: packed}, headBytes), file: file}, nil
+	limits := &guard{from: decoded, packed: packed}
+	return text{Reader: bufio.NewReaderSize(limits, headBytes), file: file}, nil
 }
 
 // meter counts the bytes taken from the disk, and stops on an interrupt.
@@ -88,11 +105,14 @@ type guard struct {
 	read, line int64
 	sawFeed    bool
 	oldMac     bool
+	// lineless is set for JSON and Parquet.
+	lineless bool
 }
 
 func (g *guard) Read(p []byte) (int, error) {
 	n, err := g.from.Read(p)
 	chunk := p[:n]
+	g.lineless = g.lineless || g.read == 0 && (isJSON(chunk) || isParquet(chunk))
 	if !g.sawFeed && !g.oldMac {
 		g.sawFeed = bytes.IndexByte(chunk, '\n') >= 0
 		g.oldMac = !g.sawFeed && bytes.Count(chunk, []byte{'\r'}) > 1
@@ -109,7 +129,7 @@ func (g *guard) Read(p []byte) (int, error) {
 	switch {
 	case g.read > MaxFileBytes || g.read > 16<<20 && g.read > MaxInflation*g.packed.read:
 		return 0, fmt.Errorf("the file unpacks to over %d times its size or %d GiB, which is the limit: check that it is a usage export", MaxInflation, MaxFileBytes>>30)
-	case g.line > MaxLineBytes:
+	case g.line > MaxLineBytes && !g.lineless:
 		return 0, fmt.Errorf("a line is longer than the limit of %d KiB: check that the file is a table with a row on each line", MaxLineBytes>>10)
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return 0, errors.New("the gzip data is cut short: download or export the file again")

@@ -18,9 +18,10 @@ type reading struct {
 	selection selection
 	samples   *sampleRowsSum
 	jobs      *jobRowsSum
+	bills     *billRowsSum
 
-	sawSamples, sawJobs bool
-	notes               int
+	sawSamples, sawJobs, sawBills bool
+	notes                         int
 }
 
 // sheet is one table, with all that is needed to read its rows.
@@ -30,10 +31,15 @@ type sheet struct {
 	filters []boundFilter
 	times   *times
 	numbers *numbers
+	// bill is set for a CUR or FOCUS export.
+	bill *billColumns
 }
 
 func newReading(spec Spec, pool usage.Pool, sorting bool) *reading {
-	return &reading{spec: spec, pool: pool, selection: selection{filters: map[string]*filter{}}, samples: newSampleRowsSum(sorting), jobs: newJobRowsSum()}
+	return &reading{
+		spec: spec, pool: pool, selection: selection{filters: map[string]*filter{}},
+		samples: newSampleRowsSum(sorting, spec.StampedAtEnd), jobs: newJobRowsSum(), bills: newBillRowsSum(pool),
+	}
 }
 
 func (r *reading) run(ctx context.Context, paths []string) (usage.Series, error) {
@@ -65,8 +71,10 @@ func (r *reading) result() (series usage.Series, err error) {
 	caveats, err := r.selection.review()
 	switch {
 	case err != nil:
-	case r.sawJobs && r.sawSamples:
-		err = errors.New("some files are job records and some are time series: measure one kind at a time")
+	case r.sawJobs && r.sawSamples, r.sawBills && (r.sawJobs || r.sawSamples):
+		err = errors.New("the files mix job records, time series or bills: measure one kind at a time")
+	case r.sawBills:
+		series, err = r.bills.series()
 	case r.sawJobs:
 		series, err = r.jobs.series()
 	default:
@@ -89,14 +97,19 @@ func (r *reading) readFile(ctx context.Context, path string, all []string, progr
 		return err
 	}
 	add := r.samples.add
-	if s.jobs() {
+	switch {
+	case s.bill != nil:
+		r.sawBills, add = true, r.bills.add
+	case s.jobs():
 		r.sawJobs, add = true, r.jobs.add
-	} else if r.sawSamples = true; !r.samples.sameLabels(s) {
+	case r.samples.sameLabels(s):
+		r.sawSamples = true
+	default:
 		return errors.New("its label columns differ from those of the file before it, so a series in both would count twice: set label_columns")
 	}
 	needed := slices.Max(slices.Concat(s.timeColumns(), s.value.columns()))
 	when := s.timeColumns()[0]
-	return s.eachRow(content, func(row []string, cells int) error {
+	return s.eachRow(func(row []string, cells int) error {
 		err := error(nil)
 		if cells <= needed && !s.jobs() {
 			err = fmt.Errorf("the row has %d of %d cells: complete it or remove it", cells, len(s.header))
@@ -138,12 +151,8 @@ func (r *reading) inspect(content text) (*sheet, error) {
 	if err != nil || r.spec.TimeZone == "Local" {
 		return nil, fmt.Errorf("time_zone %q is not known: use a name such as America/New_York", r.spec.TimeZone)
 	}
-	head, err := content.head()
-	if err != nil {
-		return nil, err
-	}
 	s := &sheet{times: &times{zone: zone, origin: r.spec.TimeOrigin, dateOrder: r.spec.DateOrder}}
-	if s.table, err = findTable(head); err != nil {
+	if s.table, err = content.table(); err != nil {
 		return nil, err
 	}
 	if s.filters, err = r.selection.bind(s.table, r.spec.Where, r.pool); err != nil {
@@ -153,7 +162,12 @@ func (r *reading) inspect(content text) (*sheet, error) {
 	for _, f := range s.filters {
 		filtered = append(filtered, f.column)
 	}
-	if s.layout, err = findLayout(s.table, r.spec, r.pool.Unit, filtered); err != nil {
+	if s.oneOf != "" && !slices.ContainsFunc(s.filters, func(f boundFilter) bool { return f.name == s.oneOf }) {
+		return nil, fmt.Errorf("the file holds several measures, which may overlap: name those to add up in where, by their %s", s.oneOf)
+	}
+	if s.bill = findBill(s.table); s.bill != nil {
+		s.layout = layout{time: s.bill.start, clock: none, start: none, end: none, value: formula{{columns: []int{s.bill.amount}, scale: 1}}}
+	} else if s.layout, err = findLayout(s.table, r.spec, r.pool.Unit, filtered); err != nil {
 		return nil, err
 	}
 	s.numbers = newNumbers(s.table, r.spec.DecimalSeparator, s.value.columns())
@@ -173,7 +187,7 @@ func (r *reading) settleDateOrder(ctx context.Context, s *sheet, paths []string)
 			return err
 		}
 		columns := ahead.timeColumns()
-		err = ahead.eachRow(content, func(row []string, _ int) error {
+		err = ahead.eachRow(func(row []string, _ int) error {
 			for _, column := range columns {
 				if r.spec.DateOrder, _ = dateOrderOf(row[column]); r.spec.DateOrder != "" {
 					return errStop

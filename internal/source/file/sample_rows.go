@@ -21,6 +21,9 @@ type sampleRowsSum struct {
 	// Rows labelled as a total are kept apart, and count only if there is nothing else.
 	parts, totals sampleSum
 
+	// shift puts a sample that is stamped on the hour in the hour before.
+	shift int64
+
 	labelNames []string
 	known      map[string]seriesID
 	count      int
@@ -39,8 +42,11 @@ type passage struct {
 	at     int64
 }
 
-func newSampleRowsSum(sorting bool) *sampleRowsSum {
+func newSampleRowsSum(sorting, stampedAtEnd bool) *sampleRowsSum {
 	s := &sampleRowsSum{parts: usage.NewSampleSum(), totals: usage.NewSampleSum(), known: map[string]seriesID{}, passed: map[passage]int{}}
+	if stampedAtEnd {
+		s.shift = -1
+	}
 	if sorting {
 		s.parts, s.totals = usage.NewSampleSorter(), usage.NewSampleSorter()
 	}
@@ -65,6 +71,7 @@ func (s *sampleRowsSum) add(sh *sheet, row []string) error {
 	if err != nil {
 		return err
 	}
+	at, repeat = at+s.shift, repeat+s.shift
 	s.parts.Cover(at)
 	s.totals.Cover(at)
 	if !selects(sh.filters, row) {

@@ -47,6 +47,10 @@ type boundFilter struct {
 
 // bind finds the filters' columns. Rows of another instance type, region or zone are no evidence for the pool, so they are dropped unasked.
 func (s *selection) bind(t table, where map[string][]string, pool usage.Pool) ([]boundFilter, error) {
+	if findBill(t) != nil {
+		// A bill's rows are matched to the pool as they are read.
+		pool = usage.Pool{}
+	}
 	var bound []boundFilter
 	add := func(column int, wanted []string, implied bool) {
 		key := plain(t.header[column])

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/awsconfig"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/usage"
 )
 
@@ -18,6 +19,8 @@ const (
 	MaxFiles     = 10_000
 	MaxFileBytes = 64 << 30
 	MaxLineBytes = 1 << 20
+	// MaxJSONBytes is lower, since JSON is read whole.
+	MaxJSONBytes = 256 << 20
 	MaxSeries    = 2_000_000
 	// MaxInflation is how many times its own size a gzipped file may unpack to. Real exports stay under 100.
 	MaxInflation = 500
@@ -43,6 +46,9 @@ type Spec struct {
 	TimeOrigin       time.Time `json:"time_origin"`
 	DateOrder        string    `json:"date_order"`
 	DecimalSeparator string    `json:"decimal_separator"`
+
+	// StampedAtEnd says that a sample describes the time before its stamp, as with Prometheus's _over_time functions.
+	StampedAtEnd bool `json:"stamped_at_end"`
 
 	// Progress, if set, is told how many bytes of how many have been read.
 	Progress func(done, total int64) `json:"-"`
@@ -73,7 +79,7 @@ func (s Spec) validate() error {
 }
 
 // Read returns the pool's demand over all the hours that the files cover.
-func (s Spec) Read(ctx context.Context, pool usage.Pool, _ usage.Window) (usage.Series, error) {
+func (s Spec) Read(ctx context.Context, _ awsconfig.Access, pool usage.Pool, _ usage.Window) (usage.Series, error) {
 	if err := s.validate(); err != nil {
 		return usage.Series{}, err
 	}

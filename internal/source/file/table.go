@@ -1,8 +1,6 @@
 package file
 
 import (
-	"bytes"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
@@ -10,93 +8,20 @@ import (
 	"strings"
 )
 
-const (
-	sampleRows   = 5000
-	maxTitleRows = 100
-)
+const sampleRows = 5000
 
-// table is delimited text whose header has been found.
+// table is rows of text under a header, from any format.
 type table struct {
 	separator  rune
 	header     []string
 	headerLine int
 	// sample is the first rows, which the columns' roles are inferred from.
 	sample [][]string
-}
-
-func newCSV(from io.Reader, separator rune) *csv.Reader {
-	reader := csv.NewReader(from)
-	reader.Comma, reader.FieldsPerRecord = separator, -1
-	reader.TrimLeadingSpace = separator != '\t'
-	return reader
-}
-
-// findTable tries each separator, and keeps the one under which most rows fit a header.
-func findTable(head []byte) (table, error) {
-	if len(bytes.TrimSpace(head)) == 0 {
-		return table{}, errors.New("the file is empty")
-	}
-	if bytes.HasPrefix(head, []byte("PK\x03\x04")) {
-		return table{}, errors.New("this is a workbook or a zip archive: save the sheet as CSV, or unpack it")
-	}
-	if bytes.IndexByte(head, 0) >= 0 {
-		return table{}, errors.New("this is not text in UTF-8, or in UTF-16 with a byte-order mark: save it as CSV in UTF-8")
-	}
-	if len(head) == headBytes {
-		head = head[:bytes.LastIndexByte(head, '\n')+1]
-	}
-	var best table
-	bestFit := 0
-	for _, separator := range ";\t|," {
-		if !bytes.ContainsRune(head, separator) {
-			continue
-		}
-		candidate, fit := splitHead(head, separator), 0
-		for _, row := range candidate.sample {
-			if len(row) >= 2 && len(withoutPadding(row)) <= len(candidate.header) {
-				fit += min(len(row), len(candidate.header))
-			}
-		}
-		if fit > bestFit {
-			best, bestFit = candidate, fit
-		}
-	}
-	if bestFit == 0 {
-		return table{}, errors.New("found no header with rows of times and numbers under it: the file needs a header such as time,gpus or start,end,gpus, " +
-			"with commas, semicolons, tabs or bars between the columns")
-	}
-	return best, nil
-}
-
-// splitHead takes as the header the last row of names before the data begins, so that titles are passed over.
-func splitHead(head []byte, separator rune) table {
-	t := table{separator: separator}
-	reader := newCSV(bytes.NewReader(head), separator)
-	reader.LazyQuotes = true
-	for read := 0; len(t.sample) < sampleRows && (len(t.sample) > 0 || read < maxTitleRows); read++ {
-		row, err := reader.Read()
-		if err != nil {
-			break
-		}
-		trim(row)
-		if t.isFiller(row) {
-			continue
-		}
-		// A title can hold two dates, so one row of data does not settle it.
-		if len(t.sample) <= 1 {
-			names, times, numbers := kinds(row)
-			if times == 0 && names > 0 && names+numbers >= 2 && (numbers == 0 || t.header == nil || slices.ContainsFunc(row, isTimeName)) {
-				t.header, t.sample = withoutPadding(row), nil
-				t.headerLine, _ = reader.FieldPos(0)
-				continue
-			}
-			if t.header == nil || len(t.sample) == 0 && times+numbers == 0 {
-				continue
-			}
-		}
-		t.sample = append(t.sample, row)
-	}
-	return t
+	// next gives a row and its place, which is called placeName. It ends with io.EOF.
+	next      func() (row []string, place int, err error)
+	placeName string
+	// oneOf names a column whose values are different measures, which must not be added up unasked.
+	oneOf string
 }
 
 func kinds(row []string) (names, times, numbers int) {
@@ -139,21 +64,11 @@ func (t table) isFiller(row []string) bool {
 var errStop = errors.New("stop")
 
 // eachRow streams the rows under the header. A row that is short is padded; the visitor is told how many cells it had.
-func (t table) eachRow(from text, visit func(row []string, cells int) error) error {
-	for range t.headerLine - 1 {
-		if _, err := from.ReadString('\n'); err != nil {
-			return err
-		}
-	}
-	reader := newCSV(from, t.separator)
-	reader.ReuseRecord = true
+func (t table) eachRow(visit func(row []string, cells int) error) error {
 	for {
-		row, err := reader.Read()
+		row, place, err := t.next()
 		if errors.Is(err, io.EOF) {
 			return nil
-		}
-		if parse, ok := errors.AsType[*csv.ParseError](err); ok {
-			return fmt.Errorf("line %d: %w: put the cell in quotes, and double each quote inside it", parse.StartLine+t.headerLine-1, parse.Err)
 		}
 		if err != nil {
 			return err
@@ -175,10 +90,34 @@ func (t table) eachRow(from text, visit func(row []string, cells int) error) err
 			return nil
 		}
 		if err != nil {
-			line, _ := reader.FieldPos(0)
-			return fmt.Errorf("line %d: %w", line+t.headerLine-1, err)
+			return fmt.Errorf("%s %d: %w", t.placeName, place, err)
 		}
 	}
+}
+
+// sampled fills in the sample of a table whose rows can be read only once. next must not reuse a row.
+func (t table) sampled() (table, error) {
+	var places []int
+	for len(t.sample) < sampleRows {
+		row, place, err := t.next()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			return t, err
+		}
+		t.sample, places = append(t.sample, row), append(places, place)
+	}
+	rest, ahead := t.next, t.sample
+	t.next = func() ([]string, int, error) {
+		if len(ahead) == 0 {
+			return rest()
+		}
+		row, place := ahead[0], places[0]
+		ahead, places = ahead[1:], places[1:]
+		return row, place, nil
+	}
+	return t, nil
 }
 
 // cells returns what the sample has in a column, gaps left out.

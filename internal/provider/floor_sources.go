@@ -1,0 +1,75 @@
+package provider
+
+import (
+	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
+	"github.com/hashicorp/terraform-plugin-framework-validators/objectvalidator"
+	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/source/file"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/source/prometheus"
+)
+
+var (
+	oneSource = objectvalidator.ExactlyOneOf(path.MatchRoot("prometheus"), path.MatchRoot("cloudwatch"), path.MatchRoot("capacity_manager"), path.MatchRoot("athena"))
+
+	listOfText       = types.ListType{ElemType: types.StringType}
+	accountsArgument = optional.set("Count only these accounts.", validAccountID)
+	spotArgument     = optional.flag("Count Spot instances too. Default false.")
+)
+
+var fileAttributes = dataAttributes{
+	"path":              required.text("A time series, job records or a bill: delimited text, `sacct` output, saved JSON or Parquet. A glob reads several files as one."),
+	"time_column":       optional.text("Column of a time series' times. Columns may be left out where the header leaves no doubt."),
+	"start_column":      optional.text("Column of each job's start."),
+	"end_column":        optional.text("Column of each job's end."),
+	"value_column":      optional.text("Column of the amounts, or arithmetic on columns such as `num_gpu * gpu_milli / 1000` or `team_a + team_b`."),
+	"id_column":         optional.text("Column of each job's ID, by which repeats count once."),
+	"label_columns":     optional.list("Columns that tell one series from another. Rows add up only across series.", types.StringType),
+	"where":             optional.mapOf("Values to keep, by column. Letter case does not matter.", listOfText),
+	"time_zone":         optional.text("Zone of times that have none, such as `America/New_York`. Default UTC."),
+	"time_origin":       optional.time("The moment that times count seconds from."),
+	"date_order":        optional.text("`dmy` or `mdy`, where no date settles how to read 01/02/2026.", stringvalidator.OneOf(file.DayFirst, file.MonthFirst)),
+	"stamped_at_end":    optional.flag("Whether a sample describes the time before its stamp, as with Prometheus's `_over_time` functions."),
+	"decimal_separator": optional.text("`.` or `,`, where no number settles how to read 1,234.", stringvalidator.OneOf(".", ",")),
+}
+
+var prometheusAttributes = dataAttributes{
+	"url":           required.text("The server, with any prefix such as `/prometheus` or `/workspaces/ID`.", validURL),
+	"query":         optional.text("PromQL that gives the pool's usage as one series. Set this or `preset`."),
+	"preset":        optional.text("A ready-made count of GPUs: `kube_state_metrics`, `dcgm`, `kueue` or `kai`.", stringvalidator.OneOf(prometheus.Presets()...)),
+	"where":         optional.mapOf("Label values that narrow a preset. `kai` needs its leaf queues, as `queue_name`.", listOfText),
+	"step_seconds":  optional.whole("How often the server evaluates the query within each hour. Default 60."),
+	"bearer_token":  optional.secret("Bearer token. Prefer `" + prometheus.TokenVariable + "`, since an argument is stored in the plan and the state."),
+	"username":      optional.text("User for basic authentication."),
+	"password":      optional.secret("Its password. Prefer `" + prometheus.PasswordVariable + "`."),
+	"sigv4_region":  optional.text("Signs requests with the provider's credentials, for Amazon Managed Prometheus in this region.", validRegion),
+	"tenant":        optional.text("Tenant."),
+	"tenant_header": optional.text("Header that carries the tenant. Default `X-Scope-OrgID`; Thanos uses `THANOS-TENANT`."),
+	"ca_file":       optional.text("PEM file of the authorities to trust, in place of the system's."),
+}
+
+var cloudWatchAttributes = dataAttributes{
+	"namespace":   required.text("Namespace, such as `AWS/AutoScaling`."),
+	"metric_name": required.text("Metric, such as `GroupInServiceInstances`."),
+	"dimensions":  optional.mapOf("Values of each of the metric's dimensions. Every combination is a series, and the series are added up.", listOfText),
+}
+
+var capacityManagerAttributes = dataAttributes{
+	"region":       optional.text("Where Capacity Manager is enabled. Default: the pool's region.", validRegion),
+	"account_ids":  accountsArgument,
+	"include_spot": spotArgument,
+}
+
+var athenaAttributes = dataAttributes{
+	"database":        required.text("Database."),
+	"table":           required.text("Table. The export must overwrite itself, or each version would count."),
+	"workgroup":       optional.text("Workgroup. Default `primary`."),
+	"output_location": optional.text("S3 URL for results, if the workgroup sets none."),
+	"region":          optional.text("Athena's region. Default: the pool's.", validRegion),
+	"account_ids":     accountsArgument,
+	"include_spot":    spotArgument,
+	"unpartitioned":   optional.flag("Set it if the table has no `billing_period` partition."),
+	"reuse_minutes":   optional.whole("How old a result Athena may reuse. Default 1440; 0 always scans.", int64validator.AtMost(10080)),
+}

@@ -1,0 +1,53 @@
+package provider
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/price"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/source"
+)
+
+func newPriceDataSource() datasource.DataSource {
+	return &dataSource[price.Product, price.Prices]{
+		name: "capacity_price", failure: "Could not find the price", read: readPrices,
+		description: "An instance type's public prices as effective hourly rates, ready for `capacity_break_even`.",
+		attributes: dataAttributes{
+			"instance_type":    required.text("Instance type.", validInstanceType),
+			"region":           regionArgument,
+			"operating_system": echoed.text("As the Price List names it, such as `RHEL`. Default `Linux`."),
+			"tenancy":          echoed.text("`default` or `dedicated`.", stringvalidator.OneOf("default", "dedicated")),
+
+			"on_demand_rate":     result.number("US dollars per instance-hour."),
+			"on_demand_gpu_rate": result.number("US dollars per GPU-hour. Null for a type with no GPU."),
+			"caveats":            caveatsResult,
+			"options": schema.MapNestedAttribute{
+				Computed: true,
+				MarkdownDescription: "The ways to pay, by name: `on_demand`, `capacity_reservation`, and those that AWS lists, such as `reserved_1yr_standard_no_upfront`, " +
+					"`compute_savings_plan_3yr_all_upfront` or `instance_savings_plan_1yr_partial_upfront`.",
+				NestedObject: schema.NestedAttributeObject{Attributes: dataAttributes{
+					"kind":                   result.text("`on_demand`, `capacity_reservation`, `reserved_instance`, `compute_savings_plan` or `instance_savings_plan`."),
+					"term_months":            result.whole("Length of the commitment."),
+					"instance_hour_rate":     result.number("Per instance-hour, with any upfront fee spread over the term."),
+					"gpu_hour_rate":          result.number("The same per GPU-hour."),
+					"break_even_utilization": result.number("The rate over the on-demand rate."),
+					"reserves_capacity":      result.text("`yes`; `no` for what only discounts; or `if_zonal` for a Reserved Instance, which reserves only when bought for one zone."),
+				}},
+			},
+		},
+	}
+}
+
+func readPrices(ctx context.Context, env *environment, product price.Product) (prices price.Prices, err error) {
+	if product.Region, err = env.regionOr(ctx, product.Region); err != nil {
+		return prices, err
+	}
+	shape, err := source.Shape(ctx, env.access(), product.Region, product.InstanceType)
+	if err != nil {
+		return prices, err
+	}
+	return price.Look(ctx, env.access(), product, shape.GPUs)
+}
