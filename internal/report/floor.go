@@ -15,20 +15,21 @@ import (
 const hourLayout = "2006-01-02 15:04"
 
 // rows is text in two columns, with the labels on the left.
-type rows struct{ strings.Builder }
+type rows struct {
+	strings.Builder
+	pairs [][]string
+}
 
-func (r *rows) add(label, text string) { fmt.Fprintf(r, "%-11s%s\n", label, inert(text)) }
+func (r *rows) add(label, text string) {
+	r.pairs = append(r.pairs, []string{label, text})
+	fmt.Fprintf(r, "%-11s%s\n", label, inert(text))
+}
 
 // Floor writes a measurement for a terminal, with its break-even if there is one.
 func Floor(w io.Writer, m source.Measurement, b *sizing.BreakEven) error {
 	var out rows
 	unit := string(m.Unit)
-	out.add("Floor", amount(m.Floor, unit)+instances(m.FloorInstances))
-	out.add("Set by", lowestHours(m))
-	out.add("Demand", fmt.Sprintf("mean %s, peak %s", number(m.Mean), number(m.Peak)))
-	out.add("Window", fmt.Sprintf("%s to %s UTC: %s, %d missing, %d ignored",
-		m.WindowStart.Format(hourLayout), m.WindowEnd.Format(hourLayout), usage.Count(m.Hours, "hour"), m.HoursMissing, m.HoursIgnored))
-	out.add("Source", fmt.Sprintf("%s (%s)", m.SourceName, strings.ReplaceAll(string(m.Resolution), "_", " ")))
+	addMeasurement(&out, m)
 	out.WriteString("\n" + chart(m))
 	caveats := m.Caveats
 	if b != nil {
@@ -77,7 +78,17 @@ func addBreakEven(out *rows, b sizing.BreakEven, unit string) {
 	if b.Utilization != nil && b.CostShare != nil {
 		out.add("Outcome", fmt.Sprintf("%s would have been %s used, at %s of the on-demand cost", amount(*b.Quantity, unit), percent(*b.Utilization), percent(*b.CostShare)))
 	}
+	out.add("Forecast", amount(*b.ForecastQuantity, unit)+" by the trend; advice only, since the gate holds to the floor")
 	if b.OptimalCostShare != nil {
 		out.add("Hindsight", fmt.Sprintf("%s, at %s of the on-demand cost", amount(*b.OptimalQuantity, unit), percent(*b.OptimalCostShare)))
 	}
+}
+
+func addMeasurement(out *rows, m source.Measurement) {
+	out.add("Floor", amount(m.Floor, string(m.Unit))+instances(m.FloorInstances))
+	out.add("Set by", lowestHours(m))
+	out.add("Demand", fmt.Sprintf("mean %s, peak %s", number(m.Mean), number(m.Peak)))
+	out.add("Window", fmt.Sprintf("%s to %s UTC: %s, %d missing, %d ignored",
+		m.WindowStart.Format(hourLayout), m.WindowEnd.Format(hourLayout), usage.Count(m.Hours, "hour"), m.HoursMissing, m.HoursIgnored))
+	out.add("Source", fmt.Sprintf("%s (%s)", m.SourceName, strings.ReplaceAll(string(m.Resolution), "_", " ")))
 }

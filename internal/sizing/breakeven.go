@@ -54,6 +54,8 @@ type BreakEven struct {
 
 	RecommendedQuantity  *float64         `json:"recommended_quantity"`
 	RecommendedInstances map[string]int64 `json:"recommended_instances"`
+	ForecastQuantity     *float64         `json:"forecast_quantity"`
+	DemandFalling        *bool            `json:"demand_falling"`
 	OptimalQuantity      *float64         `json:"optimal_quantity"`
 	OptimalCostShare     *float64         `json:"optimal_cost_share"`
 
@@ -110,7 +112,9 @@ func Judge(q Quote) (BreakEven, error) {
 }
 
 func (b *BreakEven) replay(q Quote, ratio float64) {
-	demand := Demand(q.History.Means()).Above(q.AlreadyCommitted)
+	whole := Demand(q.History.Means())
+	b.ForecastQuantity, b.DemandFalling = new(math.Floor(max(0, whole.Forecast(ratio)-q.AlreadyCommitted))), new(whole.Falling())
+	demand := whole.Above(q.AlreadyCommitted)
 	hours, total := float64(len(demand)), demand.Total()
 	room := usage.Round(max(0, q.History.Floor()-q.AlreadyCommitted))
 	recommended := 0.0
@@ -131,7 +135,7 @@ func (b *BreakEven) replay(q Quote, ratio float64) {
 		b.MarginalUtilization = rounded((served - demand.Served(quantity-lastUnit)) / lastUnit / hours)
 		b.Worthwhile = new(usage.Round(*b.Utilization) > b.BreakEvenUtilization)
 	}
-	share := func(quantity float64) *float64 {
+	costShare := func(quantity float64) *float64 {
 		switch {
 		case quantity == 0:
 			return new(1.0)
@@ -140,12 +144,15 @@ func (b *BreakEven) replay(q Quote, ratio float64) {
 		}
 		return rounded(1 - demand.Saving(quantity, ratio)/total)
 	}
-	b.CostShare, b.OptimalCostShare = share(quantity), share(best)
+	b.CostShare, b.OptimalCostShare = costShare(quantity), costShare(best)
 }
 
 func (b *BreakEven) addCaveats(q Quote) {
 	if b.Discount <= 0 {
 		b.Caveats = append(b.Caveats, "There is no discount, as with a capacity reservation alone. It is insurance: it secures capacity and saves nothing, and its idle cost is the premium.")
+	}
+	if b.DemandFalling != nil && *b.DemandFalling {
+		b.Caveats = append(b.Caveats, "Demand is falling, so the floor of the months ahead may be lower than this one. Wait before committing.")
 	}
 	if b.AboveFloor != nil && *b.AboveFloor {
 		b.Caveats = append(b.Caveats, "The quantity is above the floor, so part of it would have been idle.")

@@ -1,14 +1,9 @@
 package source_test
 
 import (
-	"context"
 	"maps"
 	"slices"
 	"testing"
-	"time"
-
-	"github.com/aws/aws-sdk-go-v2/aws"
-	cw "github.com/aws/aws-sdk-go-v2/service/cloudwatch"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/sandbox"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/source"
@@ -48,19 +43,6 @@ func TestCloudWatch(t *testing.T) {
 	}
 	for group, want := range map[string]string{"forbidden": "not complete (Forbidden)", "partial": "not complete (PartialData)", "typo": "A mistyped name"} {
 		refuses(t, cloud, groups(group), h.window, want)
-	}
-}
-
-func TestWhetherMotoSpeaksCloudWatchsProtocol(t *testing.T) {
-	t.Parallel()
-	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
-	defer cancel()
-	cfg := testenv.Moto(t)
-	cfg.Retryer = func() aws.Retryer { return aws.NopRetryer{} }
-	_, err := cw.NewFromConfig(cfg).ListMetrics(ctx, nil)
-	t.Log("moto:", err)
-	if err == nil {
-		t.Error("speaks")
 	}
 }
 

@@ -23,7 +23,7 @@ func TestEveryExportSample(t *testing.T) {
 		"sacct-gpu.txt":                         {want: "floor 0, peak 1280,"},
 		"sacct-all-fields-plain.txt":            {want: "gres/gpu"},
 		"sacct-jobs-and-steps.txt":              {want: "with AllocTRES among the fields"},
-		"prometheus-two-series-with-gaps.json":  {file.Spec{Where: map[string][]string{"type": {"B"}}}, "floor 364, peak 1000, 2160 hours"},
+		"prometheus-two-series-with-gaps.json":  {file.Spec{Where: map[string][]string{"instance_type": {"B"}}}, "floor 364, peak 1000, 2160 hours"},
 		"prometheus-instant-samples.json":       {want: "floor 134,"},
 		"prometheus-min-over-time.json":         {file.Spec{StampedAtEnd: true}, "floor 118, peak 208, 456 hours to 2020-06-01 00:00"},
 		"prometheus-error-too-many-points.json": {want: "11,000 points"},

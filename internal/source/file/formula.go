@@ -71,7 +71,7 @@ func inferValue(t table, unit catalog.Unit, taken []int) (int, error) {
 	if len(named) == 1 && !shared {
 		numeric = named
 	}
-	if len(numeric) == 0 && t.separator == '|' && len(t.named(stateName)) > 0 {
+	if t.separator == '|' && len(numeric) == 1 && stateName.MatchString(plain(t.header[numeric[0]])) || len(numeric) == 0 && len(t.named(stateName)) > 0 {
 		return none, errors.New("there is no column of amounts: export from sacct with AllocTRES among the fields")
 	}
 	column, err := t.only("value_column", "", numeric)

@@ -1,0 +1,3 @@
+output "instances" {
+  value = provider::capacity::instances_for_gpus("p5.48xlarge", 100)
+}

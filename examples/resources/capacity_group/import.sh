@@ -1,0 +1,2 @@
+# By name, NAME@REGION or ARN.
+terraform import capacity_group.gpus gpus

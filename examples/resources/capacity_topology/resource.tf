@@ -1,0 +1,7 @@
+resource "capacity_topology" "teams" {
+  source_id = capacity_reservation.serving.id
+  slices = {
+    staging  = { instance_count = 1 }
+    research = { instance_count = 2, share_with = ["333333333333"] }
+  }
+}
