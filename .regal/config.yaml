@@ -18,13 +18,8 @@ rules:
       except-paths:
         - data.capacity
         - data.capasity
-        - data.allowed_principals
-        - data.evidence
-        - data.floors
-        - data.held_elsewhere
-        - data.max_term_months
-        - data.severity
-        - data.waivers
+      ignore:
+        files: [stray_settings.rego]
   performance:
     non-loop-expression:
       ignore:

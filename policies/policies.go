@@ -3,7 +3,7 @@ package policies
 
 import "embed"
 
-// Files holds the Rego source, tests included.
+// Files holds the Rego source, with its tests and each rule's page.
 //
 //go:embed *.rego capacity_gate
 var Files embed.FS

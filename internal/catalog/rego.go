@@ -17,8 +17,9 @@ func Rego() ([]byte, error) {
 	sizesJSON, sizesErr := json.Marshal(sizes)
 	future, futureErr := json.Marshal(Future)
 	block, blockErr := json.Marshal(Block)
+	calendar, calendarErr := json.Marshal(CalendarMode)
 	series, seriesErr := json.Marshal(LongSeries)
 	return fmt.Appendf(nil, "# Code generated from internal/catalog. DO NOT EDIT.\npackage capacity_gate.catalog\n\n"+
-		"future := json.unmarshal(`%s`)\n\nblock := json.unmarshal(`%s`)\n\nlong_series := json.unmarshal(`%s`)\n\n"+
-		"# Instance type: [vCPUs, GPUs]\nshapes := json.unmarshal(`%s`)\n", future, block, series, sizesJSON), errors.Join(sizesErr, futureErr, blockErr, seriesErr)
+		"future := json.unmarshal(`%s`)\n\nblock := json.unmarshal(`%s`)\n\ncalendar_mode := json.unmarshal(`%s`)\n\nlong_series := json.unmarshal(`%s`)\n\n"+
+		"# Instance type: [vCPUs, GPUs]\nshapes := json.unmarshal(`%s`)\n", future, block, calendar, series, sizesJSON), errors.Join(sizesErr, futureErr, blockErr, calendarErr, seriesErr)
 }

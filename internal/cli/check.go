@@ -1,26 +1,27 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io"
-	"maps"
 	"os"
-	"slices"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/gate"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/locate"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/report"
 )
 
 type checkFlags struct {
-	settings, format string
+	plan, settings, format, configDir string
+	policies                          []string
+	baseline                          bool
 }
 
 func checkCommand(env Env) *cobra.Command {
 	var flags checkFlags
-	renderers := map[string]func(io.Writer, gate.Result) error{"text": report.Text, "json": writeJSON[gate.Result]}
 	cmd := &cobra.Command{
 		Use:   "check [PLAN.json]",
 		Short: "Deny a plan that commits above the floor or leaves a reservation open",
@@ -28,14 +29,24 @@ func checkCommand(env Env) *cobra.Command {
 			"It exits with 0 if the plan is allowed, 1 if it is denied, and 2 if it could not be judged.",
 		Example: "  terraform plan -out plan && terraform show -json plan > plan.json\n" +
 			"  capacity check plan.json --settings capacity.yaml\n" +
-			"  tofu show -json plan | capacity check --format json",
+			"  tofu show -json plan | capacity check --format json\n" +
+			"  capacity check plan.json --baseline",
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 && isTerminal(env.Stdin) {
 				return errors.New("name a plan's JSON file, or pipe it in; see capacity check --help")
 			}
-			result := flags.check(cmd, args)
-			switch err := renderers[flags.format](env.Stdout, result); {
+			if flags.plan = "-"; len(args) == 1 {
+				flags.plan = args[0]
+			}
+			result, waivers := flags.judge(cmd)
+			switch {
+			case flags.baseline && result.Judged():
+				return report.Baseline(env.Stdout, waivers)
+			case flags.baseline:
+				return errors.Join(report.Text(env.Stderr, result), exitStatus(exitFailed))
+			}
+			switch err := flags.render(env, result); {
 			case err != nil:
 				return err
 			case !result.Judged():
@@ -47,16 +58,21 @@ func checkCommand(env Env) *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&flags.settings, "settings", "", "the reviewers' settings `FILE`, in YAML or JSON")
-	choiceFlag(cmd, &flags.format, "format", "text", "form of the output", slices.Sorted(maps.Keys(renderers))...)
+	cmd.Flags().StringVar(&flags.configDir, "config-dir", "", "the root module's `DIR`, where sarif and github look for lines (default: the plan's)")
+	cmd.Flags().BoolVar(&flags.baseline, "baseline", false, "print 90-day waivers for what the plan leaves as it is, and exit with 0")
+	policyFlag(cmd, &flags.policies)
+	choiceFlag(cmd, &flags.format, "format", "text", "form of the output", "text", "json", "markdown", "sarif", "github")
+	cmd.MarkFlagsMutuallyExclusive("baseline", "format")
+	_ = cmd.MarkFlagDirname("config-dir")
 	return cmd
 }
 
-func (f checkFlags) check(cmd *cobra.Command, args []string) gate.Result {
-	request := gate.Request{Plan: cmd.InOrStdin()}
-	if len(args) == 1 && args[0] != "-" {
-		plan, err := os.Open(args[0])
+func (f checkFlags) judge(cmd *cobra.Command) (result gate.Result, baseline []string) {
+	request := gate.Request{Plan: cmd.InOrStdin(), Policies: f.policies}
+	if f.plan != "-" {
+		plan, err := os.Open(f.plan)
 		if err != nil {
-			return gate.Unreadable(fmt.Sprintf("The plan could not be read: %v.", err), "Check the path.")
+			return gate.Unreadable(fmt.Sprintf("The plan could not be read: %v.", err), "Check the path."), nil
 		}
 		defer plan.Close()
 		request.Plan = plan
@@ -65,10 +81,28 @@ func (f checkFlags) check(cmd *cobra.Command, args []string) gate.Result {
 	if cmd.Flags().Changed("settings") {
 		settings, err := os.Open(f.settings)
 		if err != nil {
-			return gate.Unreadable(fmt.Sprintf("The settings could not be read: %v.", err), "Check the path.")
+			return gate.Unreadable(fmt.Sprintf("The settings could not be read: %v.", err), "Check the path."), nil
 		}
 		defer settings.Close()
 		request.Settings = settings
 	}
-	return gate.Check(cmd.Context(), request)
+	if f.baseline {
+		return gate.Baseline(cmd.Context(), request)
+	}
+	return gate.Check(cmd.Context(), request), nil
+}
+
+func (f checkFlags) render(env Env, result gate.Result) error {
+	finder := locate.Finder{Root: cmp.Or(f.configDir, filepath.Dir(f.plan)), Settings: f.settings}
+	switch f.format {
+	case "json":
+		return writeJSON(env.Stdout, result)
+	case "markdown":
+		return report.Markdown(env.Stdout, result)
+	case "sarif":
+		return report.SARIF(env.Stdout, result, finder.Find, f.plan, env.Version)
+	case "github":
+		return report.GitHub(env.Stdout, result, finder.Find)
+	}
+	return report.Text(env.Stdout, result)
 }

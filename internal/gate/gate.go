@@ -1,29 +1,27 @@
 package gate
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"strings"
-	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/rego"
+	"github.com/open-policy-agent/opa/v1/storage"
 	"github.com/open-policy-agent/opa/v1/storage/inmem"
-
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/policies"
+	"golang.org/x/sync/errgroup"
 )
-
-const reportQuery = "data.capacity_gate.verdict.report"
 
 // Request is what to judge.
 type Request struct {
 	Plan io.Reader
 	// Settings may be nil.
 	Settings io.Reader
+	// Policies are directories of a team's own rules.
+	Policies []string
 }
 
 // inputError is input that cannot be judged, and what to do about it.
@@ -33,7 +31,19 @@ func (e *inputError) Error() string { return e.message + " " + e.remedy }
 
 // Check judges a plan. Whatever goes wrong is a denial under unreadable_plan.
 func Check(ctx context.Context, request Request) Result {
-	result, err := evaluate(ctx, request)
+	return settle(evaluate[Result](ctx, request, "data.capacity_gate.verdict.report"))
+}
+
+// Baseline is Check, with lines for the settings that waive what the plan leaves as it is.
+func Baseline(ctx context.Context, request Request) (Result, []string) {
+	both, err := evaluate[struct {
+		Report  Result
+		Waivers []string
+	}](ctx, request, `{"report": data.capacity_gate.verdict.report, "waivers": [line | some line in data.capacity_gate.baseline.waivers]}`)
+	return settle(both.Report, err), both.Waivers
+}
+
+func settle(result Result, err error) Result {
 	if input, ok := errors.AsType[*inputError](err); ok {
 		return Unreadable(input.message, input.remedy)
 	}
@@ -44,53 +54,58 @@ func Check(ctx context.Context, request Request) Result {
 	return result
 }
 
-func evaluate(ctx context.Context, request Request) (result Result, err error) {
-	// Compiling takes about as long as reading a large plan, so they overlap.
-	go func() { _, _ = compiled() }()
+func evaluate[T any](ctx context.Context, request Request, query string) (answer T, err error) {
 	settings, err := readSettings(request.Settings)
 	if err != nil {
-		return result, err
+		return answer, err
 	}
-	plan, err := readPlan(request.Plan)
-	if err != nil {
-		return result, err
-	}
-	compiler, err := compiled()
-	if err != nil {
-		return result, err
-	}
-	answers, err := rego.New(rego.Query(reportQuery), rego.Compiler(compiler), rego.ParsedInput(plan), rego.Store(inmem.NewFromObject(settings))).Eval(ctx)
-	if err != nil {
-		return result, err
-	}
-	if len(answers) != 1 {
-		return result, errors.New("they gave no verdict")
-	}
-	report, err := json.Marshal(answers[0].Expressions[0].Value)
-	if err != nil {
-		return result, err
-	}
-	return result, json.Unmarshal(report, &result)
-}
-
-var compiled = sync.OnceValues(func() (*ast.Compiler, error) {
-	sources, err := Sources()
-	if err != nil {
-		return nil, err
-	}
-	return ast.CompileModules(sources)
-})
-
-// Sources returns the rules by path, without their tests.
-func Sources() (map[string]string, error) {
-	sources := map[string]string{}
-	err := fs.WalkDir(policies.Files, ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || strings.HasSuffix(path, "_test.rego") {
-			return err
-		}
-		source, err := policies.Files.ReadFile(path)
-		sources[path] = string(source)
+	// Compiling takes about as long as reading a large plan, so they overlap.
+	var (
+		compiler  *ast.Compiler
+		compiling errgroup.Group
+	)
+	compiling.Go(func() (err error) {
+		compiler, err = compile(request.Policies)
 		return err
 	})
-	return sources, err
+	plan, err := readPlan(request.Plan)
+	if err := errors.Join(err, compiling.Wait()); err != nil {
+		return answer, err
+	}
+	rules := evaluator{compiler, inmem.NewFromObject(settings)}
+	text := plan.text
+	// A team's rules may read any of the plan.
+	if len(request.Policies) == 0 {
+		read, err := ask[[]string](ctx, rules, "data.capacity_gate.scope.read(input)", plan.types())
+		if err != nil {
+			return answer, err
+		}
+		text = plan.only(read)
+	}
+	input, err := ast.ValueFromReader(bytes.NewReader(text))
+	if err != nil {
+		return answer, err
+	}
+	return ask[T](ctx, rules, query, input)
+}
+
+type evaluator struct {
+	compiler *ast.Compiler
+	settings storage.Store
+}
+
+func ask[T any](ctx context.Context, rules evaluator, query string, input ast.Value) (answer T, err error) {
+	answers, err := rego.New(rego.Query(query), rego.Compiler(rules.compiler), rego.ParsedInput(input), rego.Store(rules.settings)).Eval(ctx)
+	if err != nil {
+		return answer, err
+	}
+	if len(answers) != 1 {
+		return answer, errors.New("they gave no verdict")
+	}
+	encoded, err := json.Marshal(answers[0].Expressions[0].Value)
+	if err != nil {
+		return answer, err
+	}
+	err = json.Unmarshal(encoded, &answer)
+	return answer, err
 }

@@ -2,12 +2,13 @@ package gate
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 
-	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/util"
 	goyaml "go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
@@ -25,17 +26,25 @@ const showJSON = "terraform show -json plan > plan.json"
 
 // readText also reads the UTF-16 that Windows PowerShell's > writes.
 func readText(from io.Reader, what string, limit int64) ([]byte, error) {
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(from, unicode.BOMOverride(transform.Nop)), limit+1))
-	if err != nil {
+	tooLarge := &inputError{fmt.Sprintf("The %s is over the limit of %d MiB.", what, limit>>20), "Check that it is the right file."}
+	var text bytes.Buffer
+	if file, isFile := from.(fs.File); isFile {
+		if info, err := file.Stat(); err == nil && info.Size() > limit {
+			return nil, tooLarge
+		} else if err == nil {
+			text.Grow(int(info.Size()) + bytes.MinRead)
+		}
+	}
+	if _, err := text.ReadFrom(io.LimitReader(transform.NewReader(from, unicode.BOMOverride(transform.Nop)), limit+1)); err != nil {
 		return nil, &inputError{fmt.Sprintf("The %s could not be read: %v.", what, err), "Check the path."}
 	}
-	if int64(len(text)) > limit {
-		return nil, &inputError{fmt.Sprintf("The %s is over the limit of %d MiB.", what, limit>>20), "Check that it is the right file."}
+	if int64(text.Len()) > limit {
+		return nil, tooLarge
 	}
-	return text, nil
+	return text.Bytes(), nil
 }
 
-func readPlan(from io.Reader) (ast.Value, error) {
+func readPlan(from io.Reader) (*outline, error) {
 	text, err := readText(from, "plan", MaxPlanBytes)
 	switch {
 	case err != nil:
@@ -47,10 +56,12 @@ func readPlan(from io.Reader) (ast.Value, error) {
 	case bytes.HasPrefix(text, []byte(`{"@level"`)):
 		return nil, &inputError{"This is the log of `terraform plan -json`, not a plan.", "Save the plan with -out plan, then run `" + showJSON + "`."}
 	}
-	if err := json.Unmarshal(text, new(json.RawMessage)); err != nil {
-		return nil, invalidJSON(err, text)
+	plan, err := scanPlan(text)
+	if err != nil {
+		// The standard library's account of a fault is the plainer one.
+		return nil, invalidJSON(cmp.Or(json.Unmarshal(text, new(json.RawMessage)), err), text)
 	}
-	return ast.ValueFromReader(bytes.NewReader(text))
+	return plan, nil
 }
 
 func invalidJSON(err error, text []byte) error {

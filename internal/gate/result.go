@@ -51,17 +51,29 @@ type Pool struct {
 	// Origin is "author" for a floor in the plan, and "reviewers" for one in the settings.
 	Origin string `json:"origin"`
 	// Before and After are in Unit, at the instant At when the pool is furthest over, or else fullest.
-	Before            float64  `json:"before"`
-	After             float64  `json:"after"`
-	At                string   `json:"at"`
-	Change            string   `json:"change"`
-	Changed           bool     `json:"changed"`
-	WaivedInstances   float64  `json:"waived_instances"`
-	ReleasedInstances float64  `json:"released_instances"`
+	Before            float64 `json:"before"`
+	After             float64 `json:"after"`
+	At                string  `json:"at"`
+	Change            string  `json:"change"`
+	Changed           bool    `json:"changed"`
+	WaivedInstances   float64 `json:"waived_instances"`
+	ReleasedInstances float64 `json:"released_instances"`
+	// BoundInstances cannot be cancelled for free before the date in Term.
+	BoundInstances float64 `json:"bound_instances"`
+	// MonthlyCost is nil for a pool that is unpriced.
+	MonthlyCost       *Cost    `json:"monthly_cost"`
 	Term              string   `json:"term"`
 	CountsOtherStates bool     `json:"counts_other_states"`
 	Evidence          string   `json:"evidence"`
 	Caveats           []string `json:"caveats"`
+}
+
+// Cost is US dollars for the 730 hours from a pool's At.
+type Cost struct {
+	Before float64 `json:"before"`
+	After  float64 `json:"after"`
+	// Basis says where the rates come from.
+	Basis string `json:"basis"`
 }
 
 // Waiver is an entry in the settings.

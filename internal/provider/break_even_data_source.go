@@ -26,7 +26,11 @@ func newBreakEvenDataSource() datasource.DataSource {
 			"quantity":          echoed.number("Units to commit to. Default: `recommended_quantity`."),
 			"already_committed": echoed.number("Units already held. The results are for the demand above them. Default 0."),
 			"term_months":       optional.whole("Length of the commitment."),
-			"swap_right":        echoed.flag("Whether the contract allows a swap to newer hardware. Default false."),
+			"pool": optional.object("For the gate: the pool that this quote is for, where no `history` says so.", dataAttributes{
+				"instance_types": required.set("Instance types."),
+				"region":         required.text("Region."),
+			}),
+			"swap_right": echoed.flag("Whether the contract allows a swap to newer hardware. Default false."),
 
 			"break_even_utilization": result.number("`committed_rate` / `on_demand_rate`."),
 			"discount":               result.number("1 less that."),

@@ -56,6 +56,9 @@ func poolLines(pool gate.Pool, findings []gate.Finding) []string {
 	lines := []string{pool.Label}
 	if !pool.Sensitive {
 		lines = []string{pool.Label + ": " + pool.Change, strings.Join(poolFacts(pool), ". ") + "."}
+		if pool.MonthlyCost != nil {
+			lines = append(lines, fmt.Sprintf("Monthly cost: %s, at %s", monthlyCost(pool), pool.MonthlyCost.Basis))
+		}
 		if pool.Origin != "" {
 			lines = append(lines, evidenceLine(pool))
 		}
@@ -72,17 +75,28 @@ func poolLines(pool gate.Pool, findings []gate.Finding) []string {
 }
 
 func poolFacts(pool gate.Pool) []string {
-	facts := []string{pool.Term, "Releases nothing", "Counts this state only"}
+	facts := []string{pool.Term, "Releases nothing", scope(pool)}
 	if pool.ReleasedInstances > 0 {
 		facts[1] = "Releases " + amount(pool.ReleasedInstances, "instance")
-	}
-	if pool.CountsOtherStates {
-		facts[2] = "Counts other states too"
 	}
 	if pool.WaivedInstances > 0 {
 		facts = append(facts, number(pool.WaivedInstances)+" more waived")
 	}
 	return facts
+}
+
+func scope(pool gate.Pool) string {
+	if pool.CountsOtherStates {
+		return "Counts other states too"
+	}
+	return "Counts this state only"
+}
+
+func monthlyCost(pool gate.Pool) string {
+	if pool.MonthlyCost == nil {
+		return "unpriced"
+	}
+	return dollars(pool.MonthlyCost.Before) + " -> " + dollars(pool.MonthlyCost.After)
 }
 
 func evidenceLine(pool gate.Pool) string {
@@ -101,7 +115,10 @@ func findingLines(finding gate.Finding) []string {
 	if finding.Message != "" {
 		subject += ": " + finding.Message
 	}
-	lines := []string{subject, "Fix: " + fix(finding)}
+	lines := []string{subject}
+	if remedy := fix(finding); remedy != "" {
+		lines = append(lines, "Fix: "+remedy)
+	}
 	if len(finding.Waivers) > 0 {
 		lines = append(lines, "Or a reviewer adds to capacity.waivers in the settings:")
 	}

@@ -7,14 +7,24 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
 )
 
 func number(value float64) string { return strconv.FormatFloat(math.Round(value*100)/100, 'f', -1, 64) }
 
 func percent(share float64) string { return fmt.Sprintf("%.1f%%", share*100) }
 
+func dollars(value float64) string {
+	return message.NewPrinter(language.English).Sprintf("$%.0f", value)
+}
+
 // amount writes a quantity with its unit.
 func amount(value float64, unit string) string {
+	if unit == "hourly_spend" {
+		return number(value) + " USD an hour"
+	}
 	noun := map[string]string{"gpu": " GPU", "vcpu": " vCPU", "instance": " instance"}[unit]
 	if noun != "" && value != 1 {
 		noun += "s"

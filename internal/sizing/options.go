@@ -12,12 +12,9 @@ import (
 
 const day = 24 * time.Hour
 
-// Google's calendar mode, for GPUs. The lead is as users report it; the rest is from Google's documentation.
-const (
-	calendarLead     = 87 * time.Hour
-	calendarHorizon  = 60 * day
-	calendarMaxDays  = 90
-	calendarMaxCount = 80
+var (
+	calendarLead    = time.Duration(catalog.CalendarMode.MinLeadHours) * time.Hour
+	calendarHorizon = time.Duration(catalog.CalendarMode.MaxLeadDays) * day
 )
 
 // Need is capacity that is wanted. The type's spelling tells the cloud.
@@ -105,8 +102,8 @@ func (n Need) products(now time.Time) []*Product {
 			ordered(n.Start, now, days(block.MaxLeadDays), days(block.MaxLeadDays), 30*time.Minute),
 		product("aws_reservation", "AWS", fromOrder).ordered(n.Start, now, 0, 0, 0),
 		product("google_calendar_reservation", "Google", "It cannot be cancelled or changed once it is submitted.").
-			unless(n.Days > calendarMaxDays, "It lasts at most %d days.", calendarMaxDays).
-			unless(n.Count > calendarMaxCount, "It holds at most %d GPU VMs.", calendarMaxCount).
+			unless(n.Days > catalog.CalendarMode.MaxDurationDays, "It lasts at most %d days.", catalog.CalendarMode.MaxDurationDays).
+			unless(n.Count > catalog.CalendarMode.MaxInstances, "It holds at most %d GPU VMs.", catalog.CalendarMode.MaxInstances).
 			ordered(n.Start, now, calendarHorizon, calendarHorizon, calendarLead),
 		product("azure_capacity_reservation", "Azure", fromOrder).ordered(n.Start, now, 0, 0, 0),
 		discount,

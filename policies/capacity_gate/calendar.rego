@@ -30,4 +30,6 @@ through(text) := seconds(text) + day if {
 	seconds(text) % day == 0
 } else := seconds(text)
 
+last_day(text) := date(through(text) - 1)
+
 date(at) := time.format([at * 1000000000, "UTC", "2006-01-02"])

@@ -5,6 +5,8 @@ future := json.unmarshal(`{"min_lead_days":5,"max_lead_days":120,"advised_lead_d
 
 block := json.unmarshal(`{"max_lead_days":56,"max_instances":64,"max_total_instances":256,"max_daily_step_days":14,"max_duration_days":182,"max_extension_lead_days":57,"termination_minutes":30,"ultraserver_termination_minutes":60,"series":["p","trn"]}`)
 
+calendar_mode := json.unmarshal(`{"min_lead_hours":87,"max_lead_days":60,"max_duration_days":90}`)
+
 long_series := json.unmarshal(`["dl","hpc","inf","mac","trn","vt"]`)
 
 # Instance type: [vCPUs, GPUs]

@@ -32,6 +32,10 @@ _purchases := {"create", "replace", "forget_and_create"}
 
 bought(change) if change.fate in _purchases
 
+subject(change) := change.after if {
+	change.after != null
+} else := change.before
+
 default _before(_) := null
 
 _before(record) := _live(_read(record, record.before, {}, record.before)) if record.fate != "create"
@@ -56,18 +60,37 @@ _remains(fate, before) := object.union(before, {"key": sprintf("%s (forgotten)",
 
 _read(record, values, unknown, prior) := _declare(object.union_n([
 	adapters.blank,
-	_adapt({"type": record.type, "values": values, "unknown": unknown, "prior": prior}),
+	_adapt({
+		"type": record.type, "address": record.address, "place": record.place,
+		"values": values, "unknown": unknown, "sensitive": record.sensitive, "prior": prior,
+	}),
 	{"key": record.key, "address": record.address, "secret": record.secret, "managed": true, "binds_from": null},
 ]))
 
 # An adapter that is undefined must not make its resource vanish.
 default _adapt(_) := {"kind": "unadapted", "releasable": false}
 
-_adapt(resource) := adapters.commitment(resource)
-
 _adapt(resource) := {"kind": "unadapted", "releasable": false, "details": {"content": content}} if {
-	adapters.unadapted(resource.type)
+	_opaque(resource)
 	content := crypto.sha256(json.marshal(object.remove(resource.values, ["tags", "tags_all", "labels", "timeouts"])))
+} else := adapters.commitment(resource)
+
+_opaque(resource) if adapters.unadapted(resource.type)
+
+# A waiver that declares the whole shape must keep its meaning when the type gains an adapter.
+_opaque(resource) if {
+	some entry in waiver.declarations
+	resource.type in adapters.declarable
+	waiver.matches(entry, resource.address)
+	_declares_all(entry)
+}
+
+_declares_all(entry) if entry.count == 0
+
+_declares_all(entry) if {
+	entry.instance_type
+	entry.region
+	count({"count", "up_to"} & object.keys(entry)) > 0
 }
 
 default _live(_) := null
@@ -89,6 +112,7 @@ _already_bound(after, before) := before.bound_until if {
 	after.count == before.count
 } else := before.bound_until if {
 	after.kind == "future"
+	after.cloud == "aws"
 }
 
 # METADATA

@@ -7,7 +7,7 @@ import data.capacity_gate.catalog
 import data.capacity_gate.plan
 import data.capacity_gate.settings
 
-listed := array.concat(_reviewers, _authors)
+listed := [_with_successors(entry) | some entry in array.concat(_reviewers, _authors)]
 
 measures_spend if {
 	some entry in _reviewers
@@ -35,15 +35,12 @@ _authors := [entry |
 	entry := object.union(_pool(resource.values), {
 		"origin": "author",
 		"address": resource.address,
+		"history": crypto.sha256(json.marshal(object.get(resource.values, "history", resource.address))),
 		"through": calendar.seconds_or(resource.values.window_end, 0),
-		"secret": _secret(object.get(resource, "sensitive_values", {}), {"instance_types", "region", "zones", "unit"}),
-		"source_secret": _secret(object.get(resource, "sensitive_values", {}), {"file", "prometheus", "cloudwatch", "athena"}),
+		"secret": plan.any_marked(object.get(resource, "sensitive_values", {}), {"instance_types", "region", "zones", "unit"}),
+		"source_secret": plan.any_marked(object.get(resource, "sensitive_values", {}), {"file", "prometheus", "cloudwatch", "athena"}),
 	})
 ]
-
-default _secret(_, _) := false
-
-_secret(marks, keys) if plan.marked(object.filter(marks, keys))
 
 _pool(values) := {
 	"instance_types": sort({type | some type in values.instance_types; size(values, type)}),
@@ -54,6 +51,33 @@ _pool(values) := {
 	"floor": values.floor,
 	"values": object.remove(values, ["history"]),
 }
+
+# A successor joins its predecessor's pool, so that the floor is still spent only once.
+_with_successors(entry) := object.union(entry, {
+	"instance_types": sort(object.keys(units)),
+	"units": units,
+	"inherited": [sprintf("%s inherits this floor from %s through %s.", [heir.to, heir.from, calendar.last_day(heir.until)]) | some heir in heirs],
+}) if {
+	heirs := [heir |
+		some heir in settings.entries("successors")
+		plan.now < calendar.through(heir.until)
+		heir.from in entry.instance_types
+		not heir.to in entry.instance_types
+	]
+	inherited := {type: max([(entry.units[heir.from] * _replaces(heir)) | some heir in heirs; heir.to == type]) |
+		some type in {heir.to | some heir in heirs}
+	}
+	units := object.union(entry.units, inherited)
+}
+
+_replaces(heir) := heir.replaces if {
+	heir.replaces
+} else := ratio if {
+	ratio := catalog.size(heir.to, "gpu") / catalog.size(heir.from, "gpu")
+	ratio > 0
+} else := ratio if {
+	ratio := catalog.size(heir.to, "vcpu") / catalog.size(heir.from, "vcpu")
+} else := 1
 
 size(values, type) := catalog.size(type, values.unit) if {
 	catalog.size(type, values.unit) > 0

@@ -58,7 +58,7 @@ report(document, settings) := result if {
 
 outcomes(document, settings) := {concat(" ", [finding.severity, finding.rule]) |
 	some finding in report(document, settings).findings
-	finding.rule != "unconsumed"
+	not finding.rule in {"unconsumed", "expiring_waiver", "unused_waiver"}
 }
 
 # What a plan with the usual floor of four instances gets.

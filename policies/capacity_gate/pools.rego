@@ -9,11 +9,12 @@ import data.capacity_gate.timeline
 
 # METADATA
 # description: Each floor, with what is held in its pool. Its levels leave out waived instances.
-measured := [object.union(entry, {"before": before, "after": after, "levels": levels, "secret": secret}) |
+measured := [object.union(entry, {"before": before, "after": after, "levels": levels, "secret": secret, "adders": adders}) |
 	some entry in limits.listed
 	before := _members(_before_by_shape, entry)
 	after := _members(_after_by_shape, entry)
 	levels := timeline.levels(_spans(before, after, entry.units, "counted"))
+	adders := _adders(before, after, entry.units)
 	secret := true in {held.secret | some list in [[entry], before, after]; some held in list}
 ]
 
@@ -29,10 +30,13 @@ unmeasured := [pool |
 	pool := {
 		"instance_types": [type], "region": region, "zones": [], "unit": "instance", "units": {type: 1},
 		"floor": null, "origin": null, "address": "", "before": before, "after": after,
+		"adders": _adders(before, after, {type: 1}),
 		"levels": timeline.levels(_spans(before, after, {type: 1}, "count")),
 		"secret": true in {held.secret | some list in [before, after]; some held in list},
 	}
 ]
+
+listed := array.concat(measured, unmeasured)
 
 _covered(floors, held) if {
 	some entry in floors
@@ -66,12 +70,11 @@ _spans(before, after, sizes, size) := array.concat(
 	[[held.binds_from, held.bound_until, 0, 0, 1] | some held in after; held.binds_from != null; held[size] > 0],
 )
 
-# METADATA
-# description: The commitments that add to a pool, waived or not. It is empty if the pool as a whole never grows.
-adders(pool) := [held |
-	count([level | some level in timeline.levels(_spans(pool.before, pool.after, pool.units, "count")); timeline.adds(level)]) > 0
-	previous := {held.key: held | some held in pool.before}
-	some held in pool.after
+# The commitments that add to a pool, waived or not. It is empty if the pool as a whole never grows.
+_adders(before, after, sizes) := [held |
+	count([level | some level in timeline.levels(_spans(before, after, sizes, "count")); timeline.adds(level)]) > 0
+	previous := {held.key: held | some held in before}
+	some held in after
 	held.managed
 	_grows(held, object.get(previous, held.key, null))
 ]

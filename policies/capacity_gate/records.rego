@@ -8,12 +8,7 @@ import data.capacity_gate.plan
 
 listed := array.concat(_changed, _skipped)
 
-_types contains resource.type if {
-	some resources in [plan.changes, plan.stored]
-	some resource in resources
-}
-
-_committing := {type | some type in _types; _commits(type)}
+_committing := {type | some type in plan.types; _commits(type)}
 
 _commits(type) if type in adapters.types
 
@@ -35,6 +30,8 @@ _changed := [record |
 		"address": change.address,
 		"previous_address": object.get(change, "previous_address", change.address),
 		"type": change.type,
+		"place": object.filter(change, {"module_address", "type", "name", "index"}),
+		"sensitive": _map(object.get(change.change, "after_sensitive", null)),
 		"fate": _fate({action | some action in change.change.actions}),
 		"before": _before(object.get(change.change, "before", null), key),
 		"after": _map(object.get(change.change, "after", null)),
@@ -52,6 +49,8 @@ _skipped := [record |
 		"key": key,
 		"address": resource.address,
 		"type": resource.type,
+		"place": {},
+		"sensitive": _map(object.get(resource, "sensitive_values", null)),
 		"fate": "stay",
 		"before": resource.values,
 		"after": resource.values,
@@ -86,6 +85,7 @@ _printed := {
 	"instance_type", "instance_count", "region", "availability_zone", "commitment", "commitment_days",
 	"start_date", "end_date", "duration_days", "earliest_start", "latest_end", "ultraserver_count",
 	"specific_reservation", "specific_sku_properties", "sku", "model_units", "resources", "total_target_capacity",
+	"zone", "time_window", "delete_at_time", "instance_type_specifications", "model", "model_arn", "type", "plan",
 }
 
 default _secret(_) := false

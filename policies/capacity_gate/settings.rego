@@ -13,10 +13,12 @@ get(path, fallback) := value if {
 } else := fallback
 
 # People quote numbers and capitalise words, and mean the same.
-entries(key) := [{name: _tidy(name, value) | some name, value in entry; value != null} | some entry in get([key], [])]
+entries(key) := tidied(get([key], []))
+
+tidied(list) := [{name: _tidy(name, value) | some name, value in entry; value != null} | some entry in list]
 
 _tidy(name, value) := to_number(value) if {
-	name in {"floor", "count", "up_to", "term_months", "discount", "hourly_rate"}
+	name in {"floor", "count", "up_to", "term_months", "discount", "hourly_rate", "replaces", "min_count", "physical_gpus", "min_gpus", "deserved_gpus", "limit_gpus"}
 } else := lower(value) if {
 	name in {"rule", "unit", "region", "instance_type", "zone", "from", "to"}
 } else := [lower(item) | some item in value] if {

@@ -6,6 +6,7 @@ import data.capacity_gate.calendar
 import data.capacity_gate.limits
 import data.capacity_gate.settings
 import data.capacity_gate.settings_schema
+import data.capacity_gate.stray_settings
 import data.capacity_gate.words
 
 problems contains "capacity must be a map of settings" if {
@@ -13,13 +14,7 @@ problems contains "capacity must be a map of settings" if {
 	not is_object(data.capacity)
 }
 
-# Rego cannot list the top of `data` without recursing into the rules, so stray settings are found by their keys.
-problems contains sprintf("the settings are under the key %q, and must be under \"capacity\"", [key]) if {
-	some key in _keys_over_settings
-	key != "capacity"
-}
-
-problems contains "the settings must be under the key \"capacity\"" if _unwrapped
+problems contains problem if some problem in stray_settings.problems
 
 problems contains sprintf("%s is not a setting; %s", [_place(node.path), _allowed(_parent(node.path))]) if {
 	some node in _nodes
@@ -67,60 +62,22 @@ problems contains sprintf("capacity.waivers[%d] needs up_to, the number of insta
 	not entry.up_to
 }
 
+problems contains sprintf("capacity.requirements[%d] needs capacity_guarantee or single_tenant", [i]) if {
+	some i, entry in settings.entries("requirements")
+	count({"capacity_guarantee", "single_tenant"} & object.keys(entry)) == 0
+}
+
+problems contains sprintf("capacity.clusters[%d] needs physical_gpus, to hold its runai_projects to", [i]) if {
+	some i, entry in settings.entries("clusters")
+	count(entry.runai_projects) > 0
+	not entry.physical_gpus
+}
+
 problems contains sprintf("capacity.%s[%d] must end after it starts", [key, i]) if {
 	some key in ["held_elsewhere", "waivers"]
 	some i, entry in settings.entries(key)
 	calendar.seconds(entry.end) <= calendar.seconds(entry.start)
 }
-
-_keys_over_settings contains key if {
-	some key
-	data[key].floors
-}
-
-_keys_over_settings contains key if {
-	some key
-	data[key].held_elsewhere
-}
-
-_keys_over_settings contains key if {
-	some key
-	data[key].evidence
-}
-
-_keys_over_settings contains key if {
-	some key
-	data[key].waivers
-}
-
-_keys_over_settings contains key if {
-	some key
-	data[key].severity
-}
-
-_keys_over_settings contains key if {
-	some key
-	data[key].allowed_principals
-}
-
-_keys_over_settings contains key if {
-	some key
-	data[key].max_term_months
-}
-
-_unwrapped if data.allowed_principals
-
-_unwrapped if data.floors
-
-_unwrapped if data.held_elsewhere
-
-_unwrapped if data.evidence
-
-_unwrapped if data.waivers
-
-_unwrapped if data.severity
-
-_unwrapped if data.max_term_months
 
 _nodes := [{"path": path, "value": value} | walk(settings.given, [path, value]); path != []]
 
@@ -185,7 +142,8 @@ _fits(spec, value) if {
 _fits(spec, value) if {
 	spec.is == "number"
 	type_name(value) in {"string", "number"}
-	to_number(value) >= 0
+	to_number(value) >= object.get(spec, "least", 0)
+	not _above(to_number(value), spec)
 }
 
 _fits(spec, value) if {
@@ -198,10 +156,16 @@ _fits(spec, value) if lower(value) in spec.of
 # YAML reads a bare off as false.
 _fits(spec, false) if "off" in spec.of
 
+_above(number, spec) if number > spec.most
+
 _wanted(spec) := sprintf("one of %s", [concat(", ", spec.of)]) if {
 	spec.is == "choice"
 } else := sprintf("a name such as %s", [spec.example]) if {
 	spec.example
+} else := "a share from 0 to 1, such as 0.4" if {
+	spec.most
+} else := sprintf("a number of %v or more", [spec.least]) if {
+	spec.least
 } else := {
 	"list": "a list",
 	"map": "a map",

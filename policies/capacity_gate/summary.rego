@@ -6,9 +6,10 @@ import data.capacity_gate.calendar
 import data.capacity_gate.holdings
 import data.capacity_gate.plan
 import data.capacity_gate.pools
+import data.capacity_gate.rates
 import data.capacity_gate.words
 
-rows := [_row(pool) | some pool in array.concat(pools.measured, pools.unmeasured)]
+rows := [_row(pool) | some pool in pools.listed]
 
 # Identifies a pool to its findings, without any of its values.
 key(pool) := substring(crypto.sha256(json.marshal([pool.address, pools.label(pool)])), 0, 12) if {
@@ -34,9 +35,11 @@ _row(pool) := {"key": key(pool), "label": "A pool with sensitive values", "sensi
 	"waived_instances": sum([(held.count - held.counted) | some held in pool.after]),
 	"released_instances": _released(pool),
 	"term": _term(pool),
+	"bound_instances": sum([held.count | some held in pool.after; held.bound_until > plan.now]),
+	"monthly_cost": rates.monthly_cost(pool, level.at),
 	"counts_other_states": _counts_other_states,
 	"evidence": _evidence(pool),
-	"caveats": object.get(pool, ["values", "caveats"], []),
+	"caveats": array.concat([caveat | some caveat in pool.values.caveats], object.get(pool, "inherited", [])),
 } if {
 	level := _level(pool)
 }

@@ -4,6 +4,7 @@ package capacity_gate.verdict
 
 import data.capacity_gate.commitments
 import data.capacity_gate.holdings
+import data.capacity_gate.loose
 import data.capacity_gate.settings
 import data.capacity_gate.summary
 import data.capacity_gate.waiver
@@ -17,8 +18,7 @@ report := {"verdict": "deny", "findings": findings, "pools": [], "waivers": []} 
 findings := {_publish(finding, "unreadable_plan", "deny") | some finding in data.capacity_gate.rules.unreadable_plan.findings} if {
 	_unreadable
 } else := {_publish(raw.finding, raw.rule, severity) |
-	some i, raw in _raw
-	not i in _waived
+	some raw in array.concat([raw | some i, raw in _raw; not i in _waived], _upkeep)
 	severity := _severity(raw.rule, raw.finding)
 	severity != "off"
 }
@@ -38,13 +38,22 @@ default _outcome := "allow"
 
 _outcome := "deny" if "deny" in {finding.severity | some finding in findings}
 
-_raw := [{"rule": rule, "finding": finding} | some finding in data.capacity_gate.rules[rule].findings]
+_raw := [{"rule": rule, "finding": loose.whole(finding)} | some finding in data.capacity_gate.rules[rule].findings]
+
+# These judge the waivers, so they can run only after the others.
+_upkeep := array.concat(
+	[{"rule": "expiring_waiver", "finding": finding} | some finding in data.capacity_gate.rules.expiring_waiver.given(_used)],
+	[{"rule": "unused_waiver", "finding": finding} | some finding in data.capacity_gate.rules.unused_waiver.given(_used)],
+)
 
 _severity(rule, finding) := "off" if {
 	settings.get(["severity", rule], "") in {false, "off"}
 } else := "warn" if {
 	finding.advisory
-} else := lower(settings.get(["severity", rule], data.capacity_gate.rules[rule].level))
+} else := level if {
+	level := lower(settings.get(["severity", rule], data.capacity_gate.rules[rule].level))
+	level in {"warn", "off"}
+} else := "deny"
 
 # These two rules apply their waivers themselves, to the pool's arithmetic.
 _blanket := [entry | some entry in waiver.active; not entry.rule in {"above_floor", "unsized"}; _within_bounds(entry)]
@@ -62,7 +71,7 @@ _within_bounds(entry) if {
 	matched := [subject |
 		some change in commitments.changes
 		waiver.matches(entry, change.address)
-		subject := _subject(change)
+		subject := commitments.subject(change)
 		subject != null
 	]
 	every commitment in matched {
@@ -71,22 +80,18 @@ _within_bounds(entry) if {
 	_within_count(entry, [commitment.count | some commitment in matched])
 }
 
-_subject(change) := change.after if {
-	change.after != null
-} else := change.before
-
 _within_count(entry, _) if not entry.up_to
 
 _within_count(entry, counts) if sum(counts) <= entry.up_to
 
-used contains waiving.waiver if some waiving in _waivings
+_used contains waiving.waiver if some waiving in _waivings
 
-used contains index if {
+_used contains index if {
 	some held in holdings.after
 	some index in held.waivers
 }
 
-used contains entry.index if {
+_used contains entry.index if {
 	some entry in waiver.declarations
 	some change in commitments.changes
 	waiver.matches(entry, change.address)
@@ -94,7 +99,7 @@ used contains entry.index if {
 
 _waivers_used := [object.filter(entry, {"rule", "address", "up_to", "expires", "held_until", "reason"}) |
 	some entry in waiver.active
-	entry.index in used
+	entry.index in _used
 ]
 
 _secret_addresses := {change.address | some change in commitments.changes; change.secret}

@@ -6,7 +6,7 @@ import data.capacity_gate.calendar
 import data.capacity_gate.plan
 import data.capacity_gate.settings
 
-listed := [object.union(entry, {"index": i, "pattern": pattern(entry.address)}) | some i, entry in settings.entries("waivers")]
+listed := [object.union(entry, {"index": i, "place": sprintf("capacity.waivers[%d]", [i]), "pattern": pattern(entry.address)}) | some i, entry in settings.entries("waivers")]
 
 active := [entry | some entry in listed; plan.now < calendar.through(entry.expires)]
 
@@ -29,10 +29,12 @@ _ends_in_time(entry, _) if not entry.held_until
 _ends_in_time(entry, end) if end <= calendar.through(entry.held_until)
 
 # A line for the waivers list. fields are those between the address and the expiry.
-suggest(rule, address, fields) := sprintf(`{rule: %s, address: %s, %sexpires: "%s", reason: "Say why"}`, [
+suggest(rule, address, fields) := written(rule, address, fields, suggested_expiry, "Say why")
+
+written(rule, address, fields, expires, reason) := sprintf(`{rule: %s, address: %s, %sexpires: "%s", reason: "%s"}`, [
 	rule, json.marshal(address),
 	concat("", [sprintf("%s: %s, ", [key, json.marshal(value)]) | some key, value in fields]),
-	suggested_expiry,
+	expires, reason,
 ])
 
 # It stays the same for a month, since some hosts tie an approval to the exact text.

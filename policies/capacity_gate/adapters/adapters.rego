@@ -2,7 +2,7 @@
 # title: Adapters
 # description: |
 #   Each file adds resource types to `types`, and defines `commitment(resource)` for them.
-#   A resource has its `type`, its `values`, and the `prior` values of the same object, which are {} for a new one.
+#   A resource has its `type`, `address` and `values`, and the `prior` values of the same object, which are {} for a new one.
 #   A commitment gives whichever keys of `blank` it knows. An unknown value is absent from `values`.
 package capacity_gate.adapters
 
@@ -10,7 +10,9 @@ import data.capacity_gate.calendar
 import data.capacity_gate.plan
 
 blank := {
+	# Also future, block, throughput, and savings_plan or discount, which hold no capacity.
 	"kind": "reservation",
+	"cloud": "aws",
 	"id": null,
 	"name": null,
 	"instance_type": null,
@@ -31,6 +33,8 @@ blank := {
 	"releasable": true,
 	# Whether a delete ends the bill despite bound_until.
 	"free_to_cancel": false,
+	# Dollars an instance-hour, where the resource itself says.
+	"hourly_rate": null,
 	# The attribute that sets the count.
 	"count_attribute": "instance_count",
 	# What only some rules need.
@@ -40,6 +44,13 @@ blank := {
 _value(resource, key) := found if {
 	found := resource.values[key]
 	found != ""
+} else := null
+
+_at(resource, path) := _first([found | found := object.get(resource.values, path, null); found != ""])
+
+# Some providers give whole numbers as text.
+_number(value) := to_number(value) if {
+	value != null
 } else := null
 
 _time(resource, key, fallback) := calendar.seconds_or(_value(resource, key), fallback)
@@ -60,12 +71,12 @@ _aws_region(resource) := region if {
 	region := split(resource.values.arn, ":")[3]
 } else := region if {
 	not resource.unknown.region
-	[region] = sort(_aws_provider_regions)
+	[region] = sort(_provider_regions({"aws", "awscc"}))
 } else := null
 
-_aws_provider_regions contains object.get(config, ["expressions", "region", "constant_value"], null) if {
+_provider_regions(names) := {object.get(config, ["expressions", "region", "constant_value"], null) |
 	some config in input.configuration.provider_config
-	config.name in {"aws", "awscc"}
+	config.name in names
 }
 
 _days_ahead(days) := plan.now + (days * calendar.day)

@@ -34,7 +34,8 @@ commitment(resource) := {
 	"id": _value(resource, "savings_plan_id"),
 	"instance_type": "savings_plan",
 	"region": "global",
-	"count": _spend(resource),
+	"count": _number(_value(resource, "commitment")),
+	"hourly_rate": 1,
 	"count_attribute": "commitment",
 	"start": start,
 	"end": end,
@@ -68,10 +69,6 @@ _aws_end(resource) := _time(resource, "end_date", calendar.never) if {
 _aws_block_count(resource) := resource.values.instance_count if {
 	resource.values.instance_count > 0
 } else := null
-
-default _spend(_) := null
-
-_spend(resource) := to_number(resource.values.commitment) if is_string(resource.values.commitment)
 
 # The term is an output, so it is taken from the offering if the plan looked that up, and is otherwise the longest.
 _savings_plan_days(resource) := days if {

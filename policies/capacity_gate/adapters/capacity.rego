@@ -36,6 +36,7 @@ commitment(resource) := object.union(_purchase(resource), {
 	"end": _block_end(resource),
 	"bound_until": _block_end(resource),
 	"term_days": _block_days(resource),
+	"hourly_rate": _block_rate(resource),
 	"details": {
 		"duration_days": _value(resource, "duration_days"),
 		"latest_end": _time(resource, "latest_end", calendar.never),
@@ -85,6 +86,14 @@ _free_to_cancel(resource) if {
 
 _free_to_cancel(resource) if {
 	_time(resource, "original_start_date", 0) >= _days_ahead(catalog.future.advised_lead_days)
+}
+
+default _block_rate(_) := null
+
+# Until it is bought, the most that it may cost.
+_block_rate(resource) := fee / ((resource.values.instance_count * resource.values.duration_days) * 24) if {
+	not plan.any_marked(resource.sensitive, {"upfront_fee", "max_upfront_fee"})
+	fee := _first([_value(resource, "upfront_fee"), _value(resource, "max_upfront_fee")])
 }
 
 default _block_days(_) := null

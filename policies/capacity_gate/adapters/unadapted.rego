@@ -19,3 +19,6 @@ unadapted(type) if {
 	not type in _free_types
 	regex.match(sprintf(`^capacity_|(%s)$`, [_commitment_names]), type)
 }
+
+# An unsized waiver that gives the whole shape of one of these replaces what its adapter reads.
+declarable := {type | some type in types; regex.match(`^(awscc_ec2|google|azurerm|aws_bedrock)_`, type)}

@@ -33,7 +33,7 @@ findings contains {
 # What adds at an instant, the largest first.
 _causes(pool, at) := [item[2] | some item in sort([[0 - (added * size), held.key, cause] |
 	previous := {held.key: held | some held in pool.before; pools.holds_at(held, at)}
-	some held in pools.adders(pool)
+	some held in pool.adders
 	pools.holds_at(held, at)
 	added := _added(held, object.get(previous, held.key, null))
 	added > 0

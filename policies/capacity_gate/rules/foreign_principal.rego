@@ -3,7 +3,6 @@
 # description: A consumer can fill a shared reservation, and its instances count against the owner's quota.
 package capacity_gate.rules.foreign_principal
 
-import data.capacity_gate.links
 import data.capacity_gate.plan
 import data.capacity_gate.settings
 import data.capacity_gate.waiver
@@ -46,12 +45,12 @@ _matches_any(patterns, principal) if {
 
 _grants contains _grant(share, object.get(share.values, "principals", []), object.get(share.unknown, "principals", false), "principals") if {
 	_allowed != null
-	some share in links.staying("capacity_share")
+	some share in plan.staying("capacity_share")
 }
 
 _grants contains _grant(topology, principals, unknown, "slices") if {
 	_allowed != null
-	some topology in links.staying("capacity_topology")
+	some topology in plan.staying("capacity_topology")
 	principals := [principal | some slice in topology.values.slices; some principal in slice.share_with]
 	unknown := array.concat(
 		[true | topology.unknown.slices == true],

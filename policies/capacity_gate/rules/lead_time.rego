@@ -1,5 +1,5 @@
 # METADATA
-# title: Stay within AWS's booking limits
+# title: Stay within the cloud's booking limits
 # description: A request outside them is refused at apply, after the pull request has merged.
 package capacity_gate.rules.lead_time
 
@@ -20,6 +20,18 @@ findings contains {
 	"waivers": [waiver.suggest("lead_time", address, {})],
 } if {
 	some [address, message, remedy] in _breaches
+}
+
+findings contains {
+	"address": change.address,
+	"message": text[0],
+	"remedy": text[1],
+	"waivers": [waiver.suggest("lead_time", change.address, {})],
+} if {
+	some change in commitments.changes
+	change.after.details.calendar_mode
+	change.after.binds_from != null
+	some text in _calendar_breaches(change.after)
 }
 
 findings contains {
@@ -135,4 +147,22 @@ _breaches contains [
 _crowded := [point |
 	some point in timeline.levels([[held.start, held.end, 0, held.count, 0] | some held in holdings.after; held.kind == "block"])
 	point.after > catalog.block.max_total_instances
+]
+
+_calendar_breaches(request) := [text |
+	limits := catalog.calendar_mode
+	hours := (request.start - plan.now) / calendar.hour
+	days := (request.details.window_end - request.start) / calendar.day
+	some [breached, text] in [
+		[hours < limits.min_lead_hours, [sprintf("It starts in under %d hours, the least notice in Google's calendar mode.", [limits.min_lead_hours]), "Start later."]],
+		[hours > limits.max_lead_days * 24, [
+			sprintf("It starts in over %d days, which Google's calendar mode does not offer.", [limits.max_lead_days]),
+			sprintf("Submit it on or after %s.", [calendar.date(request.start - (limits.max_lead_days * calendar.day))]),
+		]],
+		[true in {days < 1, days > limits.max_duration_days}, [
+			sprintf("Google's calendar mode takes 1 to %d days, and this is not known to be within that.", [limits.max_duration_days]),
+			"Set time_window to literal times in that range.",
+		]],
+	]
+	breached
 ]

@@ -20,7 +20,7 @@ findings contains {
 	some pool in pools.unmeasured
 	key := summary.key(pool)
 	label := pools.label(pool)
-	some held in pools.adders(pool)
+	some held in pool.adders
 	not _awaited(held)
 }
 

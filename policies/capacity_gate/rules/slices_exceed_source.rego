@@ -4,6 +4,7 @@
 package capacity_gate.rules.slices_exceed_source
 
 import data.capacity_gate.links
+import data.capacity_gate.plan
 
 level := "deny"
 
@@ -13,7 +14,7 @@ findings contains {
 	"message": sprintf("Its slices take %d of the %d instances of %s, which must keep one.", [taken, held, source.address]),
 	"remedy": sprintf("Give the slices at most %d in all, or raise the source's instance_count.", [held - 1]),
 } if {
-	some topology in links.staying("capacity_topology")
+	some topology in plan.staying("capacity_topology")
 	some source in links.targets(topology, "source_id")
 	held := source.after.count
 	is_number(held)
@@ -27,8 +28,8 @@ findings contains {
 	"message": "Its source or its sizes cannot be told from the plan, so they are checked only at apply, before any slot moves.",
 	"remedy": "Use literal counts, and refer to the source's id directly, in the module that declares it.",
 } if {
-	some topology in links.staying("capacity_topology")
-	links.changing(topology)
+	some topology in plan.staying("capacity_topology")
+	plan.changing(topology)
 	_untold(topology)
 }
 

@@ -44,7 +44,7 @@ _shaped_like_a_plan if {
 
 _changes_readable if {
 	is_array(object.get(input, "resource_changes", []))
-	every change in plan.changes {
+	every change in plan.all_changes {
 		is_string(change.address)
 		is_string(change.type)
 		change.mode in {"managed", "data", "ephemeral"}

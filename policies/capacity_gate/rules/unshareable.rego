@@ -5,17 +5,18 @@ package capacity_gate.rules.unshareable
 
 import data.capacity_gate.commitments
 import data.capacity_gate.links
+import data.capacity_gate.plan
 
 level := "deny"
 
 findings contains _finding(share, source, text) if {
-	some share in links.staying("capacity_share")
+	some share in plan.staying("capacity_share")
 	some source in links.targets(share, "reservation_arns")
 	text := _obstacle(source, object.get(share.values, "allow_external_principals", true))
 }
 
 findings contains _finding(topology, source, _dedicated) if {
-	some topology in links.staying("capacity_topology")
+	some topology in plan.staying("capacity_topology")
 	count([slice | some slice in topology.values.slices; count(slice.share_with) > 0]) > 0
 	some source in links.targets(topology, "source_id")
 	source.after.details.tenancy == "dedicated"

@@ -42,7 +42,7 @@ _pool_is_unchanged(block) := false if {
 	some pool in pools.measured
 	pool.region == block.region
 	block.instance_type in pool.instance_types
-	some held in pools.adders(pool)
+	some held in pool.adders
 	held.start < block.end
 }
 
@@ -55,6 +55,8 @@ _text(type, commitment) := [
 	"Declare reservations as Terraform resources. If it holds none, its waiver has count: 0.",
 ] if {
 	commitment.kind == "document"
+} else := commitment.details.why_unsized if {
+	commitment.details.why_unsized
 } else := [
 	sprintf("%s commits money, and these rules cannot read it.", [type]),
 	"Use a resource type that the gate can size. If it is outside every pool, its waiver has count: 0.",

@@ -16,7 +16,7 @@ findings contains {
 	"remedy": text[1],
 } if {
 	some type in ["capacity_topology", "capacity_loan"]
-	some resource in links.staying(type)
+	some resource in plan.staying(type)
 	some source in links.targets(resource, "source_id")
 	text := _obstacle(type, source)
 }

@@ -21,7 +21,7 @@ findings contains _finding(held, text) if {
 		"message": sprintf("Its floor, %s, %s.", [pool.address, concat("; and ", [reason[0] | some reason in reasons])]),
 		"remedy": concat(" ", [reason[1] | some reason in reasons]),
 	}
-	some held in pools.adders(pool)
+	some held in pool.adders
 }
 
 findings contains _finding(held, {
@@ -50,10 +50,10 @@ findings contains {
 } if {
 	some pool in pools.measured
 	pool.through == null
-	pools.adders(pool) != []
+	pool.adders != []
 }
 
-_all_adders := [held | some pool in array.concat(pools.measured, pools.unmeasured); some held in pools.adders(pool)]
+_all_adders := [held | some pool in pools.listed; some held in pool.adders]
 
 _finding(held, text) := object.union(text, {
 	"address": held.address,

@@ -1,0 +1,37 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/gate"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/report"
+)
+
+func explainCommand(env Env) *cobra.Command {
+	return &cobra.Command{
+		Use:       "explain [RULE]",
+		Short:     "Say why a rule exists, what fails and passes, and how to waive it",
+		Long:      "Print a rule's page. With no rule, list them all.",
+		Example:   "  capacity explain above_floor",
+		Args:      cobra.MaximumNArgs(1),
+		ValidArgs: gate.RuleNames(),
+		RunE: func(_ *cobra.Command, args []string) error {
+			names := args
+			if len(args) == 0 {
+				names = gate.RuleNames()
+			}
+			var rules []gate.Rule
+			for _, name := range names {
+				rule, err := gate.Describe(name)
+				if err != nil {
+					return err
+				}
+				rules = append(rules, rule)
+			}
+			if len(args) == 0 {
+				return report.RuleList(env.Stdout, rules)
+			}
+			return report.RulePage(env.Stdout, rules[0])
+		},
+	}
+}

@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/gate"
+)
+
+func policiesCommand(env Env) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "policies", Short: "Export the rules for a policy host, or the settings' JSON Schema",
+		Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(exportCommand(env), schemaCommand(env))
+	return cmd
+}
+
+func policyFlag(cmd *cobra.Command, dirs *[]string) {
+	cmd.Flags().StringArrayVar(dirs, "policy", nil, "`DIR` of your team's own rules, in Rego; may be repeated")
+	_ = cmd.MarkFlagDirname("policy")
+}
+
+func exportCommand(env Env) *cobra.Command {
+	var (
+		host, settingsPath string
+		teamDirs           []string
+		force              bool
+	)
+	cmd := &cobra.Command{
+		Use:               "export DIR",
+		Short:             "Write the rules in the form that a policy host takes",
+		Long:              "Write the rules to a directory, in the form that a policy host takes. The settings are built in, so export again when they change.",
+		Example:           "  capacity policies export policy/\n  capacity policies export --host spacelift --settings capacity.yaml policy/",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			var settings []byte
+			if cmd.Flags().Changed("settings") {
+				if settings, err = os.ReadFile(settingsPath); err != nil {
+					return err
+				}
+			}
+			files, err := gate.Export(cmd.Context(), host, settings, teamDirs)
+			if err == nil {
+				err = files.Save(args[0], force)
+			}
+			if err == nil {
+				fmt.Fprintf(env.Stderr, "Wrote the rules for %s to %s.\n", host, args[0])
+			}
+			return err
+		},
+	}
+	choiceFlag(cmd, &host, "host", "conftest", "where the rules will run; opa is a bundle", gate.Hosts...)
+	cmd.Flags().StringVar(&settingsPath, "settings", "", "the reviewers' settings `FILE`, to build in")
+	cmd.Flags().BoolVar(&force, "force", false, "overwrite files that differ")
+	policyFlag(cmd, &teamDirs)
+	return cmd
+}
+
+func schemaCommand(env Env) *cobra.Command {
+	var teamDirs []string
+	cmd := &cobra.Command{
+		Use:     "schema",
+		Short:   "Print a JSON Schema of the settings, for editors",
+		Example: "  capacity policies schema > capacity.schema.json",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			schema, err := gate.SettingsSchema(cmd.Context(), teamDirs)
+			if err != nil {
+				return err
+			}
+			return writeJSON(env.Stdout, schema)
+		},
+	}
+	policyFlag(cmd, &teamDirs)
+	return cmd
+}

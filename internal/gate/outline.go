@@ -1,0 +1,225 @@
+package gate
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/open-policy-agent/opa/v1/ast"
+)
+
+// outline is where a plan's resources are in its text. Most of a large plan is types that no rule reads, and those need not be parsed.
+type outline struct {
+	text []byte
+	// lists are in the order of the text, and do not overlap.
+	lists []resourceList
+	// seen holds each type once, so that resources can share the string.
+	seen    map[string]string
+	decoder *jsontext.Decoder
+}
+
+// span is a range of the text.
+type span struct{ start, end int }
+
+type resourceList struct {
+	// span is what is between the brackets.
+	span
+	resources []resource
+	// A configured block is also kept if it refers to a type that is read.
+	configured bool
+}
+
+type resource struct {
+	span
+	// kind is empty for one that is malformed, which the rules must see in order to refuse it.
+	kind string
+}
+
+func scanPlan(text []byte) (*outline, error) {
+	o := &outline{text: text, seen: map[string]string{}}
+	o.decoder = jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	err := o.members(func(name []byte) error {
+		switch string(name) {
+		case `"resource_changes"`:
+			return o.list(false, true)
+		case `"planned_values"`, `"resource_drift"`:
+			return o.unread()
+		case `"prior_state"`:
+			return o.member(`"values"`, func() error { return o.member(`"root_module"`, o.storedModule) })
+		case `"configuration"`:
+			return o.member(`"root_module"`, o.configuredModule)
+		}
+		return o.skip()
+	})
+	if err == nil {
+		if _, err = o.decoder.ReadToken(); errors.Is(err, io.EOF) {
+			return o, nil
+		}
+	}
+	return nil, errors.Join(errors.New("it is not one JSON value"), err)
+}
+
+func (o *outline) storedModule() error {
+	return o.members(func(name []byte) error {
+		switch string(name) {
+		case `"resources"`:
+			return o.list(false, false)
+		case `"child_modules"`:
+			return o.items(o.storedModule)
+		}
+		return o.skip()
+	})
+}
+
+func (o *outline) configuredModule() error {
+	return o.members(func(name []byte) error {
+		switch string(name) {
+		case `"resources"`:
+			return o.list(true, false)
+		case `"module_calls"`:
+			return o.members(func([]byte) error { return o.member(`"module"`, o.configuredModule) })
+		}
+		return o.skip()
+	})
+}
+
+// unread notes a value whose contents no rule reads.
+func (o *outline) unread() error {
+	value, err := o.decoder.ReadValue()
+	if kind := value.Kind(); kind == '{' || kind == '[' {
+		o.lists = append(o.lists, resourceList{span: span{o.offset() - len(value) + 1, o.offset() - 1}})
+	}
+	return err
+}
+
+func (o *outline) list(configured, ofChanges bool) error {
+	list := resourceList{configured: configured}
+	err := o.items(func() error {
+		found, err := o.resource(ofChanges)
+		list.resources = append(list.resources, found)
+		return err
+	})
+	if n := len(list.resources); n > 0 {
+		list.span = span{list.resources[0].start, list.resources[n-1].end}
+		o.lists = append(o.lists, list)
+	}
+	return err
+}
+
+func (o *outline) resource(isChange bool) (found resource, err error) {
+	before := o.offset()
+	var hasAddress, hasMode, hasAction bool
+	err = o.members(func(name []byte) error {
+		if string(name) == `"change"` {
+			hasAction = false
+			return o.member(`"actions"`, func() error {
+				actions, err := o.decoder.ReadValue()
+				hasAction = actions.Kind() == '[' && jsontext.Value(actions[1:]).Kind() == '"'
+				return err
+			})
+		}
+		value, err := o.decoder.ReadValue()
+		switch string(name) {
+		case `"address"`:
+			hasAddress = value.Kind() == '"'
+		case `"mode"`:
+			hasMode = string(value) == `"managed"` || string(value) == `"data"`
+		case `"type"`:
+			found.kind = o.kind(value)
+		}
+		return err
+	})
+	if isChange && (!hasAddress || !hasMode || !hasAction) {
+		found.kind = ""
+	}
+	found.end = o.offset()
+	found.start = found.end - len(bytes.TrimLeft(o.text[before:found.end], ", \t\r\n"))
+	return found, err
+}
+
+func (o *outline) kind(value jsontext.Value) string {
+	kind, known := o.seen[string(value)]
+	if !known {
+		unquoted, _ := jsontext.AppendUnquote(nil, value)
+		kind = string(unquoted)
+		o.seen[string(value)] = kind
+	}
+	return kind
+}
+
+func (o *outline) offset() int { return int(o.decoder.InputOffset()) }
+
+func (o *outline) skip() error {
+	_, err := o.decoder.ReadValue()
+	return err
+}
+
+// members calls visit with each quoted name of an object, to read its value. It skips what is not an object.
+func (o *outline) members(visit func(name []byte) error) error {
+	return o.within('{', '}', func() error {
+		name, err := o.decoder.ReadValue()
+		if err != nil {
+			return err
+		}
+		// The decoder's own slice is good only until its next read.
+		name = o.text[o.offset()-len(name) : o.offset()]
+		if bytes.IndexByte(name, '\\') >= 0 {
+			name = name.Clone()
+			_ = name.Canonicalize(jsontext.AllowInvalidUTF8(true))
+		}
+		return visit(name)
+	})
+}
+
+func (o *outline) member(wanted string, visit func() error) error {
+	return o.members(func(name []byte) error {
+		if string(name) == wanted {
+			return visit()
+		}
+		return o.skip()
+	})
+}
+
+func (o *outline) items(visit func() error) error { return o.within('[', ']', visit) }
+
+func (o *outline) within(open, closing jsontext.Kind, visit func() error) error {
+	if o.decoder.PeekKind() != open {
+		return o.skip()
+	}
+	_, err := o.decoder.ReadToken()
+	for err == nil && o.decoder.PeekKind() != closing {
+		err = visit()
+	}
+	if err == nil {
+		_, err = o.decoder.ReadToken()
+	}
+	return err
+}
+
+func (o *outline) types() ast.Value {
+	types := ast.NewSet()
+	for _, kind := range o.seen {
+		types.Add(ast.StringTerm(kind))
+	}
+	return types
+}
+
+// only returns the plan without the resources of other types.
+func (o *outline) only(types []string) []byte {
+	var kept []byte
+	from := 0
+	for _, list := range o.lists {
+		kept = append(kept, o.text[from:list.start]...)
+		separator := ""
+		for _, r := range list.resources {
+			text := o.text[r.start:r.end]
+			if r.kind == "" || slices.ContainsFunc(types, func(kind string) bool { return kind == r.kind || list.configured && bytes.Contains(text, []byte(kind)) }) {
+				kept, separator = append(append(kept, separator...), text...), ","
+			}
+		}
+		from = list.end
+	}
+	return append(kept, o.text[from:]...)
+}

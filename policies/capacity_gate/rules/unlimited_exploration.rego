@@ -1,0 +1,30 @@
+# METADATA
+# title: Exploratory work has a limit
+# description: With none, experiments fill every idle GPU, and the floor then measures them as demand.
+package capacity_gate.rules.unlimited_exploration
+
+import data.capacity_gate.queues
+import data.capacity_gate.waiver
+
+level := "deny"
+
+findings contains {
+	"address": queue.address,
+	"secret": queue.secret,
+	"message": sprintf("The exploratory queue %s has no known limit on GPUs.", [queue.name]),
+	"remedy": _remedies[queue.scheduler],
+	"waivers": [waiver.suggest("unlimited_exploration", queue.address, {})],
+} if {
+	some cluster in queues.by_cluster
+	some pattern in cluster.exploratory
+	some queue in cluster.queues
+	queue.runs_jobs
+	queues.matches(pattern, queue)
+	object.get(queue, "limit", null) == null
+}
+
+_remedies := {
+	"Kueue": "Set borrowingLimit on each of its GPU resources.",
+	"KAI": "Set spec.resources.gpu.limit to a number of 0 or more.",
+	"Run:ai": "Set the project's GPU limit, and limit_gpus in the settings.",
+}
