@@ -29,9 +29,7 @@ func flatten(parsed map[string]*ast.Module, h host) ([]byte, error) {
 		module := compiler.Modules[path]
 		nest(module)
 		for _, root := range roots {
-			if err := moveRefs(module, root, home.Concat(root[1:])); err != nil {
-				return nil, err
-			}
+			moveRefs(module, root, home.Concat(root[1:]))
 		}
 		text, err := format.Ast(module)
 		if err != nil {

@@ -1,8 +1,10 @@
 package gate_test
 
 import (
+	"encoding/json"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -39,11 +41,7 @@ func TestPlansThatSimplePoliciesMisjudge(t *testing.T) {
 }
 
 func allowedPlan(t *testing.T) string {
-	plan, err := os.ReadFile(filepath.Join("testdata", "plans", "destroy-only", "plan.tofu.json"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(plan)
+	return contents(t, "testdata", "plans", "destroy-only", "plan.tofu.json")
 }
 
 func TestWhatCannotBeReadNeverPasses(t *testing.T) {
@@ -112,6 +110,31 @@ func TestRegoTests(t *testing.T) {
 	}
 }
 
+func TestRegoCoverage(t *testing.T) {
+	t.Parallel()
+	cmd := exec.CommandContext(t.Context(), testenv.Tool(t, "opa"), "test", "--coverage", filepath.Join(testenv.Root(), "policies"))
+	out, err := cmd.Output()
+	var report struct {
+		Files map[string]struct {
+			Covered int `json:"covered_lines"`
+			Missed  int `json:"not_covered_lines"`
+		}
+	}
+	if err != nil || json.Unmarshal(out, &report) != nil {
+		t.Fatalf("%v: %.300s", err, out)
+	}
+	// OPA's own figure counts the tests as covered code.
+	covered, all := 0, 0
+	for path, file := range report.Files {
+		if !strings.HasSuffix(path, "_test.rego") {
+			covered, all = covered+file.Covered, all+file.Covered+file.Missed
+		}
+	}
+	if t.Logf("%d of %d lines", covered, all); all == 0 || covered*100 < all*95 {
+		t.Error("the tests cover less than 95% of the rules")
+	}
+}
+
 func TestEachRuleHasATestThatMissesIt(t *testing.T) {
 	t.Parallel()
 	sources, _ := gate.Sources()
@@ -123,7 +146,7 @@ func TestEachRuleHasATestThatMissesIt(t *testing.T) {
 		_, failures := regoFailures(t, `rules\.`+name+`_test\.`, func(modules map[string]*ast.Module) {
 			for file := range modules {
 				if strings.HasSuffix(filepath.ToSlash(file), path) {
-					modules[file] = ast.MustParseModule("package capacity_gate.rules." + name + "\nlevel := \"deny\"\nfindings contains x if some x in input.never")
+					modules[file] = ast.MustParseModule("package capacity_gate.rules." + name + "\nlevel := \"deny\"\nfindings contains x if some x in input.never\ngiven(_) := set()")
 				}
 			}
 		})

@@ -94,16 +94,16 @@ func admit(module *ast.Module, ours []*ast.Module) (bridge string, err error) {
 	if path.Equal(mainPackage) {
 		module.Package.Path = teamPackage.Copy()
 	}
-	return bridge, moveRefs(module, mainPackage, teamPackage)
+	moveRefs(module, mainPackage, teamPackage)
+	return bridge, nil
 }
 
-// moveRefs points each reference that starts with from at to instead.
-func moveRefs(module *ast.Module, from, to ast.Ref) error {
-	_, err := ast.TransformRefs(module, func(ref ast.Ref) (ast.Value, error) {
-		if ref.HasPrefix(from) {
-			return to.Concat(ref[len(from):]), nil
+// moveRefs points each reference that starts with from at to instead. ast.TransformRefs would miss those in a `some`.
+func moveRefs(module *ast.Module, from, to ast.Ref) {
+	ast.WalkTerms(module, func(term *ast.Term) bool {
+		if ref, isRef := term.Value.(ast.Ref); isRef && ref.HasPrefix(from) {
+			term.Value = to.Concat(ref[len(from):])
 		}
-		return ref, nil
+		return false
 	})
-	return err
 }

@@ -65,3 +65,22 @@ outcomes(document, settings) := {concat(" ", [finding.severity, finding.rule]) |
 judge(changes, settings) := outcomes(plan(changes, [four]), settings)
 
 finding(rule, document, settings) := [found | some found in report(document, settings).findings; found.rule == rule][0]
+
+floor_of(type, region, size) := {"instance_types": [type], "region": region, "unit": "instance", "floor": size, "measured_through": now}
+
+read(address, values) := {"address": concat(".", ["data", address]), "mode": "data", "type": split(address, ".")[0], "values": values}
+
+manifest(name, version, kind, spec) := create(concat(".", ["kubernetes_manifest", name]), {"manifest": {"apiVersion": version, "kind": kind, "metadata": {"name": name}, "spec": spec}})
+
+kueue(name, quota, spec) := manifest(name, "kueue.x-k8s.io/v1beta2", "ClusterQueue", object.union(
+	{"cohortName": "gpus", "resourceGroups": [{"flavors": [{"name": "h100", "resources": [object.union({"name": "nvidia.com/gpu"}, quota)]}]}]},
+	spec,
+))
+
+kai(name, parent, gpu) := manifest(name, "scheduling.run.ai/v2", "Queue", {"parentQueue": parent, "resources": {"gpu": gpu}})
+
+unknown(planned, marks) := object.union(planned, {"change": {"after_unknown": marks}})
+
+cluster(fields) := {"clusters": [object.union({"name": "production"}, fields)]}
+
+fired(document, settings) := {found.rule | some found in report(document, settings).findings}

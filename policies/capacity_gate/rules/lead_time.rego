@@ -155,7 +155,7 @@ _calendar_breaches(request) := [text |
 	days := (request.details.window_end - request.start) / calendar.day
 	some [breached, text] in [
 		[hours < limits.min_lead_hours, [sprintf("It starts in under %d hours, the least notice in Google's calendar mode.", [limits.min_lead_hours]), "Start later."]],
-		[hours > limits.max_lead_days * 24, [
+		[hours > (limits.max_lead_days * 24), [
 			sprintf("It starts in over %d days, which Google's calendar mode does not offer.", [limits.max_lead_days]),
 			sprintf("Submit it on or after %s.", [calendar.date(request.start - (limits.max_lead_days * calendar.day))]),
 		]],

@@ -16,9 +16,7 @@ level := "deny"
 findings contains {
 	"address": change.address,
 	"message": sprintf("It cannot be cancelled for %s, and the settings allow %s.", [_length(days), words.counted(months, "month")]),
-	"remedy": sprintf("Commit for at most %s, and renew if the floor still holds.%s", [
-		words.counted(_longest(months), "day"), _how_to_earn(change.after, days),
-	]),
+	"remedy": sprintf("Commit for at most %s, and renew if the floor still holds.%s", [words.counted(_longest(months), "day"), _how_to_earn(change.after, days)]),
 	"waivers": [waiver.suggest("long_term", change.address, {})],
 } if {
 	some change in commitments.changes

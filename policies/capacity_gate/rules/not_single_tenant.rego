@@ -21,9 +21,7 @@ findings contains _finding(held, sprintf("The settings require %s to be single-t
 
 findings contains _finding(
 	object.union(members[0], {"secret": true in {member.secret | some member in members}}),
-	sprintf("The settings require %s of %s to be single-tenant, and %s can be used%s.", [
-		words.figure(need.min_count), need.label, words.figure(usable), _holdback_note(members),
-	]),
+	sprintf("The settings require %s of %s to be single-tenant, and %s can be used%s.", [words.figure(need.min_count), need.label, words.figure(usable), _holdback_note(members)]),
 	"Add nodes or instances, or use a maintenance_policy that holds none back.",
 ) if {
 	some need in needs.requiring("single_tenant")
