@@ -61,4 +61,6 @@ lint:
 	golangci-lint run --timeout 20m
 	opa check --strict policies
 	regal lint policies
+	actionlint examples/ci/github.yml .github/workflows/*.yml
+	shellcheck .ci/* .github/actions/gate/gate.sh
 	terraform fmt -check -recursive examples

@@ -45,8 +45,8 @@ test_a_commitment_is_a_long_term if {
 }
 
 test_a_future_reservation_outlives_its_window_unless_it_is_deleted if {
-	window := [{"start_time": made.in_days(100), "duration": [{"seconds": "86400"}]}]
-	later := object.union(future(110, 120, {}), {"address": "google_compute_future_reservation.later"})
+	window := [{"start_time": made.in_days(40), "duration": [{"seconds": "86400"}]}]
+	later := object.union(future(50, 60, {}), {"address": "google_compute_future_reservation.later"})
 	every deleted, want in {true: set(), false: {"deny above_floor"}} {
 		first := future(0, 0, {"reservation_mode": "DEFAULT", "time_window": window, "auto_delete_auto_created_reservations": deleted})
 		made.judge([first, later], settings) == want

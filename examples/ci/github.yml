@@ -1,0 +1,24 @@
+name: Capacity gate
+on:
+  pull_request:
+  schedule:
+    - cron: "17 6 * * 1" # fails when demand has fallen below what you hold
+
+permissions:
+  contents: read
+  pull-requests: write
+
+jobs:
+  gate:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - uses: hashicorp/setup-terraform@v3
+        with:
+          terraform_wrapper: false # it would print other text into plan.json
+      # Log in to your cloud and install the provider here.
+      - run: terraform init && terraform plan -out plan && terraform show -json plan > plan.json
+      - uses: terraformprovidercapacity/terraform-provider-capacity/.github/actions/gate@main # pin a commit
+        with:
+          plan: plan.json
+          settings: capacity.yaml
