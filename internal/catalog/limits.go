@@ -41,10 +41,11 @@ type CalendarLimits struct {
 	MinLeadHours    int `json:"min_lead_hours"`
 	MaxLeadDays     int `json:"max_lead_days"`
 	MaxDurationDays int `json:"max_duration_days"`
+	MaxInstances    int `json:"-"`
 }
 
 // CalendarMode has the least lead as users report it, and the rest from Google's documentation (2026).
-var CalendarMode = CalendarLimits{MinLeadHours: 87, MaxLeadDays: 60, MaxDurationDays: 90}
+var CalendarMode = CalendarLimits{MinLeadHours: 87, MaxLeadDays: 60, MaxDurationDays: 90, MaxInstances: 80}
 
 // The limits as LimitsSource gives them.
 var (
