@@ -23,18 +23,22 @@ type Service string
 
 // The services whose endpoint can be set.
 const (
-	Athena         Service = "athena"
-	CloudWatch     Service = "cloudwatch"
-	EC2            Service = "ec2"
-	Pricing        Service = "pricing"
-	RAM            Service = "ram"
-	ResourceGroups Service = "resourcegroups"
-	SavingsPlans   Service = "savingsplans"
-	STS            Service = "sts"
+	Athena              Service = "athena"
+	AutoScaling         Service = "autoscaling"
+	CloudWatch          Service = "cloudwatch"
+	ComputeOptimizer    Service = "computeoptimizer"
+	CostOptimizationHub Service = "costoptimizationhub"
+	EC2                 Service = "ec2"
+	Pricing             Service = "pricing"
+	RAM                 Service = "ram"
+	ResourceGroups      Service = "resourcegroups"
+	SavingsPlans        Service = "savingsplans"
+	ServiceQuotas       Service = "servicequotas"
+	STS                 Service = "sts"
 )
 
 // Services lists every Service.
-var Services = []Service{Athena, CloudWatch, EC2, Pricing, RAM, ResourceGroups, SavingsPlans, STS}
+var Services = []Service{Athena, AutoScaling, CloudWatch, ComputeOptimizer, CostOptimizationHub, EC2, Pricing, RAM, ResourceGroups, SavingsPlans, ServiceQuotas, STS}
 
 // ErrNoRegion means that neither the settings, the environment nor the profile names a region.
 var ErrNoRegion = errors.New("no AWS region is set: set region, or AWS_REGION, or a region in the AWS profile")

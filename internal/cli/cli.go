@@ -39,7 +39,7 @@ func Run(ctx context.Context, args []string, env Env) int {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(floorCommand(env), backtestCommand(env), reportCommand(env), checkCommand(env), explainCommand(env), policiesCommand(env), sandboxCommand(env))
+	root.AddCommand(floorCommand(env), backtestCommand(env), reportCommand(env), checkCommand(env), explainCommand(env), policiesCommand(env), auditCommand(env), sandboxCommand(env))
 	root.SetArgs(args)
 	root.SetIn(env.Stdin)
 	root.SetOut(env.Stdout)

@@ -26,11 +26,16 @@ func newProgress(env Env) *progress {
 }
 
 func (p *progress) show(done, total int64) {
+	if total > 0 {
+		p.say(fmt.Sprintf("Reading: %d%% of %d MB", done*100/total, total/1e6))
+	}
+}
+
+func (p *progress) say(line string) {
 	now := p.env.Now()
-	if now.Before(p.next) || total == 0 {
+	if now.Before(p.next) {
 		return
 	}
-	line := fmt.Sprintf("Reading: %d%% of %d MB", done*100/total, total/1e6)
 	if p.shown = true; p.terminal {
 		fmt.Fprint(p.env.Stderr, "\r\x1b[K", line)
 		p.next = now.Add(200 * time.Millisecond)

@@ -52,35 +52,56 @@ func (t term) rate(years int) (rate float64, err error) {
 	return rate, nil
 }
 
-// findListing returns the one product with an on-demand price above 0. Its twins for reservations and blocks are priced 0, or the same.
-func findListing(ctx context.Context, access awsconfig.Access, product Product) (found listing, rate float64, err error) {
+// callError is a failure to ask, as opposed to an answer with no price in it.
+type callError struct{ error }
+
+func (e callError) Unwrap() error { return e.error }
+
+func isCallError(err error) bool {
+	_, is := errors.AsType[callError](err)
+	return is
+}
+
+func search(ctx context.Context, access awsconfig.Access, attributes map[string]string) (listings []listing, err error) {
 	cfg, err := access.Config(ctx, awsconfig.Pricing, priceRegion)
 	if err != nil {
-		return found, 0, err
+		return nil, callError{err}
 	}
 	input := &pricing.GetProductsInput{ServiceCode: new("AmazonEC2")}
-	// marketoption is checked here and not by AWS, since older products lack it.
-	for field, value := range map[string]string{
-		"instanceType": product.InstanceType, "regionCode": product.Region, "operatingSystem": product.OperatingSystem, "preInstalledSw": "NA",
-		"capacitystatus": "Used", "tenancy": map[string]string{"default": "Shared", "dedicated": "Dedicated"}[product.Tenancy],
-	} {
+	for field, value := range attributes {
 		input.Filters = append(input.Filters, types.Filter{Type: types.FilterTypeTermMatch, Field: &field, Value: &value})
 	}
-	var candidates []string
 	for pages := pricing.NewGetProductsPaginator(pricing.NewFromConfig(cfg), input); pages.HasMorePages(); {
 		page, err := pages.NextPage(ctx)
 		if err != nil {
-			return found, 0, err
+			return nil, callError{err}
 		}
 		for _, text := range page.PriceList {
 			var l listing
 			if err := json.Unmarshal([]byte(text), &l); err != nil {
-				return found, 0, fmt.Errorf("the Price List's answer could not be read: %w", err)
+				return nil, fmt.Errorf("the Price List's answer could not be read: %w", err)
 			}
-			for _, t := range l.Terms.OnDemand {
-				if price, _ := t.rate(0); price > 0 && l.onDemand() {
-					found, rate, candidates = l, price, append(candidates, fmt.Sprintf("%s at $%v", l.Product.SKU, price))
-				}
+			listings = append(listings, l)
+		}
+	}
+	return listings, nil
+}
+
+// findListing returns the one product with an on-demand price above 0. Its twins for reservations and blocks are priced 0, or the same.
+func findListing(ctx context.Context, access awsconfig.Access, product Product) (found listing, rate float64, err error) {
+	// marketoption is checked here and not by AWS, since older products lack it.
+	listings, err := search(ctx, access, map[string]string{
+		"instanceType": product.InstanceType, "regionCode": product.Region, "operatingSystem": product.OperatingSystem, "preInstalledSw": "NA",
+		"capacitystatus": "Used", "tenancy": map[string]string{"default": "Shared", "dedicated": "Dedicated"}[product.Tenancy],
+	})
+	if err != nil {
+		return found, 0, err
+	}
+	var candidates []string
+	for _, l := range listings {
+		for _, t := range l.Terms.OnDemand {
+			if price, _ := t.rate(0); price > 0 && l.onDemand() {
+				found, rate, candidates = l, price, append(candidates, fmt.Sprintf("%s at $%v", l.Product.SKU, price))
 			}
 		}
 	}

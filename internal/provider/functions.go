@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/function"
 
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/awsconfig"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/sizing"
 )
 
@@ -28,6 +29,29 @@ func (p *capacityProvider) Functions(context.Context) []func() function.Function
 				},
 			}}
 		},
+		func() function.Function { return classifyError{} },
+	}
+}
+
+type classifyError struct{}
+
+func (classifyError) Metadata(_ context.Context, _ function.MetadataRequest, resp *function.MetadataResponse) {
+	resp.Name = "classify_error"
+}
+
+func (classifyError) Definition(_ context.Context, _ function.DefinitionRequest, resp *function.DefinitionResponse) {
+	resp.Definition = function.Definition{
+		Summary: "Whether an AWS error code means quota, capacity or throttling.", Return: function.StringReturn{},
+		MarkdownDescription: "Returns `quota` (ask for more), `capacity` (try another zone or type), `throttling` (slow down), " +
+			"or `unknown` for any other code and for one that AWS gives for two of these.",
+		Parameters: []function.Parameter{function.StringParameter{Name: "code", MarkdownDescription: "Such as `VcpuLimitExceeded`."}},
+	}
+}
+
+func (classifyError) Run(ctx context.Context, req function.RunRequest, resp *function.RunResponse) {
+	var code string
+	if resp.Error = req.Arguments.Get(ctx, &code); resp.Error == nil {
+		resp.Error = resp.Result.Set(ctx, string(awsconfig.Classify(code)))
 	}
 }
 

@@ -53,6 +53,6 @@ func (p *capacityProvider) ListResources(context.Context) []func() list.ListReso
 func (p *capacityProvider) DataSources(context.Context) []func() datasource.DataSource {
 	return []func() datasource.DataSource{
 		newFloorDataSource, newBreakEvenDataSource, newReservationsDataSource, newOfferingsDataSource, newPriceDataSource,
-		newBacktestDataSource, newMixDataSource, newRampDataSource, newOptionsDataSource,
+		newBacktestDataSource, newMixDataSource, newRampDataSource, newOptionsDataSource, newHealthDataSource, newQuotaDataSource, newWasteDataSource,
 	}
 }

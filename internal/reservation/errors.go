@@ -2,7 +2,6 @@ package reservation
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/awsconfig"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
@@ -44,8 +43,7 @@ func (e *UnsureError) Error() string {
 }
 
 func lacksCapacity(err error) bool {
-	code := awsconfig.Code(err)
-	return strings.HasPrefix(code, "Insufficient") && strings.HasSuffix(code, "Capacity")
+	return awsconfig.Classify(awsconfig.Code(err)) == awsconfig.Capacity
 }
 
 func lacksQuota(err error) bool {
