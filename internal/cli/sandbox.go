@@ -15,8 +15,8 @@ import (
 
 func sandboxCommand(env Env) *cobra.Command {
 	var (
-		listen       string
-		organization []string
+		listen, scenario string
+		organization     []string
 	)
 	cmd := &cobra.Command{
 		Use:   "sandbox",
@@ -34,6 +34,11 @@ func sandboxCommand(env Env) *cobra.Command {
 			}
 			box := sandbox.New(env.Now, 1)
 			box.Behave(func(b *sandbox.Behavior) { b.Organization = organization })
+			if scenario != "empty" {
+				if err := box.Stage(scenario); err != nil {
+					return err
+				}
+			}
 			server := &http.Server{Handler: box, ReadHeaderTimeout: time.Minute}
 			defer context.AfterFunc(cmd.Context(), func() { _ = server.Close() })()
 			fmt.Fprintln(env.Stderr, "The sandbox is ready. It is not AWS, and forgets everything when it stops. To use it:")
@@ -46,6 +51,7 @@ func sandboxCommand(env Env) *cobra.Command {
 	}
 	cmd.Flags().StringVar(&listen, "listen", "127.0.0.1:4599", "loopback `ADDRESS` to serve on; port 0 picks a free one")
 	cmd.Flags().StringSliceVar(&organization, "organization", []string{"111111111111", "222222222222", "333333333333"}, "accounts in the organization")
+	choiceFlag(cmd, &scenario, "scenario", "empty", "what account 111111111111 starts with, for capacity audit", append([]string{"empty"}, sandbox.Scenarios()...)...)
 	return cmd
 }
 

@@ -33,6 +33,8 @@ type Behavior struct {
 	FailPayment     bool `json:"fail_payment"`
 	SegmentedOffers bool `json:"segmented_offers"`
 	FailShares      bool `json:"fail_shares"`
+	// NotEnrolled is for Cost Optimization Hub and Compute Optimizer.
+	NotEnrolled bool `json:"not_enrolled"`
 
 	// Otherwise names the points on which to take the other side, where AWS's sources conflict or are silent.
 	Otherwise []Doubt `json:"otherwise"`

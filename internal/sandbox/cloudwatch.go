@@ -10,20 +10,24 @@ import (
 	"github.com/aws/smithy-go/encoding/cbor"
 )
 
-var cloudWatchService = service{
-	parse: func(c *call) error {
-		c.Action = path.Base(c.request.URL.Path)
-		c.header.Set("Smithy-Protocol", "rpc-v2-cbor")
-		c.header.Set("Content-Type", "application/cbor")
-		return nil
-	},
-	actions: map[string]func(*Sandbox, *call) error{"GetMetricData": getMetricData},
-	fail: func(c *call, err *apiError) {
-		c.reply = cbor.Encode(cbor.Map{"__type": cbor.String(err.code), "message": cbor.String(err.message)})
-	},
-	throttled: apiError{http.StatusBadRequest, "Throttling", "Rate exceeded"},
-	internal:  apiError{http.StatusInternalServerError, "InternalServiceError", "An internal error has occurred."},
-	denied:    apiError{http.StatusForbidden, "AccessDenied", "You are not authorized to perform this operation."},
+var cloudWatchService = cborService(map[string]func(*Sandbox, *call) error{"GetMetricData": getMetricData, "ListMetrics": listMetrics})
+
+func cborService(actions map[string]func(*Sandbox, *call) error) *service {
+	return &service{
+		parse: func(c *call) error {
+			c.Action = path.Base(c.request.URL.Path)
+			c.header.Set("Smithy-Protocol", "rpc-v2-cbor")
+			c.header.Set("Content-Type", "application/cbor")
+			return nil
+		},
+		actions: actions,
+		fail: func(c *call, err *apiError) {
+			c.reply = cbor.Encode(cbor.Map{"__type": cbor.String(err.code), "message": cbor.String(err.message)})
+		},
+		throttled: apiError{http.StatusBadRequest, "Throttling", "Rate exceeded"},
+		internal:  apiError{http.StatusInternalServerError, "InternalServiceError", "An internal error has occurred."},
+		denied:    apiError{http.StatusForbidden, "AccessDenied", "You are not authorized to perform this operation."},
+	}
 }
 
 // field is the zero value where a path leads nowhere.
@@ -36,12 +40,12 @@ func field[T cbor.Value](value cbor.Value, keys ...string) T {
 	return found
 }
 
-func (s *Sandbox) findMetric(wanted cbor.Map) Metric {
+func (s *Sandbox) findMetric(c *call, wanted cbor.Map) Metric {
 	dimensions := map[string]string{}
 	for _, dimension := range field[cbor.List](wanted, "Dimensions") {
 		dimensions[string(field[cbor.String](dimension, "Name"))] = string(field[cbor.String](dimension, "Value"))
 	}
-	for _, m := range s.metrics {
+	for _, m := range s.metricsIn(c) {
 		if wanted["Namespace"] == cbor.String(m.Namespace) && wanted["MetricName"] == cbor.String(m.Name) && maps.Equal(dimensions, m.Dimensions) {
 			return m
 		}
@@ -66,7 +70,7 @@ func getMetricData(s *Sandbox, c *call) error {
 	var points []metricPoint
 	results := make([]cbor.Map, len(queries))
 	for i, query := range queries {
-		metric, period := s.findMetric(field[cbor.Map](query, "MetricStat", "Metric")), int64(field[cbor.Uint](query, "MetricStat", "Period"))
+		metric, period := s.findMetric(c, field[cbor.Map](query, "MetricStat", "Metric")), int64(field[cbor.Uint](query, "MetricStat", "Period"))
 		results[i] = cbor.Map{"Id": field[cbor.String](query, "Id"), "StatusCode": cbor.String("Complete"), "Timestamps": cbor.List{}, "Values": cbor.List{}}
 		if metric.Status != "" {
 			results[i]["StatusCode"] = cbor.String(metric.Status)
@@ -78,7 +82,7 @@ func getMetricData(s *Sandbox, c *call) error {
 		times, periods := metric.summarize(start, end, period)
 		for _, at := range slices.Backward(times) {
 			p := periods[at]
-			value := map[cbor.String]float64{"Minimum": p.least, "Average": p.sum / p.count, "Sum": p.sum, "SampleCount": p.count}[field[cbor.String](query, "MetricStat", "Stat")]
+			value := map[cbor.String]float64{"Minimum": p.least, "Maximum": p.most, "Average": p.sum / p.count, "Sum": p.sum, "SampleCount": p.count}[field[cbor.String](query, "MetricStat", "Stat")]
 			if c.now.Sub(time.Unix(at, 0)) <= 455*day {
 				points = append(points, metricPoint{i, at, value})
 			}
@@ -99,4 +103,20 @@ func getMetricData(s *Sandbox, c *call) error {
 	reply["MetricDataResults"] = listed
 	c.reply = cbor.Encode(reply)
 	return err
+}
+
+func listMetrics(s *Sandbox, c *call) error {
+	request, _ := cbor.Decode(c.body)
+	listed := cbor.List{}
+	for _, m := range s.metricsIn(c) {
+		if field[cbor.String](request, "Namespace") == cbor.String(m.Namespace) && field[cbor.String](request, "MetricName") == cbor.String(m.Name) {
+			dimensions := cbor.List{}
+			for name, value := range m.Dimensions {
+				dimensions = append(dimensions, cbor.Map{"Name": cbor.String(name), "Value": cbor.String(value)})
+			}
+			listed = append(listed, cbor.Map{"Namespace": cbor.String(m.Namespace), "MetricName": cbor.String(m.Name), "Dimensions": dimensions})
+		}
+	}
+	c.reply = cbor.Encode(cbor.Map{"Metrics": listed})
+	return nil
 }

@@ -66,16 +66,13 @@ func (s *Sandbox) render(c *call, f *facts) reservationXML {
 		InstanceType: f.instanceType, Platform: f.platform, Tenancy: f.tenancy, Total: f.total, Available: f.free(),
 		EBSOptimized: f.ebsOptimized, EphemeralStorage: f.ephemeralStorage, State: f.state, Match: f.match, Type: "default",
 		Created: stamp(f.created), Start: stamp(f.start), OriginalStart: stamp(f.originalStart), End: stamp(f.end), EndType: "unlimited",
-		PlacementGroup: f.placementGroup, Adjustment: f.adjustment, Tags: tagsXML(f.tags[c.Account]),
+		PlacementGroup: f.placementGroup, BlockID: f.blockID(), Adjustment: f.adjustment, Tags: tagsXML(f.tags[c.Account]),
 	}
 	if !f.end.IsZero() {
 		x.EndType = "limited"
 	}
 	if f.isBlock {
 		x.Type = "capacity-block"
-	}
-	if f.ultraServer != "" {
-		x.BlockID = "cb" + f.id[2:]
 	}
 	if f.commitment > 0 {
 		x.Delivery, x.Commitment = "incremental", &commitmentXML{f.wanted, int(f.commitment.Seconds()), stamp(f.commitmentEnd)}

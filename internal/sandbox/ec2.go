@@ -13,6 +13,9 @@ var ec2Service = service{
 	parse: parseForm,
 	actions: map[string]func(*Sandbox, *call) error{
 		"DescribeAvailabilityZones":                        describeZones,
+		"DescribeRegions":                                  describeRegions,
+		"DescribeVolumes":                                  describeVolumes,
+		"DescribeCapacityBlockStatus":                      describeBlockStatus,
 		"CreateCapacityReservation":                        createReservation,
 		"DescribeCapacityReservations":                     describeReservations,
 		"ModifyCapacityReservation":                        modifyReservation,

@@ -106,6 +106,7 @@ type instanceXML struct {
 	Zone         string `xml:"placement>availabilityZone"`
 	State        string `xml:"instanceState>name"`
 	Reservation  string `xml:"capacityReservationId,omitempty"`
+	Lifecycle    string `xml:"instanceLifecycle,omitempty"`
 }
 
 type instancesXML struct {
@@ -118,7 +119,9 @@ func (i *instance) render() instanceXML {
 		x.State = "terminated"
 	}
 	if i.in != nil {
-		x.Reservation = i.in.id
+		if x.Reservation = i.in.id; i.in.isBlock {
+			x.Lifecycle = "capacity-block"
+		}
 	}
 	return x
 }

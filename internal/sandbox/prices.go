@@ -1,20 +1,39 @@
 package sandbox
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 )
 
-// The prices are made up: 30 cents a vCPU-hour on demand.
+// The prices are made up: 30 cents a vCPU-hour on demand, but for two families.
 
 var (
 	pricingService      = jsonService(map[string]func(*Sandbox, *call) error{"GetProducts": jsonAction(getProducts)})
 	savingsPlansService = jsonService(map[string]func(*Sandbox, *call) error{"DescribeSavingsPlansOfferingRates": jsonAction(describePlanRates)})
 )
 
-func onDemandRate(instanceType string) float64 { return 0.3 * float64(vcpus(instanceType)) }
+func onDemandRate(instanceType string) float64 {
+	family, _, _ := strings.Cut(instanceType, ".")
+	return cmp.Or(map[string]float64{"m4": 0.35, "m7g": 0.25}[family], 0.3) * float64(vcpus(instanceType))
+}
+
+func volumeProducts(volumeType string) (products []string) {
+	type price struct {
+		unit string
+		rate float64
+	}
+	for _, p := range map[string][]price{
+		"gp2": {{"GB-Mo", 0.1}}, "st1": {{"GB-Mo", 0.05}}, "gp3": {{"GB-Mo", 0.08}, {"IOPS-Mo", 0.005}, {"GiBps-mo", 40.96}},
+		"io1": {{"GB-Mo", 0.125}, {"IOPS-Mo", 0.065}}, "io2": {{"GB-month", 0.125}, {"IOPS-Mo", 0.065}, {"IOPS-Mo", 0.046}},
+	}[volumeType] {
+		products = append(products, fmt.Sprintf(`{"product": {"attributes": {"volumeApiName": %q}},
+"terms": {"OnDemand": {"a": {"priceDimensions": {"a": {"unit": %q, "pricePerUnit": {"USD": "%f"}}}}}}}`, volumeType, p.unit, p.rate))
+	}
+	return products
+}
 
 // ListProducts replaces the made-up Price List with products in its JSON form. An attribute that a product lacks matches any filter.
 func (s *Sandbox) ListProducts(products ...string) {
@@ -55,6 +74,9 @@ func getProducts(s *Sandbox, _ *call, in productsRequest) (reply productsReply, 
 	for _, filter := range in.Filters {
 		if filter.Field == "instanceType" && s.products == nil && vcpus(filter.Value) > 0 {
 			products = madeUpProducts(filter.Value)
+		}
+		if filter.Field == "volumeApiName" && s.products == nil {
+			products = volumeProducts(filter.Value)
 		}
 	}
 	products = slices.DeleteFunc(products, func(text string) bool {

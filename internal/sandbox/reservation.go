@@ -52,6 +52,9 @@ type facts struct {
 
 	isBlock     bool
 	ultraServer string
+	// interconnect is empty while it is healthy, and broken counts instances that fail their status checks.
+	interconnect string
+	broken       int
 	// seen is whether a listing has shown it in its first state.
 	seen bool
 
@@ -66,6 +69,14 @@ func (f *facts) live() bool {
 func (f *facts) free() int { return f.total - f.used }
 
 func (f *facts) inCommitment(now time.Time) bool { return f.commitmentEnd.After(now) }
+
+// blockID is empty but for an UltraServer.
+func (f *facts) blockID() string {
+	if f.ultraServer == "" {
+		return ""
+	}
+	return "cb" + f.id[2:]
+}
 
 func (f *facts) arn() string {
 	return "arn:aws:ec2:" + f.region + ":" + f.owner + ":capacity-reservation/" + f.id

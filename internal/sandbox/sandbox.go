@@ -45,6 +45,7 @@ type Sandbox struct {
 	templates    []*launchTemplate
 	shares       []*share
 	groups       []*group
+	estates      map[string]*estate
 
 	metrics    []Metric
 	products   []string
@@ -57,7 +58,7 @@ func New(now func() time.Time, seed uint64) *Sandbox {
 	s := &Sandbox{
 		realNow: now, random: rand.New(rand.NewPCG(seed, 0)),
 		tokens: map[string]replay{}, quotes: map[string]*quote{}, offers: map[string]offer{}, searches: map[string]*bucket{},
-		executions: map[string]*execution{},
+		executions: map[string]*execution{}, estates: map[string]*estate{},
 	}
 	s.controls = s.newControls()
 	return s
@@ -83,7 +84,8 @@ type service struct {
 // services are keyed by the name that requests are signed for.
 var services = map[string]*service{
 	"ec2": &ec2Service, "sts": &stsService, "ram": &ramService, "resource-groups": &groupsService,
-	"monitoring": &cloudWatchService, "athena": athenaService, "pricing": pricingService, "savingsplans": savingsPlansService,
+	"monitoring": cloudWatchService, "athena": athenaService, "pricing": pricingService, "savingsplans": savingsPlansService,
+	"autoscaling": &autoScalingService, "servicequotas": quotasService, "cost-optimization-hub": hubService, "compute-optimizer": optimizerService,
 }
 
 var (

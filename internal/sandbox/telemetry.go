@@ -25,7 +25,11 @@ func (s *Sandbox) Publish(metrics ...Metric) {
 	s.metrics = append(s.metrics, metrics...)
 }
 
-type statistics struct{ least, sum, count float64 }
+func (s *Sandbox) metricsIn(c *call) []Metric {
+	return slices.Concat(s.metrics, s.estateOf(c.Account, c.Region).metrics)
+}
+
+type statistics struct{ least, most, sum, count float64 }
 
 // summarize gives the periods that have samples, oldest first.
 func (m Metric) summarize(start, end time.Time, period int64) ([]int64, map[int64]statistics) {
@@ -38,9 +42,9 @@ func (m Metric) summarize(start, end time.Time, period int64) ([]int64, map[int6
 		at -= (at - start.Unix()) % period
 		sofar, seen := periods[at]
 		if !seen {
-			sofar.least = sample[1]
+			sofar.least, sofar.most = sample[1], sample[1]
 		}
-		periods[at] = statistics{min(sofar.least, sample[1]), sofar.sum + sample[1], sofar.count + 1}
+		periods[at] = statistics{min(sofar.least, sample[1]), max(sofar.most, sample[1]), sofar.sum + sample[1], sofar.count + 1}
 	}
 	return slices.Sorted(maps.Keys(periods)), periods
 }

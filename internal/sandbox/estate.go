@@ -1,0 +1,75 @@
+package sandbox
+
+import (
+	"cmp"
+	"slices"
+)
+
+// estate is what an account has in a region, besides its reservations and instances. Only scenarios fill it.
+type estate struct {
+	volumes    []volumeXML
+	groups     []scalingGroupXML
+	activities []activityXML
+	requests   []quotaRequestJSON
+	advice     []advice
+	metrics    []Metric
+}
+
+func (s *Sandbox) estateOf(account, region string) *estate {
+	key := account + region
+	s.estates[key] = cmp.Or(s.estates[key], &estate{})
+	return s.estates[key]
+}
+
+type volumeXML struct {
+	ID         string   `xml:"volumeId"`
+	Type       string   `xml:"volumeType"`
+	GiB        int      `xml:"size"`
+	IOPS       int      `xml:"iops,omitempty"`
+	Throughput int      `xml:"throughput,omitempty"`
+	State      string   `xml:"status"`
+	Created    string   `xml:"createTime"`
+	Tags       []tagXML `xml:"tagSet>item"`
+}
+
+func describeVolumes(s *Sandbox, c *call) error {
+	volumes := s.estateOf(c.Account, c.Region).volumes
+	if ids := c.list("VolumeId"); len(ids) > 0 {
+		volumes = slices.DeleteFunc(slices.Clone(volumes), func(v volumeXML) bool { return !slices.Contains(ids, v.ID) })
+	}
+	listed, next, err := queryPage(s, c, volumes)
+	if err != nil {
+		return err
+	}
+	return replyXML(c, struct {
+		Volumes []volumeXML `xml:"volumeSet>item"`
+		Next    string      `xml:"nextToken,omitempty"`
+	}{listed, next})
+}
+
+func describeRegions(_ *Sandbox, c *call) error {
+	type regionXML struct {
+		Name string `xml:"regionName"`
+	}
+	return replyXML(c, struct {
+		Regions []regionXML `xml:"regionInfo>item"`
+	}{[]regionXML{{"us-east-1"}, {"us-west-2"}}})
+}
+
+func describeBlockStatus(s *Sandbox, c *call) error {
+	type statusXML struct {
+		ID           string `xml:"capacityBlockId"`
+		Interconnect string `xml:"interconnectStatus"`
+		Total        int    `xml:"totalCapacity"`
+		Unavailable  int    `xml:"totalUnavailableCapacity"`
+	}
+	var statuses []statusXML
+	for _, r := range s.reservations {
+		if id := r.blockID(); id != "" && r.owner == c.Account && slices.Contains(c.list("CapacityBlockId"), id) {
+			statuses = append(statuses, statusXML{id, cmp.Or(r.interconnect, "ok"), r.total, r.broken})
+		}
+	}
+	return replyXML(c, struct {
+		Statuses []statusXML `xml:"capacityBlockStatusSet>item"`
+	}{statuses})
+}
