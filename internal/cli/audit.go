@@ -18,7 +18,7 @@ import (
 
 var (
 	regionName = regexp.MustCompile(`^[a-z]+(-[a-z]+)+-\d+$`)
-	quotaName  = regexp.MustCompile(`^([\w-]+)/([Ll]-\w+)$`)
+	quotaName  = regexp.MustCompile(`^(?:([\w-]+)/(l-\w+)|([\w-]+\.[\w-]+))$`)
 )
 
 func auditCommand(env Env) *cobra.Command {
@@ -52,7 +52,7 @@ func auditCommand(env Env) *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringSliceVar(&spec.Regions, "region", nil, "regions to check (default: all that are enabled)")
 	flags.StringVar(&profile, "profile", "", "AWS profile")
-	flags.StringSliceVar(&quotas, "quota", nil, "other quotas to measure, as `SERVICE/CODE`")
+	flags.StringSliceVar(&quotas, "quota", nil, "quotas to measure besides the vCPUs in use, each an instance type or SERVICE/CODE")
 	flags.IntVar(&spec.Health.MaxIdleSlots, "max-idle-slots", 0, "idle slots that a reservation may have")
 	flags.BoolVar(&spec.Waste.SkipAdvisors, "skip-advisors", false, "do not ask Cost Optimization Hub or Compute Optimizer")
 	choiceFlag(cmd, &format, "format", "table", "form of the output", "table", "json", "markdown")
@@ -61,11 +61,11 @@ func auditCommand(env Env) *cobra.Command {
 
 func parseQuotas(names []string) (specs []quota.Spec, err error) {
 	for _, name := range names {
-		parts := quotaName.FindStringSubmatch(strings.TrimSpace(name))
+		parts := quotaName.FindStringSubmatch(strings.ToLower(strings.TrimSpace(name)))
 		if parts == nil {
-			return nil, fmt.Errorf("--quota %q is not a service and a code: write it like ebs/L-7A658B76", name)
+			return nil, fmt.Errorf("--quota %q is neither an instance type nor a service and a code: write it like p5.48xlarge or ebs/L-7A658B76", name)
 		}
-		specs = append(specs, quota.Spec{ServiceCode: strings.ToLower(parts[1]), QuotaCode: strings.ToUpper(parts[2])})
+		specs = append(specs, quota.Spec{ServiceCode: parts[1], QuotaCode: strings.ToUpper(parts[2]), InstanceType: parts[3]})
 	}
 	return specs, nil
 }

@@ -40,6 +40,7 @@ func TestScripts(t *testing.T) {
 		env.Setenv("PLANS", filepath.Join(testenv.Root(), "internal", "gate", "testdata", "plans"))
 		env.Setenv("AWS_EC2_METADATA_DISABLED", "true")
 		env.Setenv("AWS_ENDPOINT_URL", os.Getenv("AWS_ENDPOINT_URL"))
+		env.Setenv("TROUBLED", testenv.Staged(t, "troubled").URL)
 		return nil
 	}})
 }

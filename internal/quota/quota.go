@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/servicequotas/types"
@@ -93,8 +94,8 @@ func Survey(ctx context.Context, region *survey.Region, others []Spec) (overview
 	c := begin(ctx, region, &overview.Outcome)
 	overview.Quotas = []Standing{}
 	measured := map[key]bool{}
-	for _, spec := range append(c.familiesInUse(), others...) {
-		if k := (key{spec.ServiceCode, spec.QuotaCode}); !measured[k] {
+	for _, spec := range slices.Concat(others, c.familiesInUse()) {
+		if k := (key{cmp.Or(spec.ServiceCode, "ec2"), cmp.Or(spec.QuotaCode, codeFor(spec.InstanceType), spec.InstanceType)}); !measured[k] {
 			measured[k] = true
 			if standing, err := c.measure(ctx, spec); !c.Missed("limit", err) {
 				overview.Quotas = append(overview.Quotas, standing)

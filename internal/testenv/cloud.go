@@ -31,7 +31,9 @@ const Day = 24 * time.Hour
 // Cloud is a sandbox that is served on loopback until the test ends.
 type Cloud struct {
 	*sandbox.Sandbox
-	URL    string
+	URL string
+	// Close stops it early.
+	Close  func()
 	client *http.Client
 }
 
@@ -40,11 +42,21 @@ func NewCloud(t testing.TB, seed uint64) *Cloud {
 	box := sandbox.New(time.Now, seed)
 	box.Behave(func(b *sandbox.Behavior) { b.Organization = []string{Production, Staging, Research} })
 	server := httptest.NewServer(box)
-	t.Cleanup(func() {
+	stop := func() {
 		server.CloseClientConnections()
 		server.Close()
-	})
-	return &Cloud{Sandbox: box, URL: server.URL, client: server.Client()}
+	}
+	t.Cleanup(stop)
+	return &Cloud{Sandbox: box, URL: server.URL, Close: stop, client: server.Client()}
+}
+
+// Staged starts a sandbox with one of its scenarios.
+func Staged(t testing.TB, scenario string) *Cloud {
+	cloud := NewCloud(t, 1)
+	if err := cloud.Stage(scenario); err != nil {
+		t.Fatal(err)
+	}
+	return cloud
 }
 
 // Now is the sandbox's time.

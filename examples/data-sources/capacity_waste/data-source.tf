@@ -1,0 +1,1 @@
+data "capacity_waste" "all" {}

@@ -1,0 +1,3 @@
+output "cause" {
+  value = provider::capacity::classify_error("VcpuLimitExceeded") # "quota"
+}
