@@ -14,7 +14,7 @@ export REGAL_DISABLE_VERSION_CHECK := true
 export AWS_EC2_METADATA_DISABLED := true
 export PATH := $(PATH):$(CURDIR)/.tools/bin
 
-.PHONY: build install demo test test-faults tools terraform docs lint
+.PHONY: build install demo test test-faults bench tools terraform docs lint
 
 build:
 	go build -ldflags '-s -w -X main.version=$(VERSION)' -o .build/capacity .
@@ -43,6 +43,10 @@ test: build terraform
 # The fault and property tests at full size.
 test-faults:
 	go test -timeout 30m ./internal/reservation -lifecycles 3000
+
+# BENCH=Gate runs some of them.
+bench: build tools
+	go test -timeout 2h ./internal/bench -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 5x
 
 terraform:
 	@.ci/install-terraform

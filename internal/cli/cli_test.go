@@ -22,8 +22,8 @@ func run(args []string) int {
 	return cli.Run(context.Background(), args, cli.Env{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Now: now, Version: "test"})
 }
 
+// A script inherits no environment, so it is isolated in Setup.
 func TestMain(m *testing.M) {
-	testenv.Isolate()
 	testscript.Main(m, map[string]func(){
 		"capacity": func() { os.Exit(run(os.Args[1:])) },
 		// "exits N ARGS" is capacity ARGS, and succeeds if that exits with N.
@@ -39,7 +39,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{Dir: "testdata", RequireExplicitExec: true, UpdateScripts: *update, Setup: func(env *testscript.Env) error {
 		env.Setenv("PLANS", filepath.Join(testenv.Root(), "internal", "gate", "testdata", "plans"))
 		env.Setenv("AWS_EC2_METADATA_DISABLED", "true")
-		env.Setenv("AWS_ENDPOINT_URL", os.Getenv("AWS_ENDPOINT_URL"))
+		env.Setenv("AWS_ENDPOINT_URL", "http://127.0.0.1:9")
 		env.Setenv("TROUBLED", testenv.Staged(t, "troubled").URL)
 		return nil
 	}})
