@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
+	"slices"
+	"strings"
 	"syscall"
 	"time"
 	_ "time/tzdata" // time_zone must work on hosts with no zone database
@@ -20,7 +23,11 @@ import (
 // version is set by the linker.
 var version = "dev"
 
+// ballast is never touched, so it takes no memory. It keeps the collector from running every few megabytes while the heap is small.
+var ballast = make([]byte, 16<<20)
+
 func main() {
+	defer runtime.KeepAlive(ballast)
 	if os.Getenv("TF_PLUGIN_MAGIC_COOKIE") != "" && len(os.Args) == 1 {
 		serveProvider()
 		return
@@ -33,7 +40,17 @@ func main() {
 	}))
 }
 
+// quietSDK stops trace logs that Terraform would parse and drop, which take half the time of a plan.
+func quietSDK() {
+	if !slices.ContainsFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "TF_LOG") }) {
+		for _, name := range []string{"TF_LOG_SDK", "TF_LOG_SDK_PROTO", "TF_LOG_SDK_FRAMEWORK"} {
+			_ = os.Setenv(name, "off")
+		}
+	}
+}
+
 func serveProvider() {
+	quietSDK()
 	err := providerserver.Serve(context.Background(), provider.New(version, poll.Real(time.Now)), providerserver.ServeOpts{
 		Address: "registry.terraform.io/terraformprovidercapacity/capacity",
 	})

@@ -28,8 +28,8 @@ type SampleSum struct {
 	hours   map[int64]*hourSum
 	covered map[int64]bool
 
-	first, last int64
-	lastCovered int64
+	first, last            int64
+	lastCovered, lastAdded int64
 }
 
 // hourSum holds an hour both ways: by instant, for series that align, and by series, for those that don't.
@@ -62,7 +62,7 @@ type run struct {
 
 // NewSampleSum returns an empty sum.
 func NewSampleSum() *SampleSum {
-	return &SampleSum{hours: map[int64]*hourSum{}, covered: map[int64]bool{}, first: math.MaxInt64, lastCovered: -1}
+	return &SampleSum{hours: map[int64]*hourSum{}, covered: map[int64]bool{}, first: math.MaxInt64, lastCovered: -1, lastAdded: math.MinInt64}
 }
 
 // Cover notes that the source has a row at this time, selected or not.
@@ -75,7 +75,10 @@ func (s *SampleSum) Cover(at int64) {
 
 // Add takes one sample. Series are numbered from 0.
 func (s *SampleSum) Add(series int, at int64, value float64) error {
-	s.Cover(at)
+	if at != s.lastAdded {
+		s.Cover(at)
+		s.lastAdded = at
+	}
 	for series >= len(s.runs) {
 		s.runs = append(s.runs, run{})
 	}
@@ -100,7 +103,9 @@ func (s *SampleSum) Add(series int, at int64, value float64) error {
 	} else {
 		r.widest = max(r.widest, gap)
 	}
-	r.to, r.count, r.sum, r.least = at, r.count+1, r.sum+value, min(r.least, value)
+	if r.to, r.count, r.sum = at, r.count+1, r.sum+value; value < r.least {
+		r.least = value
+	}
 	r.hour.add(at, value)
 	return nil
 }

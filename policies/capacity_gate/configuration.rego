@@ -51,12 +51,12 @@ consumed contains change.address if {
 
 _paths := {_path(change) | some change in plan.changes}
 
-_references[path] := {reference |
+_references := {path: _referred_in(path) | some path in _paths}
+
+_referred_in(path) := {reference |
 	some block in _users(_module(path), path)
 	walk(block, [_, expression])
 	some reference in expression.references
-} if {
-	some path in _paths
 }
 
 _users(module, path) := array.concat(

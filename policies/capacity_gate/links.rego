@@ -10,7 +10,10 @@ import data.capacity_gate.plan
 # description: |
 #   The changes that an attribute names, by ID or ARN. A value that is not known until apply
 #   is followed through the configuration, as far as a direct reference within one module.
-targets(resource, attribute) := {change | some id in _ids(resource, attribute); some change in _by_id[id]} | _referred(resource, attribute)
+targets(resource, attribute) := {change | some id in _ids(resource, attribute); some change in _index.by_id[id]} | _referred(resource, attribute)
+
+# OPA would run a partial rule again for each key that is looked up, and runs a whole one once.
+_index := {"by_id": _by_id, "bought": _bought}
 
 _by_id[change.after.id] contains change if {
 	some change in commitments.changes
@@ -28,7 +31,7 @@ default _referred(_, _) := set()
 _referred(resource, attribute) := found if {
 	plan.marked(resource.unknown[attribute])
 	addresses := configuration.referred(resource.change, attribute)
-	found := {change | some address in addresses; some change in _bought[address]}
+	found := {change | some address in addresses; some change in _index.bought[address]}
 }
 
 _bought[change.address] contains change if {

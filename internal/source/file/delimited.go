@@ -26,9 +26,15 @@ func delimitedTable(content text, head []byte) (table, error) {
 	if err != nil {
 		return t, err
 	}
-	reader, above := newCSV(content, t.separator), t.headerLine-1
+	t.placeName = "line"
+	t.next = readUnquoted(content, byte(t.separator), t.headerLine-1, func(above int) nextRow { return readQuoted(content, t.separator, above) })
+	return t, nil
+}
+
+func readQuoted(from io.Reader, separator rune, above int) nextRow {
+	reader := newCSV(from, separator)
 	reader.ReuseRecord = true
-	t.placeName, t.next = "line", func() ([]string, int, error) {
+	return func() ([]string, int, error) {
 		row, err := reader.Read()
 		if err == nil {
 			line, _ := reader.FieldPos(0)
@@ -39,7 +45,6 @@ func delimitedTable(content text, head []byte) (table, error) {
 		}
 		return nil, 0, err
 	}
-	return t, nil
 }
 
 func newCSV(from io.Reader, separator rune) *csv.Reader {

@@ -137,7 +137,8 @@ func (f formula) checkOverlap(t table) error {
 // evaluate returns a row's amount. A term with a gap in it adds nothing, and a row of such terms has no amount.
 func (f formula) evaluate(t *table, row []string, n *numbers) (sum float64, found bool, err error) {
 terms:
-	for _, term := range f {
+	for i := range f {
+		term := &f[i]
 		product := term.scale
 		for _, column := range term.columns {
 			cell := row[column]

@@ -94,3 +94,15 @@ func plainNumber(cell string, allowPoint bool) (float64, bool) {
 	value, err := strconv.ParseFloat(cell, 64)
 	return value, err == nil
 }
+
+// smallCount is shorter still, for what most cells are: up to six digits, which is always a valid amount.
+func smallCount(cell string) (count int, ok bool) {
+	for i := range len(cell) {
+		digit := cell[i] - '0'
+		if digit > 9 {
+			return 0, false
+		}
+		count = count*10 + int(digit)
+	}
+	return count, cell != "" && len(cell) <= 6
+}

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -21,9 +22,14 @@ const headBytes = 2 * MaxLineBytes
 type text struct {
 	*bufio.Reader
 	file *os.File
+	// ahead is a read that is under way on another goroutine.
+	ahead *sync.WaitGroup
 }
 
-func (t text) Close() error { return t.file.Close() }
+func (t text) Close() error {
+	t.ahead.Wait()
+	return t.file.Close()
+}
 
 func (t text) head() ([]byte, error) {
 	head, err := t.Peek(headBytes)
@@ -66,7 +72,7 @@ func open(ctx context.Context, path string, progress func(read int64)) (text, er
 		return text{}, errors.Unwrap(err)
 	}
 	packed := &meter{ctx: ctx, from: file, progress: progress}
-	buffered := bufio.NewReader(packed)
+	buffered := bufio.NewReaderSize(packed, blockBytes)
 	var content io.Reader = buffered
 	if magic, _ := buffered.Peek(2); bytes.Equal(magic, []byte{0x1f, 0x8b}) {
 		if content, err = gzip.NewReader(buffered); err != nil {
@@ -75,7 +81,7 @@ func open(ctx context.Context, path string, progress func(read int64)) (text, er
 	}
 	decoded := transform.NewReader(content, unicode.BOMOverride(transform.Nop))
 	limits := &guard{from: decoded, packed: packed}
-	return text{Reader: bufio.NewReaderSize(limits, headBytes), file: file}, nil
+	return text{Reader: bufio.NewReaderSize(limits, headBytes), file: file, ahead: new(sync.WaitGroup)}, nil
 }
 
 // meter counts the bytes taken from the disk, and stops on an interrupt.

@@ -31,6 +31,8 @@ type sheet struct {
 	filters []boundFilter
 	times   *times
 	numbers *numbers
+	// bareValue is the value's column if the value is that cell alone, and otherwise none.
+	bareValue int
 	// bill is set for a CUR or FOCUS export.
 	bill *billColumns
 }
@@ -130,8 +132,7 @@ func isNote(row []string, timeColumn int) bool {
 		return false
 	}
 	names, times, numbers := kinds(row)
-	startsWithDigit := row[0] != "" && row[0][0] >= '0' && row[0][0] <= '9'
-	return isTotal(row[timeColumn]) || isTotal(row[0]) || names == 1 && times+numbers == 0 && !startsWithDigit
+	return isTotal(row[timeColumn]) || isTotal(row[0]) || names == 1 && times+numbers == 0 && !startsWithDigit(row[0])
 }
 
 func (r *reading) openSheet(ctx context.Context, path string, progress func(int64)) (text, *sheet, error) {
@@ -169,6 +170,9 @@ func (r *reading) inspect(content text) (*sheet, error) {
 		s.layout = layout{time: s.bill.start, clock: none, start: none, end: none, value: formula{{columns: []int{s.bill.amount}, scale: 1}}}
 	} else if s.layout, err = findLayout(s.table, r.spec, r.pool.Unit, filtered); err != nil {
 		return nil, err
+	}
+	if s.bareValue = none; len(s.value) == 1 && len(s.value[0].columns) == 1 && s.value[0].scale == 1 && s.value[0].resource == "" {
+		s.bareValue = s.value[0].columns[0]
 	}
 	s.numbers = newNumbers(s.table, r.spec.DecimalSeparator, s.value.columns())
 	return s, nil

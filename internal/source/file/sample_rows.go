@@ -24,10 +24,17 @@ type sampleRowsSum struct {
 	// shift puts a sample that is stamped on the hour in the hour before.
 	shift int64
 
+	// The time of the row before, which most rows share.
+	timed      *sheet
+	timeCell   string
+	at, repeat int64
+
 	labelNames []string
-	known      map[string]seriesID
-	count      int
-	key        []byte
+	known      map[string]*seriesID
+	// latest is the series of the row before.
+	latest *seriesID
+	count  int
+	key    []byte
 	// passed holds the samples seen in an hour that local clocks go through twice.
 	passed map[passage]int
 }
@@ -35,6 +42,9 @@ type sampleRowsSum struct {
 type seriesID struct {
 	number int
 	total  bool
+	// Series mostly come in the same order each time, so the one that followed last is tried first.
+	next   *seriesID
+	labels []string
 }
 
 type passage struct {
@@ -43,7 +53,7 @@ type passage struct {
 }
 
 func newSampleRowsSum(sorting, stampedAtEnd bool) *sampleRowsSum {
-	s := &sampleRowsSum{parts: usage.NewSampleSum(), totals: usage.NewSampleSum(), known: map[string]seriesID{}, passed: map[passage]int{}}
+	s := &sampleRowsSum{parts: usage.NewSampleSum(), totals: usage.NewSampleSum(), latest: &seriesID{}, known: map[string]*seriesID{}, passed: map[passage]int{}}
 	if stampedAtEnd {
 		s.shift = -1
 	}
@@ -66,26 +76,39 @@ func (s *sampleRowsSum) sameLabels(sh *sheet) bool {
 	return slices.Equal(s.labelNames, names)
 }
 
-func (s *sampleRowsSum) add(sh *sheet, row []string) error {
-	at, repeat, err := sh.timeIn(row, sh.time)
-	if err != nil {
-		return err
+func (s *sampleRowsSum) add(sh *sheet, row []string) (err error) {
+	if sh != s.timed || sh.clock != none || row[sh.time] != s.timeCell {
+		at, repeat, err := sh.timeIn(row, sh.time)
+		if err != nil {
+			return err
+		}
+		s.timed, s.timeCell, s.at, s.repeat = sh, row[sh.time], at+s.shift, repeat+s.shift
+		s.parts.Cover(s.at)
+		s.totals.Cover(s.at)
 	}
-	at, repeat = at+s.shift, repeat+s.shift
-	s.parts.Cover(at)
-	s.totals.Cover(at)
+	at, repeat := s.at, s.repeat
 	if !selects(sh.filters, row) {
 		return nil
 	}
-	value, found, err := sh.value.evaluate(&sh.table, row, sh.numbers)
-	if err != nil || !found {
-		return err
+	count, found := 0, false
+	if sh.bareValue != none {
+		count, found = smallCount(row[sh.bareValue])
 	}
-	s.key = appendKey(s.key[:0], row, sh.labels)
-	id, err := s.identify(s.key)
-	if err != nil {
-		return err
+	value := float64(count)
+	if !found {
+		if value, found, err = sh.value.evaluate(&sh.table, row, sh.numbers); err != nil || !found {
+			return err
+		}
 	}
+	id := s.latest.next
+	if !id.isOf(row, sh.labels) {
+		s.key = appendKey(s.key[:0], row, sh.labels)
+		if id, err = s.identify(s.key); err != nil {
+			return err
+		}
+		s.latest.next = id
+	}
+	s.latest = id
 	if repeat != at {
 		seen := passage{id.number, at}
 		if s.passed[seen]++; s.passed[seen]%2 == 0 {
@@ -98,21 +121,35 @@ func (s *sampleRowsSum) add(sh *sheet, row []string) error {
 	return s.parts.Add(id.number, at, value)
 }
 
+func (id *seriesID) isOf(row []string, labels []int) bool {
+	if id == nil || len(id.labels) != len(labels) {
+		return false
+	}
+	for i, column := range labels {
+		if row[column] != id.labels[i] {
+			return false
+		}
+	}
+	return true
+}
+
 // identify numbers a series. Labels that differ only in case are one series.
-func (s *sampleRowsSum) identify(key []byte) (seriesID, error) {
+func (s *sampleRowsSum) identify(key []byte) (*seriesID, error) {
 	if id, found := s.known[string(key)]; found {
 		return id, nil
 	}
-	folded := strings.ToLower(string(key))
+	spelled := string(key)
+	folded := strings.ToLower(spelled)
 	id, found := s.known[folded]
 	if !found {
 		if s.count == MaxSeries {
 			return id, fmt.Errorf("there are over %d series, which is the limit: set label_columns to the columns that name a series", MaxSeries)
 		}
-		id = seriesID{number: s.count, total: slices.ContainsFunc(strings.Split(folded, "\x00"), isTotal)}
+		labels := strings.Split(spelled, "\x00")
+		id = &seriesID{number: s.count, total: slices.ContainsFunc(labels, isTotal), labels: labels[:len(labels)-1]}
 		s.count++
 	}
-	s.known[folded], s.known[string(key)] = id, id
+	s.known[folded], s.known[spelled] = id, id
 	return id, nil
 }
 

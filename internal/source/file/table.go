@@ -55,8 +55,11 @@ func withoutPadding(row []string) []string {
 }
 
 // isFiller is true of an empty row, a comment, and the header again where exports were pasted together.
-func (t table) isFiller(row []string) bool {
+func (t *table) isFiller(row []string) bool {
 	row = withoutPadding(row)
+	if len(row) > 1 && len(t.header) > 0 && startsWithDigit(row[0]) != startsWithDigit(t.header[0]) {
+		return false
+	}
 	return len(row) == 0 || len(row) == 1 && strings.HasPrefix(row[0], "#") || slices.EqualFunc(row, t.header, strings.EqualFold)
 }
 
@@ -67,11 +70,8 @@ var errStop = errors.New("stop")
 func (t table) eachRow(visit func(row []string, cells int) error) error {
 	for {
 		row, place, err := t.next()
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
 		if err != nil {
-			return err
+			return unless(io.EOF, err)
 		}
 		trim(row)
 		if t.isFiller(row) {
@@ -86,14 +86,20 @@ func (t table) eachRow(visit func(row []string, cells int) error) error {
 			}
 			err = visit(row, cells)
 		}
-		if errors.Is(err, errStop) {
-			return nil
-		}
 		if err != nil {
-			return fmt.Errorf("%s %d: %w", t.placeName, place, err)
+			return unless(errStop, fmt.Errorf("%s %d: %w", t.placeName, place, err))
 		}
 	}
 }
+
+func unless(expected, err error) error {
+	if errors.Is(err, expected) {
+		return nil
+	}
+	return err
+}
+
+func startsWithDigit(cell string) bool { return cell != "" && cell[0] >= '0' && cell[0] <= '9' }
 
 // sampled fills in the sample of a table whose rows can be read only once. next must not reuse a row.
 func (t table) sampled() (table, error) {
@@ -145,7 +151,7 @@ func (t table) mostly(column int, test func(string) bool) bool {
 
 // isGap is true of the ways that exports write "no value".
 func isGap(cell string) bool {
-	if cell != "" && cell[0] >= '0' && cell[0] <= '9' {
+	if startsWithDigit(cell) {
 		return false
 	}
 	switch strings.ToLower(cell) {

@@ -26,7 +26,10 @@ findings contains _finding(
 	old != change.address
 }
 
-_deleted[[change.before.region, change.before.name]] contains change.address if {
+# OPA would run a partial rule again for each key that is looked up, and runs a whole one once.
+_deleted := _deleted_by_name
+
+_deleted_by_name[[change.before.region, change.before.name]] contains change.address if {
 	some change in commitments.changes
 	change.fate == "delete"
 	is_string(change.before.name)
