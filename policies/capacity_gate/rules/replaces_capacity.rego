@@ -22,14 +22,13 @@ findings contains _finding(
 ) if {
 	some change in commitments.changes
 	commitments.bought(change)
-	some old in _deleted[[change.after.region, change.after.name]]
+
+	# OPA would run the rule again for each index, and runs it once as an argument.
+	some old in object.get(_deleted, [[change.after.region, change.after.name]], set())
 	old != change.address
 }
 
-# OPA would run a partial rule again for each key that is looked up, and runs a whole one once.
-_deleted := _deleted_by_name
-
-_deleted_by_name[[change.before.region, change.before.name]] contains change.address if {
+_deleted[[change.before.region, change.before.name]] contains change.address if {
 	some change in commitments.changes
 	change.fate == "delete"
 	is_string(change.before.name)
