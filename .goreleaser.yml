@@ -1,27 +1,26 @@
+# Run it through .ci/release.
 version: 2
 project_name: terraform-provider-capacity
 
+before:
+  hooks:
+    - make build
+    - .build/capacity policies export --host opa --force .build/policies
+
 builds:
-  - id: provider
+  - &build
+    id: provider
     binary: "{{ .ProjectName }}_v{{ .Version }}"
+    targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64, windows_amd64]
     env: [CGO_ENABLED=0]
     flags: [-trimpath]
     ldflags: ["-s -w -X main.version={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
-    goos: [linux, darwin, windows]
-    goarch: [amd64, arm64]
-  # The same program under the name of the command.
-  - id: command
+  - <<: *build
+    id: command
     binary: capacity
-    env: [CGO_ENABLED=0]
-    flags: [-trimpath]
-    ldflags: ["-s -w -X main.version={{ .Version }}"]
-    mod_timestamp: "{{ .CommitTimestamp }}"
-    goos: [linux, darwin, windows]
-    goarch: [amd64, arm64]
 
 archives:
-  # The registries require this name, and a zip.
   - id: provider
     ids: [provider]
     formats: [zip]
@@ -31,23 +30,30 @@ archives:
     ids: [command]
     formats: [tar.gz]
     name_template: "capacity_{{ .Version }}_{{ .Os }}_{{ .Arch }}"
-    files: [LICENSE, README.md, policies/**/*.rego]
+    files:
+      - LICENSE
+      - { src: .build/policies/bundle.tar.gz, dst: policies.tar.gz }
 
+# The registry refuses a release whose SHA256SUMS lists anything but the provider's zips and the manifest.
 checksum:
+  ids: [provider]
   name_template: "{{ .ProjectName }}_{{ .Version }}_SHA256SUMS"
-  algorithm: sha256
   extra_files:
-    - glob: terraform-registry-manifest.json
+    - &manifest
+      glob: terraform-registry-manifest.json
       name_template: "{{ .ProjectName }}_{{ .Version }}_manifest.json"
 
 signs:
   - artifacts: checksum
     args: [--batch, --local-user, "{{ .Env.GPG_FINGERPRINT }}", --output, "${signature}", --detach-sign, "${artifact}"]
 
+snapshot:
+  version_template: "{{ .Env.VERSION }}"
+
+# A draft, so that the registries see it only once the workflow has added the rest.
 release:
-  extra_files:
-    - glob: terraform-registry-manifest.json
-      name_template: "{{ .ProjectName }}_{{ .Version }}_manifest.json"
+  draft: true
+  extra_files: [*manifest]
 
 changelog:
   disable: true

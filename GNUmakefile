@@ -14,7 +14,7 @@ export REGAL_DISABLE_VERSION_CHECK := true
 export AWS_EC2_METADATA_DISABLED := true
 export PATH := $(PATH):$(CURDIR)/.tools/bin
 
-.PHONY: build install demo test test-faults bench tools terraform docs lint
+.PHONY: build install demo test test-faults bench snapshot tools terraform docs lint
 
 build:
 	go build -ldflags '-s -w -X main.version=$(VERSION)' -o .build/capacity .
@@ -47,6 +47,9 @@ test-faults:
 # BENCH=Gate runs some of them.
 bench: build tools
 	go test -timeout 2h ./internal/bench -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 5x
+
+snapshot: tools
+	VERSION=$(VERSION) .ci/release --snapshot --skip=sign
 
 terraform:
 	@.ci/install-terraform

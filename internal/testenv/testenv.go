@@ -71,7 +71,9 @@ func Tool(t testing.TB, name string) string {
 func Shared(t testing.TB, elements ...string) string {
 	t.Helper()
 	found := filepath.Join(append([]string{Root(), "..", "shared"}, elements...)...)
-	if _, err := os.Stat(found); err != nil {
+	if _, err := os.Stat(found); err != nil && os.Getenv("WITHOUT_SHARED") != "" {
+		t.Skip("WITHOUT_SHARED is set, as on a CI host that has only the repository")
+	} else if err != nil {
 		Missing(t, filepath.Join(append([]string{"..", "shared"}, elements...)...))
 	}
 	return found
