@@ -14,7 +14,7 @@ import (
 
 // eachRelease visits the fixtures of every release. They are never edited.
 func eachRelease(t *testing.T, test func(t *testing.T, dir string)) {
-	dirs, _ := filepath.Glob(filepath.Join(testenv.Root(), "internal", "release", "testdata", "*.*"))
+	dirs, _ := filepath.Glob(filepath.Join(testenv.Root(), "internal", "release", "testdata", "[0-9]*"))
 	if len(dirs) == 0 {
 		t.Fatal("there are no fixtures")
 	}
