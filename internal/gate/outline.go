@@ -116,7 +116,7 @@ func (o *outline) resource(isChange bool) (found resource, err error) {
 			hasAction = false
 			return o.member(`"actions"`, func() error {
 				actions, err := o.decoder.ReadValue()
-				hasAction = actions.Kind() == '[' && jsontext.Value(actions[1:]).Kind() == '"'
+				hasAction = actions.Kind() == '[' && actions[1:].Kind() == '"'
 				return err
 			})
 		}

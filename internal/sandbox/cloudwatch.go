@@ -106,7 +106,7 @@ func getMetricData(s *Sandbox, c *call) error {
 }
 
 func listMetrics(s *Sandbox, c *call) error {
-	request, _ := cbor.Decode(c.body)
+	request, err := cbor.Decode(c.body)
 	listed := cbor.List{}
 	for _, m := range s.metricsIn(c) {
 		if field[cbor.String](request, "Namespace") == cbor.String(m.Namespace) && field[cbor.String](request, "MetricName") == cbor.String(m.Name) {
@@ -118,5 +118,5 @@ func listMetrics(s *Sandbox, c *call) error {
 		}
 	}
 	c.reply = cbor.Encode(cbor.Map{"Metrics": listed})
-	return nil
+	return err
 }

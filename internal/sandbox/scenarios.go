@@ -11,6 +11,8 @@ import (
 const (
 	scenarioAccount = "111111111111"
 	scenarioRegion  = "us-east-1"
+	// The apostrophe is for commands to quote.
+	scenarioGroup = "team's serving"
 )
 
 var scenarios = map[string]func(stage){"healthy": stage.healthy, "troubled": stage.troubled, "large": stage.large}
@@ -64,9 +66,9 @@ func (st stage) volume(volumeType string, gib int, state string, change func(*vo
 	return v.ID
 }
 
-func (st stage) failLaunch(group string, daysAgo float64, message string) {
+func (st stage) failLaunch(daysAgo float64, message string) {
 	details := fmt.Sprintf(`{"Availability Zone": %q}`, zone(1).name(scenarioRegion, scenarioAccount))
-	st.activities = append(st.activities, activityXML{group, stamp(st.days(-daysAgo)), "Failed", message + " Launching EC2 instance failed.", details})
+	st.activities = append(st.activities, activityXML{scenarioGroup, stamp(st.days(-daysAgo)), "Failed", message + " Launching EC2 instance failed.", details})
 }
 
 func (st stage) advise(resource string, a advice) {
@@ -105,12 +107,12 @@ func (st stage) troubledReservations() {
 	serving := st.reserve("serving", "p5.48xlarge", 4, 1, nil)
 	st.box.launch("222222222222", scenarioRegion, serving.instanceType, serving.zone, serving)
 	template := &launchTemplate{target: target{instanceType: serving.instanceType, reservation: serving.id}, id: st.box.newID("lt"), name: "serving", owner: scenarioAccount, region: scenarioRegion}
-	st.box.templates, st.groups = append(st.box.templates, template), append(st.groups, scalingGroupXML{"team's serving", template.id})
-	st.failLaunch("team's serving", 0.1, "Insufficient capacity.")
-	st.failLaunch("team's serving", 0.2, "We currently do not have sufficient p5.48xlarge capacity in the Availability Zone you requested (us-east-1a).")
-	st.failLaunch("team's serving", 0.3, "We currently do not have sufficient p5.48xlarge capacity in the Availability Zone you requested (us-east-1b).")
-	st.failLaunch("team's serving", 0.4, "You have requested more vCPU capacity than your current vCPU limit of 768 allows.")
-	st.failLaunch("team's serving", 3, "Insufficient capacity.")
+	st.box.templates, st.groups = append(st.box.templates, template), append(st.groups, scalingGroupXML{scenarioGroup, template.id})
+	st.failLaunch(0.1, "Insufficient capacity.")
+	st.failLaunch(0.2, "We currently do not have sufficient p5.48xlarge capacity in the Availability Zone you requested (us-east-1a).")
+	st.failLaunch(0.3, "We currently do not have sufficient p5.48xlarge capacity in the Availability Zone you requested (us-east-1b).")
+	st.failLaunch(0.4, "You have requested more vCPU capacity than your current vCPU limit of 768 allows.")
+	st.failLaunch(3, "Insufficient capacity.")
 
 	st.reserve("training", "p6e-gb200.36xlarge", 9, 7, func(f *facts) {
 		f.isBlock, f.ultraServer, f.end, f.interconnect, f.broken = true, "u-p6e-gb200x36", st.days(3), "impaired", 1
