@@ -12,12 +12,21 @@ rules:
     # Arrays keep their order, and OPA need not hash their items.
     prefer-set-or-object-rule:
       level: ignore
+    # Rego may not list the keys of data.
+    use-object-keys:
+      ignore:
+        files: [stray_settings.rego]
   imports:
+    # Adapters read the plan, and the plan's scope is their types. No rule depends on itself, which the compiler checks.
+    circular-import:
+      level: ignore
     # These read the settings, or look for them in the wrong place.
     unresolved-reference:
       except-paths:
         - data.capacity
         - data.capasity
+        - data.waivers
+        - data.capacity_gate.stray_settings.problems
       ignore:
         files: [stray_settings.rego]
   performance:
@@ -26,11 +35,11 @@ rules:
         files: ["*_test.rego"]
     with-outside-test-context:
       ignore:
-        files: [made_test.rego]
+        files: ["*_test.rego"]
   style:
     external-reference:
       ignore:
-        files: [made_test.rego]
+        files: ["*_test.rego"]
     line-length:
       max-line-length: 180
       ignore:

@@ -79,8 +79,8 @@ _opaque(resource) if adapters.unadapted(resource.type)
 
 # A waiver that declares the whole shape must keep its meaning when the type gains an adapter.
 _opaque(resource) if {
-	some entry in waiver.declarations
 	resource.type in adapters.declarable
+	some entry in waiver.declarations
 	waiver.matches(entry, resource.address)
 	_declares_all(entry)
 }

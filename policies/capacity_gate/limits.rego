@@ -54,8 +54,8 @@ _pool(values) := {
 
 # A successor joins its predecessor's pool, so that the floor is still spent only once.
 _with_successors(entry) := object.union(entry, {
-	"instance_types": sort(object.keys(units)),
-	"units": units,
+	"instance_types": sort(object.keys(sizes)),
+	"units": sizes,
 	"inherited": [sprintf("%s inherits this floor from %s through %s.", [heir.to, heir.from, calendar.last_day(heir.until)]) | some heir in heirs],
 }) if {
 	heirs := [heir |
@@ -67,11 +67,11 @@ _with_successors(entry) := object.union(entry, {
 	inherited := {type: max([(entry.units[heir.from] * _replaces(heir)) | some heir in heirs; heir.to == type]) |
 		some type in {heir.to | some heir in heirs}
 	}
-	units := object.union(entry.units, inherited)
+	sizes := object.union(entry.units, inherited)
 }
 
 _replaces(heir) := heir.replaces if {
-	heir.replaces
+	is_number(heir.replaces)
 } else := ratio if {
 	ratio := catalog.size(heir.to, "gpu") / catalog.size(heir.from, "gpu")
 	ratio > 0

@@ -70,7 +70,11 @@ floor_of(type, region, size) := {"instance_types": [type], "region": region, "un
 
 read(address, values) := {"address": concat(".", ["data", address]), "mode": "data", "type": split(address, ".")[0], "values": values}
 
-manifest(name, version, kind, spec) := create(concat(".", ["kubernetes_manifest", name]), {"manifest": {"apiVersion": version, "kind": kind, "metadata": {"name": name}, "spec": spec}})
+manifest(name, version, kind, spec) := create(concat(".", ["kubernetes_manifest", name]), {"manifest": {
+	"apiVersion": version,
+	"kind": kind,
+	"metadata": {"name": name}, "spec": spec,
+}})
 
 kueue(name, quota, spec) := manifest(name, "kueue.x-k8s.io/v1beta2", "ClusterQueue", object.union(
 	{"cohortName": "gpus", "resourceGroups": [{"flavors": [{"name": "h100", "resources": [object.union({"name": "nvidia.com/gpu"}, quota)]}]}]},

@@ -28,15 +28,17 @@ _all_stored := [resource | some module in _modules; some resource in module.reso
 staying(type) := [] if {
 	not type in types
 } else := array.concat(
-	[_planned(change) | some change in changes; change.type == type; change.mode == "managed"; is_object(change.change.after)],
+	[_planned(change) | some change in _changes_of(type); change.mode == "managed"; is_object(change.change.after)],
 	[_unplanned(resource) |
-		planned := {address | some change in changes; change.type == type; some address in [change.address, object.get(change, "previous_address", "")]}
+		planned := {address | some change in _changes_of(type); some address in [change.address, object.get(change, "previous_address", "")]}
 		some resource in stored
 		resource.type == type
 		resource.mode == "managed"
 		not resource.address in planned
 	],
 )
+
+_changes_of(type) := [change | some change in changes; change.type == type]
 
 _planned(change) := {
 	"address": change.address, "change": change, "values": change.change.after,

@@ -41,6 +41,7 @@ pools_of(values) := array.concat(
 )
 
 # METADATA
+# scope: document
 # description: Dollars for the 730 hours from an instant, waived instances included. It is null unless all of the pool has a price.
 default monthly_cost(_, _) := null
 

@@ -9,7 +9,10 @@ parents := [
 	made.keep("azurerm_cognitive_account.a", {"id": "account", "location": "eastus"}),
 ]
 
-reservation(group, size) := [made.create("azurerm_capacity_reservation.a", {"capacity_reservation_group_id": group, "sku": [{"name": "Standard_NC24ads_A100_v4", "capacity": size}]})]
+reservation(group, size) := [made.create("azurerm_capacity_reservation.a", {
+	"capacity_reservation_group_id": group,
+	"sku": [{"name": "Standard_NC24ads_A100_v4", "capacity": size}],
+})]
 
 test_a_reservation_is_in_its_groups_region if {
 	made.judge(array.concat(parents, reservation("group", 2)), settings) == set()

@@ -2,8 +2,11 @@ package capacity_gate.adapters.bedrock_test
 
 import data.capacity_gate.made_test as made
 
-judge(units, term, months) := made.judge(
-	[made.create("aws_bedrock_provisioned_model_throughput.a", {"model_arn": "arn:aws:bedrock:us-east-1::foundation-model/amazon.nova-pro-v1:0", "model_units": units, "commitment_duration": term})],
+judge(size, term, months) := made.judge(
+	[made.create("aws_bedrock_provisioned_model_throughput.a", {
+		"model_arn": "arn:aws:bedrock:us-east-1::foundation-model/amazon.nova-pro-v1:0",
+		"model_units": size, "commitment_duration": term,
+	})],
 	{"floors": [made.floor_of("bedrock:amazon.nova-pro-v1:0", "us-east-1", 2)], "max_term_months": months},
 )
 

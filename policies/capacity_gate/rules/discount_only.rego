@@ -16,7 +16,11 @@ level := "deny"
 findings contains {
 	"address": change.address,
 	"secret": true in {held.secret | some held in reserved},
-	"message": sprintf("It only discounts. The settings require %s of %s to be guaranteed, and reservations hold %s when it starts.", [words.counted(wanted, "instance"), need.label, words.figure(total)]),
+	"message": sprintf("It only discounts. The settings require %s of %s to be guaranteed, and reservations hold %s when it starts.", [
+		words.counted(wanted, "instance"),
+		need.label,
+		words.figure(total),
+	]),
 	"remedy": "Reserve the capacity too. The discount then applies to the reservation.",
 	"waivers": [waiver.suggest("discount_only", change.address, {})],
 } if {

@@ -29,14 +29,16 @@ findings contains {
 
 _earned_months := 12
 
-_least_discount := 0.4
-
 # A right to swap is a term of a contract, which no plan can prove, so only the reviewers' quote counts.
 _months(commitment) := max([_earned_months, settings.max_term_months]) if {
 	some quote in rates.agreed(commitment)
-	quote.swap_right == true
-	quote.discount >= _least_discount
+	_earns(quote)
 } else := settings.max_term_months
+
+_earns(quote) if {
+	quote.swap_right == true
+	quote.discount >= 0.4
+}
 
 _how_to_earn(commitment, days) := "" if {
 	days > _longest(_earned_months)

@@ -46,7 +46,11 @@ _text(quote) := {
 } if {
 	quote.values.discount <= 0
 } else := {
-	"message": sprintf("%s is busy %s%% of the time, and breaks even at %s%%.", [quote.address, words.figure(quote.values.utilization * 100), words.figure(quote.values.break_even_utilization * 100)]),
+	"message": sprintf("%s is busy %s%% of the time, and breaks even at %s%%.", [
+		quote.address,
+		words.figure(quote.values.utilization * 100),
+		words.figure(quote.values.break_even_utilization * 100),
+	]),
 	"remedy": "Commit to its recommended_quantity, get a lower rate, or stay on demand.",
 } if {
 	is_number(quote.values.utilization)
