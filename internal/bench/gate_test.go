@@ -13,7 +13,7 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/testenv"
 )
 
-// writePlan makes up a plan in Terraform's form, of about 1,350 bytes a resource. Its reservations are new, and over their floor.
+// writePlan makes up a plan in Terraform's form, of about 1,200 bytes a resource. Its reservations are new, and over their floor.
 func writePlan(b *testing.B, reservations, others int) string {
 	var planned, changes, configured []string
 	add := func(kind, provider string, i int, values, unknown string) {
