@@ -61,6 +61,8 @@ docs: build terraform
 	go generate ./internal/catalog
 	.ci/generate-docs
 
+# A cache shared with another checkout reports that one's paths, which the exclusions do not match.
+lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/.build/lint-cache
 lint: export PATH := $(CURDIR)/.tools/bin:$(PATH)
 lint:
 	@unformatted=$$(gofmt -l main.go internal examples policies); [ -z "$$unformatted" ] || { echo "Run gofmt -w on: $$unformatted"; exit 1; }

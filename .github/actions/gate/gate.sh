@@ -8,7 +8,10 @@ trusted=
 if [[ -n $BASE_REF && -n $SETTINGS$POLICY ]]; then
   trusted=$work/base/
   mkdir "$trusted"
-  git fetch --quiet --no-tags --depth=1 origin "refs/heads/${BASE_REF#refs/heads/}"
+  # --depth would make a full clone shallow for the steps after this one.
+  depth=
+  [[ $(git rev-parse --is-shallow-repository) == false ]] || depth=1
+  git fetch --quiet --no-tags ${depth:+--depth=1} origin "refs/heads/${BASE_REF#refs/heads/}"
   git archive --output="$work/base.tar" FETCH_HEAD -- ${SETTINGS:+"$SETTINGS"} ${POLICY:+"$POLICY"} || {
     echo "::error::The base branch lacks the settings or the policy directory. Merge them first, in a pull request of their own."
     exit 2
