@@ -1,7 +1,6 @@
 package provider_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -72,14 +71,7 @@ func TestMovingFromHashicorpAWS(t *testing.T) {
 func TestQueryAndImportByIdentity(t *testing.T) {
 	t.Parallel()
 	w := testenv.NewWorkspace(t, "terraform")
-	var version struct {
-		Version string `json:"terraform_version"`
-	}
-	var minor int
-	_ = json.Unmarshal([]byte(w.Run("version", "-json")), &version)
-	if _, _ = fmt.Sscanf(version.Version, "1.%d", &minor); minor < 14 {
-		testenv.Missing(t, "Terraform 1.14 or later (make tools installs it)")
-	}
+	w.NeedListResources()
 	cloud := onCloud(t, w)
 	w.Configure(serving() + launch())
 	w.Apply()

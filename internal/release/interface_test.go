@@ -44,6 +44,7 @@ func commands(t *testing.T, path string) []string {
 // currentInterface is the provider's schema, the commands and the rules, a fact to a line.
 func currentInterface(t *testing.T) []string {
 	w := testenv.NewWorkspace(t, "terraform")
+	w.NeedListResources()
 	w.Configure("")
 	lines := commands(t, "")
 	for _, line := range leaves(json.RawMessage(w.Run("providers", "schema", "-json")), "") {

@@ -93,7 +93,7 @@ func (c *Cloud) Access() awsconfig.Access {
 
 // Env points a process at the sandbox, as Production.
 func (c *Cloud) Env() []string {
-	return []string{"AWS_ENDPOINT_URL=" + c.URL, "AWS_ACCESS_KEY_ID=" + Production, "AWS_SECRET_ACCESS_KEY=sandbox", "AWS_REGION=us-east-1"}
+	return []string{"AWS_ENDPOINT_URL=" + c.URL, "AWS_ACCESS_KEY_ID=" + Production, "AWS_SECRET_ACCESS_KEY=sandbox", "AWS_REGION=us-east-1", "AWS_DEFAULT_REGION=us-east-1"}
 }
 
 // Live returns the reservations that have not ended.

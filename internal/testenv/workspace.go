@@ -2,6 +2,7 @@ package testenv
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -76,6 +77,19 @@ func NeedAWSProvider(t testing.TB) {
 	t.Helper()
 	if _, err := os.Stat(awsMirror()); err != nil {
 		Missing(t, "the hashicorp/aws provider (make tools installs it)")
+	}
+}
+
+// NeedListResources skips the test on a Terraform that has none.
+func (w *Workspace) NeedListResources() {
+	w.t.Helper()
+	var version struct {
+		Version string `json:"terraform_version"`
+	}
+	var minor int
+	_ = json.Unmarshal([]byte(w.Run("version", "-json")), &version)
+	if _, _ = fmt.Sscanf(version.Version, "1.%d", &minor); minor < 14 {
+		Missing(w.t, "Terraform 1.14 or later (make tools installs it)")
 	}
 }
 
