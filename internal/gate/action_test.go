@@ -72,7 +72,7 @@ func TestTheGitHubAction(t *testing.T) {
 		t.Errorf("no annotation in:\n%s", out)
 	}
 	run(0, `"$SCRIPT"`, plan("update", 3, 4))
-	if len(comments) != 1 || !strings.Contains(comments[0].Body, "**Allowed") || !strings.Contains(contents(t, temp, "summary"), "**Denied") {
+	if len(comments) != 1 || !strings.Contains(comments[0].Body, "**Allowed") || !strings.Contains(testenv.Contents(t, temp, "summary"), "**Denied") {
 		t.Errorf("got %+v", comments)
 	}
 	if out := run(1, `"$SCRIPT"`, plan("update", 4, 5), "PULL_REQUEST=8"); !strings.Contains(out, "Could not comment") {

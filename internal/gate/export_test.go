@@ -38,7 +38,7 @@ func asSpacelift(t *testing.T, text string) string {
 func TestEachExportInItsHostsShape(t *testing.T) {
 	t.Parallel()
 	opa := testenv.Tool(t, "opa")
-	settings := contents(t, "testdata", "plans", "settings.yaml")
+	settings := testenv.Contents(t, "testdata", "plans", "settings.yaml")
 	team := filepath.Join("testdata", "team")
 	under := func(format string) func(*testing.T, string) string {
 		return func(_ *testing.T, plan string) string { return fmt.Sprintf(format, plan) }
@@ -80,7 +80,7 @@ func TestEachExportInItsHostsShape(t *testing.T) {
 				return slices.Compact(slices.Sorted(slices.Values(fired)))
 			}
 			for plan, want := range map[string]string{"two-regions": "team_policy", "destroy-only": "", "nested-module": "above_floor big_pool", "omitted-match": "untargeted"} {
-				if got := strings.Join(denials(hosts[name].shape(t, contents(t, "testdata", "plans", plan, "plan.terraform.json"))), " "); got != want {
+				if got := strings.Join(denials(hosts[name].shape(t, testenv.Contents(t, "testdata", "plans", plan, "plan.terraform.json"))), " "); got != want {
 					t.Errorf("%s is denied by %q, want %q", plan, got, want)
 				}
 			}

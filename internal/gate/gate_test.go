@@ -41,7 +41,7 @@ func TestPlansThatSimplePoliciesMisjudge(t *testing.T) {
 }
 
 func allowedPlan(t *testing.T) string {
-	return contents(t, "testdata", "plans", "destroy-only", "plan.tofu.json")
+	return testenv.Contents(t, "testdata", "plans", "destroy-only", "plan.tofu.json")
 }
 
 func TestWhatCannotBeReadNeverPasses(t *testing.T) {

@@ -29,15 +29,6 @@ func opened(t testing.TB, path string) io.Reader {
 	return file
 }
 
-func contents(t testing.TB, path ...string) string {
-	t.Helper()
-	text, err := os.ReadFile(filepath.Join(path...))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(text)
-}
-
 func check(t testing.TB, plan, settings string) gate.Result {
 	t.Helper()
 	return gate.Check(t.Context(), gate.Request{Plan: opened(t, plan), Settings: opened(t, settings)})

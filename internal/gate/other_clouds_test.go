@@ -16,7 +16,7 @@ func planBy(t *testing.T, provider, head, settings, rulesThatDeny string) []stri
 	w := testenv.NewWorkspace(t, testenv.AnyCLI())
 	w.Env = slices.Concat(w.Env, testenv.NewCloud(t, 1).Env(), testenv.NoInternet, []string{"ARM_PROVIDER_ENHANCED_VALIDATION=false"})
 	w.Write("capacity.yaml", strings.ReplaceAll(settings, "TODAY", "measured_through: "+time.Now().UTC().Format(time.DateOnly)))
-	w.Configure(testenv.Require(t, provider) + head + contents(t, "testdata", "providers", provider+".tf"))
+	w.Configure(testenv.Require(t, provider) + head + testenv.Contents(t, "testdata", "providers", provider+".tf"))
 	var denials []string
 	for _, finding := range denies(t, w.PlanJSON(), filepath.Join(w.Dir, "capacity.yaml"), rulesThatDeny).Findings {
 		if finding.Severity == gate.Deny {

@@ -22,7 +22,7 @@ func TestTheSchemaAndTheGateTakeTheSameSettings(t *testing.T) {
 		"capacity: {severity: {unconsumed: off}}": true, "capacity: {floor: []}": false, "capacity: {max_term_months: -1}": false,
 		"capacity: {severity: {no_such_rule: warn}}": false, "capacity: {waivers: [{rule: untargeted}]}": false, "other: {}": false,
 	}
-	guide := contents(t, testenv.Root(), "templates", "guides", "settings.md.tmpl")
+	guide := testenv.Contents(t, testenv.Root(), "templates", "guides", "settings.md.tmpl")
 	for _, found := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(guide, -1) {
 		cases[found[1]] = true
 	}

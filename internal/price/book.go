@@ -4,22 +4,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/awsconfig"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/sizing"
 )
-
-// HoursPerMonth is the month that AWS prices by.
-const HoursPerMonth = 730
 
 var errUnreachable = errors.New("the Price List could not be read")
 
-// Book holds one region's public prices, and asks for each product once. It is safe for concurrent use.
+// Book holds one region's public prices, and asks for each product once. It is for one goroutine.
 type Book struct {
 	access awsconfig.Access
 	region string
 
-	mu        sync.Mutex
 	instances map[Product]answer[float64]
 	volumes   map[string]answer[volumeRates]
 	failure   error
@@ -36,15 +32,9 @@ func NewBook(access awsconfig.Access, region string) *Book {
 }
 
 // Failure is the error of a call that failed, as opposed to a product that has no price.
-func (b *Book) Failure() error {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.failure
-}
+func (b *Book) Failure() error { return b.failure }
 
 func remembered[K comparable, T any](b *Book, known map[K]answer[T], key K, look func() (T, error)) (T, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
 	found, asked := known[key]
 	if !asked {
 		// After one failed call the others would fail too, each after its retries.
@@ -76,6 +66,6 @@ func (b *Book) Instance(ctx context.Context, instanceType, platform, tenancy str
 		if err != nil && !isCallError(err) {
 			err = fmt.Errorf("the Price List has no single on-demand price for %s", instanceType)
 		}
-		return rate * HoursPerMonth, err
+		return rate * sizing.HoursPerMonth, err
 	})
 }

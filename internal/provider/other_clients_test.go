@@ -40,7 +40,7 @@ func TestTheAWSCLICreatesReadsAndCancels(t *testing.T) {
 }
 
 func TestMovingFromHashicorpAWS(t *testing.T) {
-	testenv.NeedAWSProvider(t)
+	requireBoth := testenv.Require(t, "aws")
 	testenv.EachCLI(t, func(t *testing.T, w *testenv.Workspace) {
 		cloud := onCloud(t, w)
 		reservation := func(name string) string {
@@ -49,14 +49,14 @@ func TestMovingFromHashicorpAWS(t *testing.T) {
 		}
 		offer := awsCLI(t, cloud, "ec2 describe-capacity-block-offerings --instance-type p5.48xlarge --instance-count 2 --capacity-duration-hours 168 "+
 			"--query CapacityBlockOfferings[0].CapacityBlockOfferingId")
-		w.Configure(testenv.RequireBoth + reservation("old") + reservation("spare") +
+		w.Configure(requireBoth + reservation("old") + reservation("spare") +
 			hcl(`resource "aws_ec2_capacity_block_reservation" "old"`, fmt.Sprintf("capacity_block_offering_id = %q", offer), `instance_platform = "Linux/UNIX"`))
 		w.Apply("-target=aws_ec2_capacity_reservation.old", "-target=aws_ec2_capacity_reservation.spare")
 		// hashicorp/aws takes 40 seconds to buy a block, and then taints it (aws#46829), so this one is bought for it.
 		w.Run("import", "aws_ec2_capacity_block_reservation.old", awsCLI(t, cloud,
 			"ec2 purchase-capacity-block --instance-platform Linux/UNIX --query CapacityReservation.CapacityReservationId --capacity-block-offering-id "+offer))
 
-		w.Configure(testenv.RequireBoth + serving(`tags = { team = "ml" }`) + launch() +
+		w.Configure(requireBoth + serving(`tags = { team = "ml" }`) + launch() +
 			hcl("moved", "from = aws_ec2_capacity_reservation.old", "to = "+servingAddress) + hcl("moved", "from = aws_ec2_capacity_block_reservation.old", "to = "+launchAddress))
 		w.Apply()
 		w.Configure(serving(`tags = { team = "ml" }`) + launch())

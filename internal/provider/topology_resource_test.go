@@ -19,7 +19,7 @@ import (
 )
 
 func TestTheThreeAccountsExample(t *testing.T) {
-	testenv.NeedAWSProvider(t)
+	testenv.Require(t, "aws")
 	example, err := os.ReadFile(filepath.Join(testenv.Root(), "examples", "guides", "three-accounts", "main.tf"))
 	if err != nil {
 		t.Fatal(err)

@@ -16,15 +16,6 @@ import (
 
 func TestMain(m *testing.M) { testenv.RunSeeded(m) }
 
-func contents(t *testing.T, path ...string) string {
-	t.Helper()
-	text, err := os.ReadFile(filepath.Join(path...))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(text)
-}
-
 // shell runs a script, which must succeed, with variables added to the environment.
 func shell(t *testing.T, dir, script string, env ...string) string {
 	t.Helper()
@@ -39,7 +30,7 @@ func shell(t *testing.T, dir, script string, env ...string) string {
 
 // mainJob runs the README's configuration outside the checkout, with only what was installed.
 func mainJob(t *testing.T, mirror, capacity string, alsoDenies ...string) {
-	config := regexp.MustCompile("(?s)```hcl\n(.*?)```").FindStringSubmatch(contents(t, testenv.Root(), "README.md"))[1]
+	config := regexp.MustCompile("(?s)```hcl\n(.*?)```").FindStringSubmatch(testenv.Contents(t, testenv.Root(), "README.md"))[1]
 	testenv.EachCLI(t, func(t *testing.T, w *testenv.Workspace) {
 		cloud := testenv.NewCloud(t, 1)
 		w.Env = append(w.Env, cloud.Env()...)
@@ -67,7 +58,7 @@ func TestInstalledFromTheArchive(t *testing.T) {
 	testenv.Binary(t)
 	dir, platform := t.TempDir(), runtime.GOOS+"_"+runtime.GOARCH
 	// One platform, with the flags that the build cache has, or this would take half an hour.
-	config := regexp.MustCompile(`(?m)^    targets:.*\n    env:.*\n    flags:.*$`).ReplaceAllString(contents(t, testenv.Root(), ".goreleaser.yml"), "    targets: ["+platform+"]")
+	config := regexp.MustCompile(`(?m)^    targets:.*\n    env:.*\n    flags:.*$`).ReplaceAllString(testenv.Contents(t, testenv.Root(), ".goreleaser.yml"), "    targets: ["+platform+"]")
 	shell(t, testenv.Root(), `printf '%s\ndist: %s\n' "$CONFIG" "$DIST" >"$DIST.yml"; .ci/release --snapshot --skip=sign --config "$DIST.yml"`,
 		"CONFIG="+config, "DIST="+filepath.Join(dir, "dist"), "VERSION=9.9.9")
 	checked := shell(t, filepath.Join(dir, "dist"), `sha256sum -c terraform-provider-capacity_9.9.9_SHA256SUMS; sha256sum -c --quiet capacity_9.9.9_checksums.txt

@@ -66,7 +66,7 @@ func TestTheInterfaceOnlyGrows(t *testing.T) {
 		}
 	}
 	eachRelease(t, func(t *testing.T, dir string) {
-		old := strings.Split(strings.TrimSpace(contents(t, dir, "interface.txt")), "\n")
+		old := strings.Split(strings.TrimSpace(testenv.Contents(t, dir, "interface.txt")), "\n")
 		accepted := slices.Clone(current)
 		for _, line := range current {
 			if attribute, optional := strings.CutSuffix(line, ".optional=true"); optional {

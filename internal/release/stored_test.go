@@ -59,9 +59,9 @@ func keeps(t *testing.T, old, current []string) {
 func TestStoredStateOpensWholeAndPlansNoChange(t *testing.T) {
 	eachRelease(t, func(t *testing.T, dir string) {
 		testenv.EachCLI(t, func(t *testing.T, w *testenv.Workspace) {
-			state := contents(t, dir, "terraform.tfstate")
+			state := testenv.Contents(t, dir, "terraform.tfstate")
 			w.Write("terraform.tfstate", state)
-			w.Configure(contents(t, dir, "main.tf"))
+			w.Configure(testenv.Contents(t, dir, "main.tf"))
 			// The outputs come from the stored history, so no change also means that it reads the same.
 			w.Run("plan", "-refresh=false", "-detailed-exitcode", "-out=plan")
 			var stored struct {
@@ -96,13 +96,13 @@ func TestTagsKeepTheirNames(t *testing.T) {
 	eachRelease(t, func(t *testing.T, dir string) {
 		w, cloud := testenv.NewWorkspace(t, testenv.AnyCLI()), testenv.NewCloud(t, 1)
 		w.Env = append(w.Env, cloud.Env()...)
-		w.Configure(regexp.MustCompile(`(earliest_start|latest_end).*`).ReplaceAllString(contents(t, dir, "main.tf"), ""))
+		w.Configure(regexp.MustCompile(`(earliest_start|latest_end).*`).ReplaceAllString(testenv.Contents(t, dir, "main.tf"), ""))
 		w.Apply("-target=capacity_topology.teams", "-target=capacity_block.launch")
 		var tags []string
 		for _, holding := range cloud.Live() {
 			tags = slices.AppendSeq(tags, maps.Keys(holding.Tags))
 		}
-		keeps(t, strings.Fields(contents(t, dir, "tags.txt")), tags)
+		keeps(t, strings.Fields(testenv.Contents(t, dir, "tags.txt")), tags)
 	})
 }
 
@@ -119,6 +119,6 @@ func TestStoredSettingsGiveTheSameResult(t *testing.T) {
 			}
 			return lines
 		}
-		keeps(t, withoutWords(contents(t, dir, "result.json")), withoutWords(out))
+		keeps(t, withoutWords(testenv.Contents(t, dir, "result.json")), withoutWords(out))
 	})
 }

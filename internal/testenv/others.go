@@ -16,7 +16,7 @@ func Require(t testing.TB, names ...string) string {
 	t.Helper()
 	lines := ""
 	for _, name := range names {
-		if _, err := os.Stat(filepath.Join(awsMirror(), "registry.terraform.io", "hashicorp", name)); err != nil {
+		if _, err := os.Stat(filepath.Join(providerMirror(), "registry.terraform.io", "hashicorp", name)); err != nil {
 			Missing(t, "the hashicorp/"+name+" provider (make tools installs it)")
 		}
 		lines += fmt.Sprintf("    %s = { source = \"registry.terraform.io/hashicorp/%[1]s\" }\n", name)

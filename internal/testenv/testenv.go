@@ -16,6 +16,16 @@ func Root() string {
 	return filepath.Join(filepath.Dir(file), "..", "..")
 }
 
+// Contents reads a file, which must exist.
+func Contents(t testing.TB, path ...string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join(path...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
 // Isolate drops the developer's AWS and Terraform settings and turns off all that would leave the machine. Call it from TestMain.
 func Isolate() {
 	for _, entry := range os.Environ() {

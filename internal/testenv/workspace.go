@@ -19,15 +19,6 @@ const RequireCapacity = `terraform {
 }
 `
 
-// RequireBoth adds hashicorp/aws, which takes its endpoint and region from the environment.
-const RequireBoth = `terraform {
-  required_providers {
-    capacity = { source = "terraformprovidercapacity/capacity" }
-    aws      = { source = "registry.terraform.io/hashicorp/aws" }
-  }
-}
-`
-
 // Workspace is a directory in which a real Terraform or OpenTofu runs the built provider.
 type Workspace struct {
 	Dir string
@@ -62,23 +53,15 @@ func NewWorkspace(t testing.TB, cli string) *Workspace {
 	t.Helper()
 	w := &Workspace{Dir: t.TempDir(), t: t, cli: Tool(t, cli)}
 	mirrors := fmt.Sprintf("  filesystem_mirror { path = %q }\n", filepath.Join(filepath.Dir(Binary(t)), "plugins"))
-	if _, err := os.Stat(awsMirror()); err == nil {
-		mirrors += fmt.Sprintf("  filesystem_mirror { path = %q }\n", awsMirror())
+	if _, err := os.Stat(providerMirror()); err == nil {
+		mirrors += fmt.Sprintf("  filesystem_mirror { path = %q }\n", providerMirror())
 	}
 	w.Write("cli.tfrc", "provider_installation {\n"+mirrors+"}\n")
 	w.Env = []string{"TF_CLI_CONFIG_FILE=" + filepath.Join(w.Dir, "cli.tfrc"), "TF_IN_AUTOMATION=1", "TF_INPUT=0", "TF_CLI_ARGS=-no-color"}
 	return w
 }
 
-func awsMirror() string { return filepath.Join(Root(), ".tools", "plugins") }
-
-// NeedAWSProvider skips the test unless init can find registry.terraform.io/hashicorp/aws.
-func NeedAWSProvider(t testing.TB) {
-	t.Helper()
-	if _, err := os.Stat(awsMirror()); err != nil {
-		Missing(t, "the hashicorp/aws provider (make tools installs it)")
-	}
-}
+func providerMirror() string { return filepath.Join(Root(), ".tools", "plugins") }
 
 // NeedListResources skips the test on a Terraform that has none.
 func (w *Workspace) NeedListResources() {

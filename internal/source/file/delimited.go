@@ -27,7 +27,7 @@ func delimitedTable(content text, head []byte) (table, error) {
 		return t, err
 	}
 	t.placeName = "line"
-	t.next = readUnquoted(content, byte(t.separator), t.headerLine-1, func(above int) nextRow { return readQuoted(content, t.separator, above) })
+	t.next = readUnquoted(content, byte(t.separator), t.headerLine-1)
 	return t, nil
 }
 

@@ -19,8 +19,6 @@ type nextRow func() (row []string, line int, err error)
 type unquoted struct {
 	from      text
 	separator byte
-	// quoted reads the rest, given the number of lines above it.
-	quoted func(above int) nextRow
 
 	current *block
 	coming  chan *block
@@ -35,8 +33,8 @@ type block struct {
 	ends  []int
 }
 
-func readUnquoted(from text, separator byte, above int, quoted func(above int) nextRow) nextRow {
-	u := &unquoted{from: from, separator: separator, quoted: quoted, line: above, current: &block{ends: []int{0}}, coming: make(chan *block, 1)}
+func readUnquoted(from text, separator byte, above int) nextRow {
+	u := &unquoted{from: from, separator: separator, line: above, current: &block{ends: []int{0}}, coming: make(chan *block, 1)}
 	u.prepare(&block{})
 	return u.next
 }
@@ -73,7 +71,7 @@ func (u *unquoted) next() ([]string, int, error) {
 		}
 	}
 	if u.rest == nil {
-		u.rest = u.quoted(u.line)
+		u.rest = readQuoted(u.from, rune(u.separator), u.line)
 	}
 	return u.rest()
 }

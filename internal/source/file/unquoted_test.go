@@ -30,7 +30,7 @@ func TestTheQuickReaderGivesWhatEncodingCSVDoes(t *testing.T) {
 		}
 		content += rapid.SampledFrom([]string{"", "\n", "\n\"a\nb\"\nc\n", "\na\"b\n"}).Draw(t, "end")
 		quick := text{Reader: bufio.NewReaderSize(strings.NewReader(content), headBytes), ahead: new(sync.WaitGroup)}
-		got := drain(readUnquoted(quick, byte(separator), 3, func(above int) nextRow { return readQuoted(quick, separator, above) }))
+		got := drain(readUnquoted(quick, byte(separator), 3))
 		if want := drain(readQuoted(strings.NewReader(content), separator, 3)); !slices.Equal(got, want) {
 			t.Fatalf("got %.300s, want %.300s", strings.Join(got, " "), strings.Join(want, " "))
 		}
