@@ -31,7 +31,7 @@ linters:
             - pkg: github.com/hashicorp/terraform-plugin-sdk
               desc: use terraform-plugin-framework
         pure:
-          files: ["**/internal/usage/**", "**/internal/sizing/**", "**/internal/catalog/**"]
+          files: ["**/internal/measure/usage/**", "**/internal/decide/sizing/**", "**/internal/catalog/**"]
           deny:
             - pkg: github.com/aws
               desc: this package is pure
@@ -48,7 +48,7 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
-      - path: (_test\.go|^main\.go|^examples/|^internal/testenv/)
+      - path: (_test\.go|^main\.go|^examples/|^internal/test/testenv/)
         linters: [forbidigo]
 
 issues:

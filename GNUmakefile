@@ -42,11 +42,11 @@ test: build terraform
 
 # The fault and property tests at full size.
 test-faults:
-	go test -timeout 30m ./internal/reservation -lifecycles 3000
+	go test -timeout 30m ./internal/reserve/reservation -lifecycles 3000
 
 # BENCH=Gate runs some of them.
 bench: build tools
-	go test -timeout 2h ./internal/bench -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 5x
+	go test -timeout 2h ./internal/test/bench -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 5x
 
 snapshot: tools
 	VERSION=$(VERSION) .ci/release --snapshot --skip=sign

@@ -15,8 +15,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/poll"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/cli"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/poll"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/provider"
 )
 

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/source"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/source"
 )
 
 //go:embed main.tf

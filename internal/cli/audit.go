@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/audit"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/awsconfig"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/poll"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/quota"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/report"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/poll"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/audit"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/quota"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/gate/report"
 )
 
 var (

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/gate"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/locate"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/report"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/gate/locate"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/gate/report"
 )
 
 type checkFlags struct {

@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/gate"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/report"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/gate/report"
 )
 
 func explainCommand(env Env) *cobra.Command {

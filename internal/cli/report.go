@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/report"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/sizing"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/usage"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/sizing"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/gate/report"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
 func reportCommand(env Env) *cobra.Command {

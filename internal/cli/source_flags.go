@@ -8,12 +8,12 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/source"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/source/athena"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/source/capacitymanager"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/source/cloudwatch"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/source/file"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/source/prometheus"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/source"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/source/athena"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/source/capacitymanager"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/source/cloudwatch"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/source/file"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/source/prometheus"
 )
 
 // sourceFlags choose where the usage is read from.

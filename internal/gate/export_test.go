@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/gate"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/testenv"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/test/testenv"
 )
 
 // asSpacelift keeps only what Spacelift documents of a plan.

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/gate"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/testenv"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/test/testenv"
 )
 
 // planBy has a real provider plan testdata/providers/NAME.tf, and returns the denials as "rule address".

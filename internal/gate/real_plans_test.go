@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/testenv"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/test/testenv"
 )
 
 // These plans are made by Terraform and OpenTofu as the tests run, on usage whose floor is 4 instances.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/testenv"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/test/testenv"
 )
 
 func TestNoFormatPrintsASensitiveValue(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/sharing"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/sharing"
 )
 
 type accepterResource struct{ configuredResource }

@@ -17,8 +17,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/awsconfig"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/sharing"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/sharing"
 )
 
 // What the resources that arrange capacity, and buy none, have in common.

@@ -10,10 +10,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/health"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/quota"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/survey"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/waste"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/health"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/quota"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/survey"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/waste"
 )
 
 // survey reads afresh for each data source, since one may be read before a change and another after it.

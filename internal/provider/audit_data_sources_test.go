@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/sandbox"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/testenv"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/test/testenv"
 )
 
 func TestHealthQuotaAndWasteInAPlan(t *testing.T) {

@@ -18,7 +18,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reservation"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
 )
 
 var (

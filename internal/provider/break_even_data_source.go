@@ -6,7 +6,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/sizing"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/sizing"
 )
 
 // offline adapts a calculation that needs neither AWS nor the clock.

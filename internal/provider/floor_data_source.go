@@ -11,8 +11,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/source"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/usage"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/source"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
 var validUnit = stringvalidator.OneOf(string(catalog.GPU), string(catalog.Instance), string(catalog.VCPU))

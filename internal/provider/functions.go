@@ -5,8 +5,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/function"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/awsconfig"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/sizing"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/sizing"
 )
 
 func (p *capacityProvider) Functions(context.Context) []func() function.Function {

@@ -13,10 +13,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-testing/plancheck"
 	"github.com/hashicorp/terraform-plugin-testing/terraform"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/poll"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/poll"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/provider"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/sandbox"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/testenv"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/test/testenv"
 )
 
 // factories serves the provider in the test's own process, for terraform-plugin-testing.

@@ -5,7 +5,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/testenv"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/test/testenv"
 )
 
 func TestMain(m *testing.M) {

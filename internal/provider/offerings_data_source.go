@@ -10,8 +10,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reservation"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/usage"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
 )
 
 type offeringsArgs struct {

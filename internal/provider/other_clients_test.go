@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/sandbox"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/testenv"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/test/testenv"
 )
 
 // These check the sandbox's wire format with clients that we did not write, and the ways in from them.

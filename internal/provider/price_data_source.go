@@ -7,8 +7,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/price"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/source"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/price"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/source"
 )
 
 func newPriceDataSource() datasource.DataSource {

@@ -9,7 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/poll"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/poll"
 )
 
 var _ provider.ProviderWithListResources = (*capacityProvider)(nil)

@@ -8,8 +8,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/poll"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/testenv"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/poll"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/test/testenv"
 )
 
 // realAccount is the explicit opt-in: the ID of an account in which this one test may spend a few cents.

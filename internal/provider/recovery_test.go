@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/sandbox"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/testenv"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/test/testenv"
 )
 
 // These run the built provider under each CLI, as separate processes that can be killed.

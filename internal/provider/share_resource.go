@@ -11,7 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/sharing"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/sharing"
 )
 
 type shareResource struct{ configuredResource }

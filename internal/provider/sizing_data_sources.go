@@ -9,7 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/sizing"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/sizing"
 )
 
 var (

@@ -16,8 +16,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reservation"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/topology"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/topology"
 )
 
 type topologyResource struct{ configuredResource }

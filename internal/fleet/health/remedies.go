@@ -1,0 +1,37 @@
+package health
+
+import "github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
+
+func (c *check) idleRemedy(r reservation.Reservation) string {
+	switch {
+	case r.Kind == reservation.Block:
+		return "A block cannot be shrunk or cancelled. Launch into it, or share it within the organization."
+	case r.Kind == reservation.Loan:
+		return "The borrowers do not use it all. Take the slots back, and shrink the source if you do not need them."
+	case r.InCommitment(c.listing.At):
+		return "It is committed until " + day(r.CommitmentEnd) + ". Launch into it or share it."
+	}
+	return "Target it in a launch template, share or lend the slots, or lower its count."
+}
+
+func (c *check) unusableRemedy(r reservation.Reservation) string {
+	switch {
+	case r.Kind == reservation.Block:
+		return "A block cannot be cancelled or moved. Open a case with AWS Support."
+	case r.Kind == reservation.Loan:
+		return "Take the slots back, and check the source."
+	case r.InCommitment(c.listing.At):
+		return "Cancelling may cost until " + day(r.CommitmentEnd) + ". Open a case with AWS Support."
+	}
+	return "Reserve in another zone first, then cancel this one, which is free."
+}
+
+func endingRemedy(r reservation.Reservation) string {
+	switch r.Kind {
+	case reservation.Block:
+		return "AWS terminates its instances before it ends. Extend it with extension_days, buy the next block, or save the work."
+	case reservation.Loan:
+		return "AWS terminates the borrowers' instances. Move the source's end_date, or warn them."
+	}
+	return "Its instances run on, with no guarantee. Move or remove end_date, or book the next reservation."
+}

@@ -1,0 +1,51 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/gate"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/gate/locate"
+)
+
+// Locator finds where an address is written.
+type Locator func(address string) locate.Place
+
+var (
+	// The runner also takes ##[ anywhere in a line for a command.
+	commandData     = strings.NewReplacer("%", "%25", "\n", "%0A", "##[", "## [")
+	commandProperty = strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C", "##[", "## [")
+)
+
+// GitHub writes the findings as workflow commands, which GitHub shows as annotations.
+func GitHub(w io.Writer, result gate.Result, find Locator) error {
+	var out strings.Builder
+	for _, finding := range result.Findings {
+		properties := "title=" + commandProperty.Replace(inert("capacity "+finding.Rule))
+		if place := find(finding.Address); place.File != "" {
+			properties = fmt.Sprintf("file=%s,line=%d,%s", commandProperty.Replace(inert(filepath.ToSlash(place.File))), place.Line, properties)
+		}
+		fmt.Fprintf(&out, "::%s %s::%s\n", level(finding.Severity), properties, commandData.Replace(findingText(finding)))
+	}
+	fmt.Fprintln(&out, verdictLine(result))
+	_, err := io.WriteString(w, out.String())
+	return err
+}
+
+// level is a severity as GitHub and SARIF name it.
+func level(severity string) string {
+	if severity == gate.Warn {
+		return "warning"
+	}
+	return "error"
+}
+
+func findingText(finding gate.Finding) string {
+	lines := findingLines(finding)
+	for i := range lines {
+		lines[i] = inert(lines[i])
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,111 @@
+// Package file reads usage from exported files, as people save them.
+package file
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
+)
+
+// Limits on input. They are far above real use.
+const (
+	MaxFiles     = 10_000
+	MaxFileBytes = 64 << 30
+	MaxLineBytes = 1 << 20
+	// MaxJSONBytes is lower, since JSON is read whole.
+	MaxJSONBytes = 256 << 20
+	MaxSeries    = 2_000_000
+	// MaxInflation is how many times its own size a gzipped file may unpack to. Real exports stay under 100.
+	MaxInflation = 500
+)
+
+// Spec says where the usage is. Columns may be left out where the header leaves no doubt.
+type Spec struct {
+	// Path is a file, or a glob.
+	Path string `json:"path"`
+
+	TimeColumn  string `json:"time_column"`
+	StartColumn string `json:"start_column"`
+	EndColumn   string `json:"end_column"`
+	// ValueColumn is a column, or arithmetic on columns such as "num_gpu * gpu_milli / 1000".
+	ValueColumn string `json:"value_column"`
+	IDColumn    string `json:"id_column"`
+	// LabelColumns tell series apart. When nil they are inferred.
+	LabelColumns []string            `json:"label_columns"`
+	Where        map[string][]string `json:"where"`
+
+	TimeZone string `json:"time_zone"`
+	// TimeOrigin makes times count seconds from it.
+	TimeOrigin       time.Time `json:"time_origin"`
+	DateOrder        string    `json:"date_order"`
+	DecimalSeparator string    `json:"decimal_separator"`
+
+	// StampedAtEnd says that a sample describes the time before its stamp, as with Prometheus's _over_time functions.
+	StampedAtEnd bool `json:"stamped_at_end"`
+
+	// Progress, if set, is told how many bytes of how many have been read.
+	Progress func(done, total int64) `json:"-"`
+}
+
+// The values of Spec.DateOrder.
+const (
+	DayFirst   = "dmy"
+	MonthFirst = "mdy"
+)
+
+// Name is the path as the user gave it.
+func (s Spec) Name() string { return s.Path }
+
+// Kind names the source in results.
+func (Spec) Kind() string { return "file" }
+
+func (s Spec) validate() error {
+	switch {
+	case s.TimeColumn != "" && (s.StartColumn != "" || s.EndColumn != ""):
+		return errors.New("set time_column for a time series, or start_column and end_column for job records, not both")
+	case s.DateOrder != "" && s.DateOrder != DayFirst && s.DateOrder != MonthFirst:
+		return fmt.Errorf("date_order is %q: set it to dmy or mdy", s.DateOrder)
+	case s.DecimalSeparator != "" && s.DecimalSeparator != "." && s.DecimalSeparator != ",":
+		return fmt.Errorf(`decimal_separator is %q: set it to "." or ","`, s.DecimalSeparator)
+	}
+	return nil
+}
+
+// Read returns the pool's demand over all the hours that the files cover.
+func (s Spec) Read(ctx context.Context, _ awsconfig.Access, pool usage.Pool, _ usage.Window) (usage.Series, error) {
+	if err := s.validate(); err != nil {
+		return usage.Series{}, err
+	}
+	paths, err := s.paths()
+	if err != nil {
+		return usage.Series{}, err
+	}
+	series, err := newReading(s, pool, false).run(ctx, paths)
+	if errors.Is(err, usage.ErrUnordered) {
+		return newReading(s, pool, true).run(ctx, paths)
+	}
+	return series, err
+}
+
+func (s Spec) paths() ([]string, error) {
+	if _, err := os.Stat(s.Path); err == nil || !strings.ContainsAny(s.Path, "*?[") {
+		return []string{s.Path}, nil
+	}
+	paths, err := filepath.Glob(s.Path)
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("%s: %w", s.Path, err)
+	case len(paths) == 0:
+		return nil, fmt.Errorf("no file matches %s", s.Path)
+	case len(paths) > MaxFiles:
+		return nil, fmt.Errorf("%s matches %d files, and the limit is %d", s.Path, len(paths), MaxFiles)
+	}
+	return paths, nil
+}

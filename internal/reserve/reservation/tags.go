@@ -1,0 +1,102 @@
+package reservation
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
+)
+
+// The provider's tags. They are stored in users' accounts, so neither keys nor formats may change.
+const (
+	// TagName is unique among an account's live purchases in a region.
+	TagName = "capacity:name"
+	// TagAttempt is new for each create, and finds a purchase whose reply was lost.
+	TagAttempt = "capacity:attempt"
+	// TagDays and TagFee keep what was asked for and paid, which AWS does not show, for import.
+	TagDays = "capacity:days"
+	TagFee  = "capacity:fee"
+	// TagSource and TagSlice are a slice's source ID and name.
+	TagSource = "capacity:source"
+	TagSlice  = "capacity:slice"
+	// TagReshaped is a marker of the total that a split or move conserves.
+	TagReshaped = "capacity:reshaped"
+	// TagExtending is a marker of the days that an extension is about to reach.
+	TagExtending = "capacity:extending"
+
+	tagRequested = "aws:ec2capacityreservation:incrementalRequestedQuantity"
+)
+
+// marker is a number and a time, written before a change so that a later run can tell lag from truth.
+func marker(value int, at time.Time) string { return fmt.Sprintf("%d %s", value, stamp(at)) }
+
+// recentMarker reads a marker that is young enough for listings still to lag behind its change.
+func recentMarker(text string, now time.Time) (value int, recent bool) {
+	var when string
+	if _, err := fmt.Sscan(text, &value, &when); err != nil {
+		return 0, false
+	}
+	at, err := time.Parse(time.RFC3339, when)
+	return value, err == nil && now.Sub(at) < unsettledFor
+}
+
+func tagList(tags map[string]string) []types.Tag {
+	var list []types.Tag
+	for _, key := range slices.Sorted(maps.Keys(tags)) {
+		list = append(list, types.Tag{Key: &key, Value: new(tags[key])})
+	}
+	return list
+}
+
+func tagsAtCreation(layers ...map[string]string) []types.TagSpecification {
+	all := map[string]string{}
+	for _, layer := range layers {
+		maps.Copy(all, layer)
+	}
+	if len(all) == 0 {
+		return nil
+	}
+	return []types.TagSpecification{{ResourceType: types.ResourceTypeCapacityReservation, Tags: tagList(all)}}
+}
+
+// TagChanges gives the tags to set, and the keys to remove, to get from one set to another.
+func TagChanges(from, to map[string]string) (set map[string]string, remove []string) {
+	set = maps.Clone(to)
+	maps.DeleteFunc(set, func(key, value string) bool { old, had := from[key]; return had && old == value })
+	return set, slices.DeleteFunc(slices.Sorted(maps.Keys(from)), func(key string) bool { _, kept := to[key]; return kept })
+}
+
+// Retag takes a reservation from one set of tags to another, and leaves all other keys alone.
+func (c *Client) Retag(ctx context.Context, id string, from, to map[string]string) error {
+	defer c.forget()
+	changed, gone := TagChanges(from, to)
+	var removed []types.Tag
+	for _, key := range gone {
+		removed = append(removed, types.Tag{Key: &key})
+	}
+	// With no keys, DeleteTags would delete them all.
+	if len(removed) > 0 {
+		if _, err := c.ec2.DeleteTags(ctx, &ec2.DeleteTagsInput{Resources: []string{id}, Tags: removed}); err != nil {
+			return awsconfig.Brief(err)
+		}
+	}
+	if len(changed) == 0 {
+		return nil
+	}
+	_, err := c.ec2.CreateTags(ctx, &ec2.CreateTagsInput{Resources: []string{id}, Tags: tagList(changed)})
+	return awsconfig.Brief(err)
+}
+
+func (c *Client) tag(ctx context.Context, id, key, value string) error {
+	return c.Retag(ctx, id, nil, map[string]string{key: value})
+}
+
+func (c *Client) untag(ctx context.Context, id, key string) error {
+	return c.Retag(ctx, id, map[string]string{key: ""}, nil)
+}
