@@ -22,6 +22,7 @@ import (
 var (
 	validRegion    = stringvalidator.RegexMatches(regexp.MustCompile(`^[a-z]{2,4}(-[a-z]+)+-\d+$`), "must be a region such as us-east-1")
 	validAccountID = stringvalidator.RegexMatches(regexp.MustCompile(`^\d{12}$`), "must be a 12-digit account ID")
+	validBlockID   = stringvalidator.RegexMatches(regexp.MustCompile(`^cr-[0-9a-f]+$`), "must be a reservation ID such as cr-0123456789abcdef0")
 	validURL       = stringvalidator.RegexMatches(regexp.MustCompile(`^https?://\S+$`), "must start with http:// or https://")
 )
 
@@ -29,6 +30,9 @@ type providerModel struct {
 	Region            types.String      `tfsdk:"region"`
 	Profile           types.String      `tfsdk:"profile"`
 	AllowedAccountIDs types.Set         `tfsdk:"allowed_account_ids"`
+	ProtectInUse      types.Bool        `tfsdk:"protect_in_use"`
+	AbandonBlockIDs   types.Set         `tfsdk:"abandon_block_ids"`
+	IgnoreTags        *ignoreTagsModel  `tfsdk:"ignore_tags"`
 	AssumeRole        *assumeRoleModel  `tfsdk:"assume_role"`
 	DefaultTags       *defaultTagsModel `tfsdk:"default_tags"`
 	Endpoints         types.Object      `tfsdk:"endpoints"`
@@ -70,6 +74,17 @@ func (p *capacityProvider) Schema(_ context.Context, _ provider.SchemaRequest, r
 				Validators:          []validator.Set{setvalidator.SizeAtLeast(1), setvalidator.NoNullValues(), setvalidator.ValueStringsAre(validAccountID)},
 				MarkdownDescription: "Accounts that the credentials may belong to. Checked before the first AWS call.",
 			},
+			"protect_in_use": schema.BoolAttribute{
+				Optional: true,
+				MarkdownDescription: "Makes it an error, not a warning, for a plan to give up capacity that instances run in. " +
+					"A resource's own `protect_in_use` wins.",
+			},
+			"abandon_block_ids": schema.SetAttribute{
+				Optional: true, ElementType: types.StringType,
+				Validators: []validator.Set{setvalidator.NoNullValues(), setvalidator.ValueStringsAre(validBlockID)},
+				MarkdownDescription: "Live blocks that a destroy may drop from the state, " +
+					"for when `abandon_on_destroy` can no longer be applied to them.",
+			},
 		},
 		Blocks: map[string]schema.Block{
 			"assume_role": schema.SingleNestedBlock{
@@ -88,6 +103,7 @@ func (p *capacityProvider) Schema(_ context.Context, _ provider.SchemaRequest, r
 					"tags": schema.MapAttribute{Optional: true, ElementType: types.StringType, Validators: validTags, MarkdownDescription: "The tags."},
 				},
 			},
+			"ignore_tags": ignoreTagsBlock,
 			"endpoints": schema.SingleNestedBlock{
 				MarkdownDescription: "Other URLs for AWS services. They win over `AWS_ENDPOINT_URL` and `AWS_ENDPOINT_URL_<SERVICE>`.",
 				Attributes:          endpoints,
@@ -107,7 +123,11 @@ func (p *capacityProvider) Configure(ctx context.Context, req provider.Configure
 	if model.DefaultTags != nil {
 		shared.defaultTags = model.DefaultTags.Tags
 	}
+	shared.ignoredTags = model.IgnoreTags.ignored()
+	shared.protectInUse = model.ProtectInUse.IsUnknown() || model.ProtectInUse.ValueBool()
+	shared.abandonBlockIDs = textsOf[string](model.AbandonBlockIDs)
 	settings, known := model.settings(ctx, &resp.Diagnostics)
+	settings.Clock = p.clock
 	shared.aws, shared.identityUnknown = awsconfig.New(settings), !known
 	resp.ResourceData, resp.DataSourceData, resp.ListResourceData = shared, shared, shared
 }

@@ -20,6 +20,12 @@ type environment struct {
 	aws         *awsconfig.Session
 	clock       poll.Clock
 	defaultTags types.Map
+	ignoredTags ignoredTags
+
+	// protectInUse is the provider's protect_in_use. It is true while that is unknown.
+	protectInUse bool
+	// abandonBlockIDs are the live blocks that a destroy may drop from the state.
+	abandonBlockIDs []string
 
 	regionUnknown   bool
 	identityUnknown bool

@@ -50,13 +50,14 @@ func (unreservedTagKey) ValidateString(_ context.Context, req validator.StringRe
 	}
 }
 
-// plannedTags gives tags_all.
+// plannedTags gives tags_all, which never has an ignored tag.
 func (e *environment) plannedTags(own types.Map) types.Map {
-	if own.IsUnknown() || e.defaultTags.IsUnknown() {
+	if own.IsUnknown() || e.defaultTags.IsUnknown() || e.ignoredTags.unknown {
 		return types.MapUnknown(types.StringType)
 	}
 	all := e.defaultTags.Elements()
 	maps.Copy(all, own.Elements())
+	maps.DeleteFunc(all, func(key string, _ attr.Value) bool { return e.ignoredTags.has(key) })
 	return types.MapValueMust(types.StringType, all)
 }
 
@@ -65,12 +66,18 @@ func (e *environment) observedTags(remote map[string]string, before types.Map) (
 	ownTags, allTags := map[string]attr.Value{}, map[string]attr.Value{}
 	defaults, wasOwn := e.defaultTags.Elements(), before.Elements()
 	for key, value := range remote {
-		if isReservedTag(key) {
+		if isReservedTag(key) || e.ignoredTags.has(key) {
 			continue
 		}
 		allTags[key] = types.StringValue(value)
 		if defaults[key] == nil || wasOwn[key] != nil {
 			ownTags[key] = allTags[key]
+		}
+	}
+	// An ignored tag that is also configured keeps its configured value, so that it never shows as drift.
+	for key, value := range wasOwn {
+		if e.ignoredTags.has(key) {
+			ownTags[key] = value
 		}
 	}
 	own = types.MapValueMust(types.StringType, ownTags)

@@ -50,6 +50,8 @@ type Settings struct {
 	AssumeRole        *Role
 	AllowedAccountIDs []string
 	Endpoints         map[Service]string
+	// Clock sets the time limits and the pauses between retries. The zero value is real time.
+	Clock poll.Clock
 }
 
 // Role is a role to assume with the credentials that the chain finds.
@@ -129,7 +131,9 @@ func (s *Session) load(ctx context.Context) (*aws.Config, error) {
 		cfg, err := config.LoadDefaultConfig(ctx,
 			config.WithRegion(s.settings.Region),
 			config.WithSharedConfigProfile(s.settings.Profile),
-			config.WithAppID("terraform-provider-capacity"))
+			config.WithAppID("terraform-provider-capacity"),
+			config.WithRetryer(retryer(s.settings.Clock)),
+			config.WithAPIOptions(Middleware(s.settings.Clock)))
 		if err != nil {
 			return nil, fmt.Errorf("could not load the AWS configuration: %w", err)
 		}

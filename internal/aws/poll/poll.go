@@ -20,6 +20,11 @@ type Clock struct {
 	Now func() time.Time
 	// Sleep ends early, with an error, when the context does.
 	Sleep func(context.Context, time.Duration) error
+	// Simulated says that Sleep takes no real time. The SDK then retries at once, and has no quota of retries.
+	Simulated bool
+	// AttemptLimit is how long, in real time, one attempt at an AWS call may take. A call with all its retries gets
+	// three times as long. Zero means 30 seconds.
+	AttemptLimit time.Duration
 }
 
 // Real returns a clock that really sleeps.

@@ -65,9 +65,9 @@ func (c *Cloud) Now() time.Time { return c.Advance(0) }
 // InDays is a time on the sandbox's clock, as HCL has it.
 func (c *Cloud) InDays(days int) string { return c.Now().AddDate(0, 0, days).Format(time.RFC3339) }
 
-// Clock moves the sandbox's clock where it would sleep.
+// Clock moves the sandbox's clock where it would sleep. Set its AttemptLimit to end a hanging call early.
 func (c *Cloud) Clock() poll.Clock {
-	return poll.Clock{Now: c.Now, Sleep: func(ctx context.Context, pause time.Duration) error {
+	return poll.Clock{Now: c.Now, Simulated: true, Sleep: func(ctx context.Context, pause time.Duration) error {
 		c.Advance(pause)
 		return ctx.Err()
 	}}
