@@ -31,7 +31,7 @@ linters:
             - pkg: github.com/hashicorp/terraform-plugin-sdk
               desc: use terraform-plugin-framework
         pure:
-          files: ["**/internal/measure/usage/**", "**/internal/decide/sizing/**", "**/internal/catalog/**"]
+          files: ["**/internal/measure/usage/**", "**/internal/decide/*.go", "**/internal/catalog/**"]
           deny:
             - pkg: github.com/aws
               desc: this package is pure

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/source"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure"
 )
 
 //go:embed main.tf
@@ -80,7 +80,7 @@ func demonstrate(s *session) error {
 	if err := s.show(0, append(f.floorCommand(), "--on-demand-rate", "3.99", "--committed-rate", "3.19")...); err != nil {
 		return fmt.Errorf("%w\nGive make the file's settings in capitals, as in: make demo USAGE=file.csv VALUE_COLUMN=gpus UNIT=gpu TYPE=p5.48xlarge", err)
 	}
-	var measured source.Measurement
+	var measured measure.Measurement
 	printed, err := s.quietly(append(f.floorCommand(), "--format", "json")...)
 	if err = errors.Join(err, json.Unmarshal(printed, &measured)); err != nil {
 		return err
@@ -107,7 +107,7 @@ func demonstrate(s *session) error {
 }
 
 // checkCommand relaxes the evidence rules for a file that is old or short, and says so.
-func checkCommand(s *session, m source.Measurement) ([]string, error) {
+func checkCommand(s *session, m measure.Measurement) ([]string, error) {
 	check := []string{"capacity", "check", "plan.json"}
 	age := int(m.MeasuredAt.Sub(m.WindowEnd).Hours()/24) + 1
 	if age <= 7 && m.Hours >= 90*24 {

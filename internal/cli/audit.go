@@ -11,9 +11,9 @@ import (
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/poll"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/audit"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/quota"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/gate/report"
+	fleetreport "github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/report"
 )
 
 var (
@@ -23,7 +23,7 @@ var (
 
 func auditCommand(env Env) *cobra.Command {
 	var (
-		spec            audit.Spec
+		spec            fleet.Spec
 		profile, format string
 		quotas          []string
 	)
@@ -42,7 +42,7 @@ func auditCommand(env Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			write := map[string]func(io.Writer, audit.Report) error{"table": report.AuditTable, "json": writeJSON[audit.Report], "markdown": report.AuditMarkdown}[format]
+			write := map[string]func(io.Writer, fleet.Report) error{"table": fleetreport.AuditTable, "json": writeJSON[fleet.Report], "markdown": fleetreport.AuditMarkdown}[format]
 			if err := write(env.Stdout, result); err != nil || result.OK {
 				return err
 			}
@@ -70,7 +70,7 @@ func parseQuotas(names []string) (specs []quota.Spec, err error) {
 	return specs, nil
 }
 
-func runAudit(cmd *cobra.Command, env Env, profile string, spec audit.Spec) (result audit.Report, err error) {
+func runAudit(cmd *cobra.Command, env Env, profile string, spec fleet.Spec) (result fleet.Report, err error) {
 	session := awsconfig.New(awsconfig.Settings{Profile: profile})
 	access := awsconfig.Access{Config: session.Config, Clock: poll.Real(env.Now)}
 	// Any region can say whose account this is, and a profile that cannot be loaded fails there.
@@ -83,7 +83,7 @@ func runAudit(cmd *cobra.Command, env Env, profile string, spec audit.Spec) (res
 	}
 	home = cmp.Or(home, "us-east-1")
 	if spec.Account, err = session.AccountID(cmd.Context(), home); err == nil && len(spec.Regions) == 0 {
-		spec.Regions, err = audit.EnabledRegions(cmd.Context(), access, home)
+		spec.Regions, err = fleet.EnabledRegions(cmd.Context(), access, home)
 	}
 	if err != nil {
 		return result, err
@@ -93,5 +93,5 @@ func runAudit(cmd *cobra.Command, env Env, profile string, spec audit.Spec) (res
 	spec.Progress = func(done, total int, what string) {
 		progress.say(fmt.Sprintf("Checked %s (%d of %d)", what, done, total))
 	}
-	return audit.Run(cmd.Context(), access, spec)
+	return fleet.Run(cmd.Context(), access, spec)
 }

@@ -3,8 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/sizing"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/gate/report"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide"
+	decidereport "github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/report"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
@@ -14,7 +14,7 @@ const longWindowDays = 5 * 365
 func backtestCommand(env Env) *cobra.Command {
 	var (
 		from   usageFlags
-		trial  sizing.Trial
+		trial  decide.Trial
 		format string
 	)
 	cmd := &cobra.Command{
@@ -28,7 +28,7 @@ func backtestCommand(env Env) *cobra.Command {
 				return err
 			}
 			trial.History = measured.History
-			outcomes, err := sizing.Replay(trial)
+			outcomes, err := decide.Replay(trial)
 			if err != nil {
 				return err
 			}
@@ -38,7 +38,7 @@ func backtestCommand(env Env) *cobra.Command {
 			if outcomes.Caveats = append(outcomes.Caveats, measured.Caveats...); format == "json" {
 				return writeJSON(env.Stdout, outcomes)
 			}
-			return report.Backtest(env.Stdout, outcomes)
+			return decidereport.Backtest(env.Stdout, outcomes)
 		},
 	}
 	from.register(cmd, longWindowDays)

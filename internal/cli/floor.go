@@ -3,9 +3,10 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/sizing"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/gate/report"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/source"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide"
+	decidereport "github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/report"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure"
+	measurereport "github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/report"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
@@ -35,15 +36,15 @@ func floorCommand(env Env) *cobra.Command {
 				return err
 			}
 			if format == "settings" {
-				return report.Settings(env.Stdout, measured)
+				return measurereport.Settings(env.Stdout, measured)
 			}
 			if format == "json" {
 				return writeJSON(env.Stdout, struct {
-					source.Measurement
-					BreakEven *sizing.BreakEven `json:"break_even,omitempty"`
+					measure.Measurement
+					BreakEven *decide.BreakEven `json:"break_even,omitempty"`
 				}{measured, breakEven})
 			}
-			return report.Floor(env.Stdout, measured, breakEven)
+			return decidereport.Floor(env.Stdout, measured, breakEven)
 		},
 	}
 	from.register(cmd, usage.DefaultWindowDays)

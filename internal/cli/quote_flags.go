@@ -5,13 +5,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/sizing"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
 // quoteFlags are the arguments of capacity_break_even.
 type quoteFlags struct {
-	quote    sizing.Quote
+	quote    decide.Quote
 	quantity float64
 }
 
@@ -27,7 +27,7 @@ func (q *quoteFlags) register(cmd *cobra.Command) {
 }
 
 // judge returns nil when no rates were given.
-func (q *quoteFlags) judge(cmd *cobra.Command, history usage.History) (*sizing.BreakEven, error) {
+func (q *quoteFlags) judge(cmd *cobra.Command, history usage.History) (*decide.BreakEven, error) {
 	set := cmd.Flags().Changed
 	if !set("on-demand-rate") {
 		if set("quantity") || set("already-committed") || set("term-months") || set("swap-right") {
@@ -38,6 +38,6 @@ func (q *quoteFlags) judge(cmd *cobra.Command, history usage.History) (*sizing.B
 	if q.quote.History = &history; set("quantity") {
 		q.quote.Quantity = &q.quantity
 	}
-	result, err := sizing.Judge(q.quote)
+	result, err := decide.Judge(q.quote)
 	return &result, err
 }

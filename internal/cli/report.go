@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/sizing"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/gate/report"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide"
+	decidereport "github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/report"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
@@ -24,7 +24,7 @@ func reportCommand(env Env) *cobra.Command {
 		Example: "  capacity report usage.csv --on-demand-rate 3.99 --committed-rate 3.19 --output sizing.html",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			var evidence report.Evidence
+			var evidence decidereport.Evidence
 			if evidence.Measurement, err = from.measure(cmd, args, env); err != nil {
 				return err
 			}
@@ -36,13 +36,13 @@ func reportCommand(env Env) *cobra.Command {
 			from.window.Days, from.exclude = max(from.window.Days, longWindowDays), nil
 			long, err := from.measure(cmd, args, env)
 			if evidence.BreakEven = *breakEven; err == nil {
-				evidence.Backtest, err = sizing.Replay(sizing.Trial{History: long.History, OnDemandRate: quote.quote.OnDemandRate, CommittedRate: quote.quote.CommittedRate})
+				evidence.Backtest, err = decide.Replay(decide.Trial{History: long.History, OnDemandRate: quote.quote.OnDemandRate, CommittedRate: quote.quote.CommittedRate})
 			}
 			if err != nil {
 				evidence.Backtest.Caveats = []string{"There is no backtest: " + err.Error() + "."}
 			}
 			var page bytes.Buffer
-			if err := errors.Join(cmd.Context().Err(), report.Page(&page, evidence)); err != nil {
+			if err := errors.Join(cmd.Context().Err(), decidereport.Page(&page, evidence)); err != nil {
 				return err
 			}
 			if output != "" {

@@ -8,12 +8,12 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/source"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/source/athena"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/source/capacitymanager"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/source/cloudwatch"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/source/file"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/source/prometheus"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/athena"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/capacitymanager"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/cloudwatch"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/file"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/prometheus"
 )
 
 // sourceFlags choose where the usage is read from.
@@ -87,7 +87,7 @@ func (s *sourceFlags) register(cmd *cobra.Command) {
 	claim("athena capacity_manager")
 }
 
-func (s *sourceFlags) choose(cmd *cobra.Command, args []string, progress func(done, total int64)) (choice source.Choice, err error) {
+func (s *sourceFlags) choose(cmd *cobra.Command, args []string, progress func(done, total int64)) (choice measure.Choice, err error) {
 	where := map[string][]string{}
 	for _, condition := range s.where {
 		name, values, found := strings.Cut(condition, "=")
@@ -98,7 +98,7 @@ func (s *sourceFlags) choose(cmd *cobra.Command, args []string, progress func(do
 			where[name] = append(where[name], strings.TrimSpace(value))
 		}
 	}
-	var chosen source.Source
+	var chosen measure.Source
 	switch {
 	case len(args) > 0:
 		s.file.Path, s.file.Where, s.file.Progress = args[0], where, progress

@@ -10,7 +10,7 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/poll"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/source"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
@@ -32,29 +32,29 @@ func (u *usageFlags) register(cmd *cobra.Command, windowDays int) {
 	flags.StringSliceVar(&u.pool.Zones, "zones", nil, "the pool's zones, if it is not the whole region")
 	flags.IntVar(&u.window.Days, "window-days", windowDays, "length of the window")
 	timeFlag(flags, &u.window.End, "window-end", "end of the window (default: the end of the data)")
-	choiceFlag(cmd, &u.missing, "missing-hours", source.MissingZero, "how an hour with no data counts", source.MissingZero, source.MissingSkip)
+	choiceFlag(cmd, &u.missing, "missing-hours", measure.MissingZero, "how an hour with no data counts", measure.MissingZero, measure.MissingSkip)
 	flags.StringArrayVar(&u.exclude, "exclude", nil, "leave out `START,END,REASON`; may be repeated")
 	u.sources.register(cmd)
 }
 
-func (u *usageFlags) measure(cmd *cobra.Command, args []string, env Env) (source.Measurement, error) {
+func (u *usageFlags) measure(cmd *cobra.Command, args []string, env Env) (measure.Measurement, error) {
 	bar := newProgress(env)
 	defer bar.clear()
 	choice, err := u.sources.choose(cmd, args, bar.show)
 	if err = errors.Join(err, u.resolve()); err != nil {
-		return source.Measurement{}, err
+		return measure.Measurement{}, err
 	}
 	session := awsconfig.New(awsconfig.Settings{Region: u.pool.Region, Profile: u.sources.profile})
 	if choice.File == nil && choice.Prometheus == nil {
 		if u.pool.Region, err = session.Region(cmd.Context()); err != nil {
-			return source.Measurement{}, err
+			return measure.Measurement{}, err
 		}
 	}
-	return source.Measure(cmd.Context(), awsconfig.Access{Config: session.Config, Clock: poll.Real(env.Now)}, choice, u.pool, u.window)
+	return measure.Measure(cmd.Context(), awsconfig.Access{Config: session.Config, Clock: poll.Real(env.Now)}, choice, u.pool, u.window)
 }
 
 func (u *usageFlags) resolve() (err error) {
-	u.pool.Unit, u.window.SkipMissing = catalog.Unit(u.unit), u.missing == source.MissingSkip
+	u.pool.Unit, u.window.SkipMissing = catalog.Unit(u.unit), u.missing == measure.MissingSkip
 	for _, text := range u.exclude {
 		parts := strings.SplitN(text, ",", 3)
 		if len(parts) < 3 || strings.TrimSpace(parts[2]) == "" {

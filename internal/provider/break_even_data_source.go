@@ -6,7 +6,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/sizing"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide"
 )
 
 // offline adapts a calculation that needs neither AWS nor the clock.
@@ -15,8 +15,8 @@ func offline[Args, Results any](calculate func(Args) (Results, error)) func(cont
 }
 
 func newBreakEvenDataSource() datasource.DataSource {
-	return &dataSource[sizing.Quote, sizing.BreakEven]{
-		name: "capacity_break_even", failure: "Could not work out the break-even", read: offline(sizing.Judge),
+	return &dataSource[decide.Quote, decide.BreakEven]{
+		name: "capacity_break_even", failure: "Could not work out the break-even", read: offline(decide.Judge),
 		description: "How busy a commitment must be to beat on-demand and, given a history, how one would have fared.",
 		attributes: dataAttributes{
 			"on_demand_rate":    onDemandRateArgument,

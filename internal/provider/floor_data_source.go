@@ -11,7 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/source"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
@@ -26,11 +26,11 @@ type floorArgs struct {
 	WindowEnd     time.Time         `json:"window_end"`
 	MissingHours  string            `json:"missing_hours"`
 	Exclude       []usage.Exclusion `json:"exclude"`
-	source.Choice
+	measure.Choice
 }
 
 func newFloorDataSource() datasource.DataSource {
-	return &dataSource[floorArgs, source.Measurement]{
+	return &dataSource[floorArgs, measure.Measurement]{
 		name: "capacity_floor", failure: "Could not measure the floor", read: readFloor,
 		description: "The least that a pool of instances used in any hour of a window. The gate holds new commitments to it.",
 		attributes: dataAttributes{
@@ -41,7 +41,7 @@ func newFloorDataSource() datasource.DataSource {
 			"window_days":    echoed.whole("Length of the window. Default 90.", int64validator.Between(1, usage.MaxDays)),
 			"window_end":     echoed.time("End of the window, rounded down to the hour. Default: the end of the last hour that the whole source covers."),
 			"missing_hours": echoed.text("How an hour with no data counts: `zero` (default) or `skip`. Skipping can only raise the floor.",
-				stringvalidator.OneOf(source.MissingZero, source.MissingSkip)),
+				stringvalidator.OneOf(measure.MissingZero, measure.MissingSkip)),
 			"exclude": optional.objects("Periods to leave out, such as an outage. The gate denies them unless the settings approve.", dataAttributes{
 				"start":  required.time("Start of the period."),
 				"end":    required.time("End of the period."),
@@ -78,12 +78,12 @@ func newFloorDataSource() datasource.DataSource {
 	}
 }
 
-func readFloor(ctx context.Context, env *environment, args floorArgs) (source.Measurement, error) {
+func readFloor(ctx context.Context, env *environment, args floorArgs) (measure.Measurement, error) {
 	region, err := env.regionOr(ctx, args.Region)
 	if err != nil {
-		return source.Measurement{}, err
+		return measure.Measurement{}, err
 	}
-	return source.Measure(ctx, env.access(), args.Choice,
+	return measure.Measure(ctx, env.access(), args.Choice,
 		usage.Pool{InstanceTypes: args.InstanceTypes, Region: region, Zones: args.Zones, Unit: args.Unit},
-		usage.Window{Days: cmp.Or(args.WindowDays, usage.DefaultWindowDays), End: args.WindowEnd, SkipMissing: args.MissingHours == source.MissingSkip, Exclude: args.Exclude})
+		usage.Window{Days: cmp.Or(args.WindowDays, usage.DefaultWindowDays), End: args.WindowEnd, SkipMissing: args.MissingHours == measure.MissingSkip, Exclude: args.Exclude})
 }

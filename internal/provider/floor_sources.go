@@ -7,8 +7,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/source/file"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/source/prometheus"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/file"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/prometheus"
 )
 
 var (

@@ -6,7 +6,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/function"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/sizing"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide"
 )
 
 func (p *capacityProvider) Functions(context.Context) []func() function.Function {
@@ -21,7 +21,7 @@ func (p *capacityProvider) Functions(context.Context) []func() function.Function
 			}}
 		},
 		func() function.Function {
-			return arithmetic[string, int64]{name: "instances_for_gpus", calculate: sizing.InstancesFor, definition: function.Definition{
+			return arithmetic[string, int64]{name: "instances_for_gpus", calculate: decide.InstancesFor, definition: function.Definition{
 				Summary: "How many instances of a type hold a number of GPUs, rounded up.", Return: function.Int64Return{},
 				Parameters: []function.Parameter{
 					function.StringParameter{Name: "instance_type", MarkdownDescription: "An instance type in the catalog."},
@@ -56,7 +56,7 @@ func (classifyError) Run(ctx context.Context, req function.RunRequest, resp *fun
 }
 
 func breakEven(onDemandRate, committedRate float64) (float64, error) {
-	judged, err := sizing.Judge(sizing.Quote{OnDemandRate: onDemandRate, CommittedRate: committedRate})
+	judged, err := decide.Judge(decide.Quote{OnDemandRate: onDemandRate, CommittedRate: committedRate})
 	return judged.BreakEvenUtilization, err
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/decimal"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
 )
 
@@ -94,11 +94,11 @@ func readOfferings(ctx context.Context, env *environment, args offeringsArgs) (o
 	found := offerings{Region: client.Region, Offerings: []offeringRow{}}
 	for _, o := range offers {
 		row := offeringRow{
-			ID: o.ID, InstanceType: o.InstanceType, Count: o.Count, Zone: o.Zone, Start: o.Start.UTC(), End: o.End.UTC(), Hours: usage.Round(o.Hours()),
-			Fee: o.Fee, Currency: o.Currency, InstanceRate: usage.Round(o.InstanceRate()), Segments: o.Segments, Fits: search.Fits(o),
+			ID: o.ID, InstanceType: o.InstanceType, Count: o.Count, Zone: o.Zone, Start: o.Start.UTC(), End: o.End.UTC(), Hours: decimal.Round(o.Hours()),
+			Fee: o.Fee, Currency: o.Currency, InstanceRate: decimal.Round(o.InstanceRate()), Segments: o.Segments, Fits: search.Fits(o),
 		}
 		if rate, known := o.GPURate(); known {
-			row.GPURate = new(usage.Round(rate))
+			row.GPURate = new(decimal.Round(rate))
 		}
 		found.Offerings = append(found.Offerings, row)
 	}

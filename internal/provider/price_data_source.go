@@ -7,8 +7,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/instancetype"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/price"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/source"
 )
 
 func newPriceDataSource() datasource.DataSource {
@@ -45,7 +45,7 @@ func readPrices(ctx context.Context, env *environment, product price.Product) (p
 	if product.Region, err = env.regionOr(ctx, product.Region); err != nil {
 		return prices, err
 	}
-	shape, err := source.Shape(ctx, env.access(), product.Region, product.InstanceType)
+	shape, err := instancetype.Shape(ctx, env.access(), product.Region, product.InstanceType)
 	if err != nil {
 		return prices, err
 	}

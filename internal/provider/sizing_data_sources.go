@@ -9,7 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/sizing"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide"
 )
 
 var (
@@ -18,8 +18,8 @@ var (
 )
 
 func newBacktestDataSource() datasource.DataSource {
-	return &dataSource[sizing.Trial, sizing.Backtest]{
-		name: "capacity_backtest", failure: "Could not run the backtest", read: offline(sizing.Replay),
+	return &dataSource[decide.Trial, decide.Backtest]{
+		name: "capacity_backtest", failure: "Could not run the backtest", read: offline(decide.Replay),
 		description: "Replays sizing rules and terms over a long history, using only what was known at each decision.",
 		attributes: dataAttributes{
 			"history":        required.text("The `history` of a `capacity_floor` with a long window."),
@@ -47,8 +47,8 @@ func newBacktestDataSource() datasource.DataSource {
 }
 
 func newMixDataSource() datasource.DataSource {
-	return &dataSource[sizing.MixQuestion, sizing.Mix]{
-		name: "capacity_mix", failure: "Could not price the mix", read: offline(sizing.Blend),
+	return &dataSource[decide.MixQuestion, decide.Mix]{
+		name: "capacity_mix", failure: "Could not price the mix", read: offline(decide.Blend),
 		description: "Prices a reserved floor, spot for work that checkpoints and on-demand for the rest, against all-reserved and all-on-demand.",
 		attributes: dataAttributes{
 			"history":               required.text("The `history` of a `capacity_floor`. With `training_history`, that of serving."),
@@ -89,8 +89,8 @@ func newMixDataSource() datasource.DataSource {
 }
 
 func newRampDataSource() datasource.DataSource {
-	return &dataSource[sizing.RampQuestion, sizing.Ramp]{
-		name: "capacity_ramp", failure: "Could not plan the ramp", read: offline(sizing.PlanRamp),
+	return &dataSource[decide.RampQuestion, decide.Ramp]{
+		name: "capacity_ramp", failure: "Could not plan the ramp", read: offline(decide.PlanRamp),
 		description: "Turns demand and its drivers into net-new instances per month, and a request to paste to AWS.",
 		attributes: dataAttributes{
 			"instance_type":           required.text("Instance type.", validInstanceType),
@@ -129,10 +129,10 @@ func newRampDataSource() datasource.DataSource {
 }
 
 func newOptionsDataSource() datasource.DataSource {
-	return &dataSource[sizing.Need, sizing.Options]{
+	return &dataSource[decide.Need, decide.Options]{
 		name: "capacity_options", failure: "Could not weigh the options",
-		read: func(_ context.Context, env *environment, need sizing.Need) (sizing.Options, error) {
-			return sizing.Weigh(need, env.clock.Now()), nil
+		read: func(_ context.Context, env *environment, need decide.Need) (decide.Options, error) {
+			return decide.Weigh(need, env.clock.Now()), nil
 		},
 		description: "Which products can meet a need, and when to order. It goes by each cloud's booking limits, and does not ask what is in stock.",
 		attributes: dataAttributes{

@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/sizing"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
 )
 
 var errUnreachable = errors.New("the Price List could not be read")
@@ -66,6 +66,6 @@ func (b *Book) Instance(ctx context.Context, instanceType, platform, tenancy str
 		if err != nil && !isCallError(err) {
 			err = fmt.Errorf("the Price List has no single on-demand price for %s", instanceType)
 		}
-		return rate * sizing.HoursPerMonth, err
+		return rate * catalog.HoursPerMonth, err
 	})
 }

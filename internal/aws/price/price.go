@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/decimal"
 )
 
 const hoursPerYear = 8760
@@ -68,12 +68,12 @@ func (p *Prices) perGPU(rate float64) *float64 {
 	if p.gpus == 0 {
 		return nil
 	}
-	return new(usage.Round(rate / p.gpus))
+	return new(decimal.Round(rate / p.gpus))
 }
 
 func (p *Prices) add(name, kind string, years int, rate float64, reserves string) {
 	p.Options[name] = Option{
-		Kind: kind, TermMonths: 12 * years, InstanceRate: usage.Round(rate), GPURate: p.perGPU(rate), BreakEven: usage.Round(rate / p.OnDemandRate), ReservesCapacity: reserves,
+		Kind: kind, TermMonths: 12 * years, InstanceRate: decimal.Round(rate), GPURate: p.perGPU(rate), BreakEven: decimal.Round(rate / p.OnDemandRate), ReservesCapacity: reserves,
 	}
 }
 

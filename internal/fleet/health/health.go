@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/survey"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
 )
 
@@ -128,7 +128,7 @@ func (c *check) row(ctx context.Context, r reservation.Reservation) Row {
 	if r.Kind != reservation.Block {
 		each, err = c.region.Prices.Instance(ctx, r.InstanceType, r.Platform, r.Tenancy)
 	}
-	idle := c.finding("idle", r, fmt.Sprintf("has %d of %s idle", r.Available, usage.Count(r.Total, "slot")), c.idleRemedy(r)).Costing(each*float64(r.Available), err)
+	idle := c.finding("idle", r, fmt.Sprintf("has %d of %s idle", r.Available, words.Count(r.Total, "slot")), c.idleRemedy(r)).Costing(each*float64(r.Available), err)
 	// Free slots that another account shares are that account's cost.
 	if row.IdleMonthlyCost = idle.MonthlyCost; row.Owned && row.IdleSlots > c.spec.MaxIdleSlots {
 		c.Add(idle)

@@ -13,7 +13,7 @@ import (
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/survey"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
 )
 
@@ -75,7 +75,7 @@ func (c *check) blockStatus(ctx context.Context) error {
 		}
 	}
 	if unrecorded > 0 {
-		c.Caveats = append(c.Caveats, fmt.Sprintf("AWS gives this account no hardware status for %s.", usage.Count(unrecorded, "block")))
+		c.Caveats = append(c.Caveats, fmt.Sprintf("AWS gives this account no hardware status for %s.", words.Count(unrecorded, "block")))
 	}
 	client, err := survey.Client(ctx, c.region, awsconfig.EC2, ec2.NewFromConfig)
 	if err != nil {
@@ -108,7 +108,7 @@ func (c *check) judgeBlock(r reservation.Reservation, status types.CapacityBlock
 		c.Add(found)
 	}
 	if failing := int(aws.ToInt32(status.TotalUnavailableCapacity)); failing > 0 {
-		impaired(fmt.Sprintf("has lost %s to failed status checks", usage.Count(failing, "instance")))
+		impaired(fmt.Sprintf("has lost %s to failed status checks", words.Count(failing, "instance")))
 	}
 	if status.InterconnectStatus == types.CapacityBlockInterconnectStatusImpaired {
 		impaired("has an impaired interconnect")

@@ -12,7 +12,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/servicequotas/types"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/survey"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/decimal"
 )
 
 // nearLimit is the share of a limit from which headroom is low.
@@ -138,10 +138,10 @@ func (c *check) measure(ctx context.Context, spec Spec) (s Standing, err error) 
 }
 
 func (c *check) judge(ctx context.Context, s *Standing, instanceType string) {
-	s.Headroom = new(usage.Round(*s.Limit - *s.Used))
+	s.Headroom = new(decimal.Round(*s.Limit - *s.Used))
 	if instanceType != "" {
 		if size, err := c.vcpusOf(ctx, instanceType); !c.Missed("use", err) {
-			s.HeadroomInstances = new(usage.Whole(max(0, *s.Headroom) / float64(size)))
+			s.HeadroomInstances = new(decimal.Floor(max(0, *s.Headroom) / float64(size)))
 		}
 	}
 	if *s.Used < nearLimit**s.Limit {
@@ -158,4 +158,4 @@ func (c *check) judge(ctx context.Context, s *Standing, instanceType string) {
 	})
 }
 
-func figure(value float64) string { return fmt.Sprintf("%.10g", usage.Round(value)) }
+func figure(value float64) string { return fmt.Sprintf("%.10g", decimal.Round(value)) }

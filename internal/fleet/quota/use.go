@@ -17,7 +17,7 @@ import (
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/survey"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/decimal"
 )
 
 // lookback is how far back a peak is looked for.
@@ -46,7 +46,7 @@ func (c *check) readUse(ctx context.Context, s *Standing, quota *types.ServiceQu
 		err = fmt.Errorf("AWS publishes no metric for %q", s.QuotaName)
 	}
 	if err == nil {
-		s.Used = new(usage.Round(used))
+		s.Used = new(decimal.Round(used))
 	}
 	return err
 }

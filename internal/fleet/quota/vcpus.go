@@ -6,8 +6,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/instancetype"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/source"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
 )
 
@@ -72,7 +72,7 @@ func (c *check) countVCPUs(ctx context.Context, s *Standing) error {
 
 func (c *check) vcpusOf(ctx context.Context, instanceType string) (int, error) {
 	if c.vcpus[instanceType] == 0 {
-		shape, err := source.Shape(ctx, c.region.Access, c.region.Name, instanceType)
+		shape, err := instancetype.Shape(ctx, c.region.Access, c.region.Name, instanceType)
 		if err != nil {
 			return 0, err
 		}

@@ -7,7 +7,8 @@ import (
 	"fmt"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/survey"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/decimal"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 )
 
 const unattachedVolume = "unattached_volume"
@@ -26,7 +27,7 @@ func (c *check) unattachedVolumes(ctx context.Context) error {
 			continue
 		}
 		// AWS keeps no time of detachment, so this is age and not idle time.
-		age := usage.Count(int(c.region.Now().Sub(v.Created).Hours()/24), "day")
+		age := words.Count(int(c.region.Now().Sub(v.Created).Hours()/24), "day")
 		found := survey.Finding{
 			Kind: unattachedVolume, Resource: v.ID, Message: fmt.Sprintf("%d GiB of %s, %s old, is attached to nothing.", v.GiB, v.Type, age),
 			Remedy: "Snapshot it if in doubt, then delete it.", Verify: survey.Command(c.region.Name, "ec2 describe-volumes", "--volume-ids", v.ID),
@@ -55,7 +56,7 @@ func total[T any](c *check, noun string, list func() ([]T, error), cost func(T) 
 		}
 	}
 	if unpriced > 0 {
-		c.Caveats = append(c.Caveats, fmt.Sprintf("With %s unpriced there is no storage ratio. The other %ss cost $%.0f a month.", usage.Count(unpriced, noun), noun, sum))
+		c.Caveats = append(c.Caveats, fmt.Sprintf("With %s unpriced there is no storage ratio. The other %ss cost $%.0f a month.", words.Count(unpriced, noun), noun, sum))
 		return nil
 	}
 	return new(survey.Cents(sum))
@@ -71,7 +72,7 @@ func (c *check) storageRatio(ctx context.Context) {
 		return
 	}
 	if *compute > 0 {
-		c.StorageRatio = new(usage.Round(*storage / *compute))
+		c.StorageRatio = new(decimal.Round(*storage / *compute))
 	}
 	if *storage > c.MaxStorageRatio**compute {
 		c.Add(survey.Finding{

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/survey"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
 )
 
@@ -116,7 +116,7 @@ func (c *check) unmatchedReservations(ctx context.Context) error {
 		each, err := c.region.Prices.Instance(ctx, r.InstanceType, r.Platform, r.Tenancy)
 		c.addOnce(survey.Finding{
 			Kind: "unmatched_reservation", Resource: r.ID, Remedy: remedy,
-			Message: fmt.Sprintf("It holds %s, and no %s (%s, %s tenancy) runs in %s.", usage.Count(r.Total, "slot"), r.InstanceType, r.Platform, r.Tenancy, r.Zone),
+			Message: fmt.Sprintf("It holds %s, and no %s (%s, %s tenancy) runs in %s.", words.Count(r.Total, "slot"), r.InstanceType, r.Platform, r.Tenancy, r.Zone),
 			Verify:  survey.Command(c.region.Name, "ec2 get-capacity-reservation-usage", "--capacity-reservation-id", r.ID),
 		}.Costing(each*float64(r.Total), err))
 	}

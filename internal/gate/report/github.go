@@ -8,6 +8,7 @@ import (
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/gate"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/gate/locate"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 )
 
 // Locator finds where an address is written.
@@ -23,9 +24,9 @@ var (
 func GitHub(w io.Writer, result gate.Result, find Locator) error {
 	var out strings.Builder
 	for _, finding := range result.Findings {
-		properties := "title=" + commandProperty.Replace(inert("capacity "+finding.Rule))
+		properties := "title=" + commandProperty.Replace(words.OneLine("capacity "+finding.Rule))
 		if place := find(finding.Address); place.File != "" {
-			properties = fmt.Sprintf("file=%s,line=%d,%s", commandProperty.Replace(inert(filepath.ToSlash(place.File))), place.Line, properties)
+			properties = fmt.Sprintf("file=%s,line=%d,%s", commandProperty.Replace(words.OneLine(filepath.ToSlash(place.File))), place.Line, properties)
 		}
 		fmt.Fprintf(&out, "::%s %s::%s\n", level(finding.Severity), properties, commandData.Replace(findingText(finding)))
 	}
@@ -45,7 +46,7 @@ func level(severity string) string {
 func findingText(finding gate.Finding) string {
 	lines := findingLines(finding)
 	for i := range lines {
-		lines[i] = inert(lines[i])
+		lines[i] = words.OneLine(lines[i])
 	}
 	return strings.Join(lines, "\n")
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/gate"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/markdown"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 )
 
 // MaxMarkdownBytes leaves room under GitHub's limit for a comment, which is 65,536 characters.
@@ -34,14 +36,14 @@ func Markdown(w io.Writer, result gate.Result) error {
 		}
 	}
 	for _, waiver := range result.Waivers {
-		waivers = append(waivers, "- "+plain(clipped(waiverLine(waiver)))+"\n")
+		waivers = append(waivers, "- "+markdown.Escape(clipped(waiverLine(waiver)))+"\n")
 	}
 	page := "## Capacity gate\n\n**" + verdictLine(result) + "**\n"
 	if len(pools) == 0 && result.Judged() {
 		page += "\nNo pool changes.\n"
 	}
 	// Each section has a share of the limit, so that a flood of one kind hides none of the others.
-	page += section("\n"+tableHead("Pool", "Before", "After", "Floor", "Cannot be cancelled", "Released", "Monthly cost"), pools, 20)
+	page += section("\n"+markdown.TableHead("Pool", "Before", "After", "Floor", "Cannot be cancelled", "Released", "Monthly cost"), pools, 20)
 	page += section("\n### Denials\n\n", denials, 40)
 	page += section("\n### Warnings\n\n", warnings, 15)
 	page += section("\n### Waivers used\n\n", waivers, 10)
@@ -66,13 +68,13 @@ func section(heading string, items []string, percentOfLimit int) string {
 
 func poolRow(pool gate.Pool) string {
 	if pool.Sensitive {
-		return tableRow(append([]string{pool.Label}, slices.Repeat([]string{"withheld"}, 6)...)...)
+		return markdown.TableRow(append([]string{pool.Label}, slices.Repeat([]string{"withheld"}, 6)...)...)
 	}
-	floor, after, bound, released := "none", amount(pool.After, pool.Unit), "nothing", "nothing"
+	floor, after, bound, released := "none", words.Amount(pool.After, pool.Unit), "nothing", "nothing"
 	if pool.Floor != nil {
-		floor = amount(*pool.Floor, pool.Unit)
+		floor = words.Amount(*pool.Floor, pool.Unit)
 		if over := pool.After - *pool.Floor; over > 0 {
-			after = "**" + after + "** (" + number(over) + " over)"
+			after = "**" + after + "** (" + words.Number(over) + " over)"
 		}
 	}
 	if _, from, later := strings.Cut(strings.Split(pool.Change, ",")[0], " from "); later {
@@ -87,24 +89,24 @@ func poolRow(pool gate.Pool) string {
 	if pool.ReleasedInstances > 0 {
 		released = "**" + held(pool, pool.ReleasedInstances) + "**"
 	}
-	return tableRow(plain(clipped(pool.Label)), amount(pool.Before, pool.Unit), after, floor, bound, released, plain(monthlyCost(pool)))
+	return markdown.TableRow(markdown.Escape(clipped(pool.Label)), words.Amount(pool.Before, pool.Unit), after, floor, bound, released, markdown.Escape(monthlyCost(pool)))
 }
 
 func held(pool gate.Pool, count float64) string {
 	if pool.Unit == "hourly_spend" {
-		return amount(count, pool.Unit)
+		return words.Amount(count, pool.Unit)
 	}
-	return amount(count, "instance")
+	return words.Amount(count, "instance")
 }
 
 func findingItem(finding gate.Finding) string {
-	item := "- **" + plain(finding.Rule) + "**"
+	item := "- **" + markdown.Escape(finding.Rule) + "**"
 	if finding.Address != "" {
-		item += " on " + plain(clipped(finding.Address))
+		item += " on " + markdown.Escape(clipped(finding.Address))
 	}
-	item += ": " + plain(clipped(finding.Message)) + "\n"
+	item += ": " + markdown.Escape(clipped(finding.Message)) + "\n"
 	if remedy := fix(finding); remedy != "" {
-		item += "\n  Fix: " + plain(clipped(remedy)) + "\n"
+		item += "\n  Fix: " + markdown.Escape(clipped(remedy)) + "\n"
 	}
 	if len(finding.Waivers) > 0 && finding.Severity == gate.Deny {
 		var lines []string
@@ -112,7 +114,7 @@ func findingItem(finding gate.Finding) string {
 			lines = append(lines, "- "+clipped(waiver))
 		}
 		item += "\n  Or a reviewer adds to `capacity.waivers` in the settings:\n"
-		for line := range strings.Lines(fenced("yaml", lines)) {
+		for line := range strings.Lines(markdown.CodeBlock("yaml", lines)) {
 			item += "  " + line
 		}
 	}
@@ -128,5 +130,14 @@ func evidenceItem(pool gate.Pool) string {
 	if pool.MonthlyCost != nil {
 		facts = append(facts, "The cost is at "+pool.MonthlyCost.Basis+".")
 	}
-	return "- **" + plain(clipped(pool.Label)) + "**: " + plain(clipped(strings.Join(facts, " "))) + "\n"
+	return "- **" + markdown.Escape(clipped(pool.Label)) + "**: " + markdown.Escape(clipped(strings.Join(facts, " "))) + "\n"
+}
+
+// clipped bounds one piece of users' text, so that it cannot crowd out the rest.
+func clipped(text string) string {
+	const most = 1500
+	if len(text) <= most {
+		return text
+	}
+	return strings.ToValidUTF8(text[:most], "") + "..."
 }

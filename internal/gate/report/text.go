@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/gate"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 )
 
 // Text writes the gate's result for a terminal: the pools, the other findings, then the verdict.
@@ -15,7 +15,7 @@ func Text(w io.Writer, result gate.Result) error {
 	var out strings.Builder
 	block := func(status string, lines ...string) {
 		for _, line := range lines {
-			fmt.Fprintf(&out, "%-6s%s\n", status, inert(line))
+			fmt.Fprintf(&out, "%-6s%s\n", status, words.OneLine(line))
 			status = ""
 		}
 		out.WriteString("\n")
@@ -77,10 +77,10 @@ func poolLines(pool gate.Pool, findings []gate.Finding) []string {
 func poolFacts(pool gate.Pool) []string {
 	facts := []string{pool.Term, "Releases nothing", scope(pool)}
 	if pool.ReleasedInstances > 0 {
-		facts[1] = "Releases " + amount(pool.ReleasedInstances, "instance")
+		facts[1] = "Releases " + words.Amount(pool.ReleasedInstances, "instance")
 	}
 	if pool.WaivedInstances > 0 {
-		facts = append(facts, number(pool.WaivedInstances)+" more waived")
+		facts = append(facts, words.Number(pool.WaivedInstances)+" more waived")
 	}
 	return facts
 }
@@ -96,7 +96,7 @@ func monthlyCost(pool gate.Pool) string {
 	if pool.MonthlyCost == nil {
 		return "unpriced"
 	}
-	return dollars(pool.MonthlyCost.Before) + " -> " + dollars(pool.MonthlyCost.After)
+	return words.Dollars(pool.MonthlyCost.Before) + " -> " + words.Dollars(pool.MonthlyCost.After)
 }
 
 func evidenceLine(pool gate.Pool) string {
@@ -131,7 +131,7 @@ func findingLines(finding gate.Finding) []string {
 func waiverLine(waiver gate.Waiver) string {
 	limit := ""
 	if waiver.UpTo != nil {
-		limit = ", up to " + number(*waiver.UpTo)
+		limit = ", up to " + words.Number(*waiver.UpTo)
 	}
 	return fmt.Sprintf("[%s] %s%s, expires %s: %s", waiver.Rule, waiver.Address, limit, strings.TrimSuffix(waiver.Expires, "T00:00:00Z"), waiver.Reason)
 }
@@ -141,5 +141,5 @@ func verdictLine(result gate.Result) string {
 		return "Could not judge the plan."
 	}
 	verdict := map[string]string{gate.Allow: "Allowed", gate.Deny: "Denied"}[result.Verdict]
-	return fmt.Sprintf("%s: %s, %s.", verdict, usage.Count(result.Count(gate.Deny), "denial"), usage.Count(result.Count(gate.Warn), "warning"))
+	return fmt.Sprintf("%s: %s, %s.", verdict, words.Count(result.Count(gate.Deny), "denial"), words.Count(result.Count(gate.Warn), "warning"))
 }

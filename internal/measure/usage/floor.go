@@ -6,6 +6,9 @@ import (
 	"math"
 	"slices"
 	"time"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/decimal"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 )
 
 // DefaultWindowDays is the length of a window that sets none.
@@ -132,7 +135,7 @@ func (f *Floor) summarize() {
 			f.Value, f.Peak, f.Mean = min(f.Value, hour.Min), max(f.Peak, hour.Mean), f.Mean+hour.Mean
 		}
 	}
-	f.Mean = Round(f.Mean / float64(f.Hours))
+	f.Mean = decimal.Round(f.Mean / float64(f.Hours))
 	for i, hour := range f.Demand {
 		switch {
 		case !hour.Present:
@@ -148,7 +151,9 @@ func (f *Floor) summarize() {
 
 func (f *Floor) caveats(resolution Resolution, window Window) []string {
 	var caveats []string
-	add := func(format string, hours int) { caveats = append(caveats, fmt.Sprintf(format, Count(hours, "hour"))) }
+	add := func(format string, hours int) {
+		caveats = append(caveats, fmt.Sprintf(format, words.Count(hours, "hour")))
+	}
 	if len(f.Demand) < window.Days*24 {
 		add("The data begins inside the window, which is cut to %s.", len(f.Demand))
 	}
@@ -165,7 +170,7 @@ func (f *Floor) caveats(resolution Resolution, window Window) []string {
 	}
 	if f.Value == 0 && f.WithoutLowest != nil {
 		caveats = append(caveats, fmt.Sprintf("The floor is 0 because of %s, the first at %s. Without them it is %v.",
-			Count(f.HoursAtFloor, "hour"), stamp(f.LowestHours[0]), *f.WithoutLowest))
+			words.Count(f.HoursAtFloor, "hour"), stamp(f.LowestHours[0]), *f.WithoutLowest))
 	}
 	return caveats
 }

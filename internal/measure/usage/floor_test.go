@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/decimal"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
@@ -55,7 +56,7 @@ func TestHistorySurvivesEncoding(t *testing.T) {
 		for _, mean := range rapid.SliceOf(rapid.Float64Range(-100, 1e6)).Draw(t, "means") {
 			hour := usage.Hour{}
 			if mean >= 0 {
-				hour = usage.Hour{Min: usage.Round(mean / 3), Mean: usage.Round(mean), Present: true}
+				hour = usage.Hour{Min: decimal.Round(mean / 3), Mean: decimal.Round(mean), Present: true}
 			}
 			want.Hours = append(want.Hours, hour)
 		}

@@ -11,6 +11,8 @@ import (
 	"math"
 	"strings"
 	"time"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/decimal"
 )
 
 const (
@@ -66,7 +68,7 @@ func (h History) Floor() float64 {
 func (h History) Instances(quantity float64) map[string]int64 {
 	instances := map[string]int64{}
 	for instanceType, units := range h.UnitsPerInstance {
-		instances[instanceType] = int64(math.Floor(Round(quantity)/units + 1e-9))
+		instances[instanceType] = int64(math.Floor(decimal.Round(quantity)/units + 1e-9))
 	}
 	return instances
 }
@@ -78,7 +80,7 @@ func (h History) Encode() (string, error) {
 		if !hour.Present {
 			hour = Hour{Min: ignoredHour, Mean: ignoredHour}
 		}
-		stored.Means, stored.Dips = append(stored.Means, hour.Mean), append(stored.Dips, Round(hour.Mean-hour.Min))
+		stored.Means, stored.Dips = append(stored.Means, hour.Mean), append(stored.Dips, decimal.Round(hour.Mean-hour.Min))
 	}
 	var packed bytes.Buffer
 	writer := zlib.NewWriter(&packed)
@@ -97,7 +99,7 @@ func DecodeHistory(text string) (History, error) {
 	history := History{Unit: stored.Unit, UnitsPerInstance: stored.UnitsPerInstance, Start: stored.Start, Hours: make([]Hour, len(stored.Means))}
 	for i, mean := range stored.Means {
 		if mean != ignoredHour {
-			history.Hours[i] = Hour{Min: Round(mean - stored.Dips[i]), Mean: mean, Present: true}
+			history.Hours[i] = Hour{Min: decimal.Round(mean - stored.Dips[i]), Mean: mean, Present: true}
 		}
 	}
 	if floor := history.Floor(); floor < 0 || math.IsInf(floor, 1) {

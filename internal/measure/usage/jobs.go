@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/decimal"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 )
 
 // StillRunning is the End of a job that had not ended when it was exported.
@@ -83,7 +86,7 @@ func (s *JobSum) Series() (Series, error) {
 			}
 			least, area, at = min(least, level), area+float64(level)*float64(next-at), next
 		}
-		series.Hours[i] = Hour{Min: float64(least) / 1e6, Mean: Round(area / hourSeconds / 1e6), Present: true}
+		series.Hours[i] = Hour{Min: float64(least) / 1e6, Mean: decimal.Round(area / hourSeconds / 1e6), Present: true}
 	}
 	return series, nil
 }
@@ -116,10 +119,10 @@ func (s *JobSum) changes() (changes []change, caveats []string) {
 	}
 	slices.SortFunc(changes, func(a, b change) int { return cmp.Compare(a.at, b.at) })
 	if repeats > 0 {
-		caveats = append(caveats, fmt.Sprintf("A job ID counts once at a time: %s overlapped another.", Count(repeats, "record")))
+		caveats = append(caveats, fmt.Sprintf("A job ID counts once at a time: %s overlapped another.", words.Count(repeats, "record")))
 	}
 	if running > 0 {
-		caveats = append(caveats, fmt.Sprintf("%s with no end counted as running until the data ends.", Count(running, "job")))
+		caveats = append(caveats, fmt.Sprintf("%s with no end counted as running until the data ends.", words.Count(running, "job")))
 	}
 	return changes, caveats
 }

@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/decimal"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
@@ -36,7 +37,7 @@ func TestConcurrencyMatchesACountAtEveryStep(t *testing.T) {
 			for _, value := range level[i*perHour : (i+1)*perHour] {
 				least, mean = min(least, value), mean+value/perHour
 			}
-			if got.Min != usage.Round(least) || math.Abs(got.Mean-mean) > 1e-6 {
+			if got.Min != decimal.Round(least) || math.Abs(got.Mean-mean) > 1e-6 {
 				t.Fatalf("hour %d: got %+v, want %v and %v", i, got, least, mean)
 			}
 		}

@@ -7,6 +7,9 @@ import (
 	"math"
 	"slices"
 	"time"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/decimal"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 )
 
 // ErrUnordered means that a series repeats a time or changes direction. A SampleSorter takes such samples.
@@ -190,7 +193,7 @@ func (h *hourSum) result() Hour {
 		least = max(least, h.minimums)
 		mean = max(mean, least, h.means+h.strays*h.finest/hourSeconds)
 	}
-	return Hour{Min: Round(least), Mean: Round(mean), Present: true}
+	return Hour{Min: decimal.Round(least), Mean: decimal.Round(mean), Present: true}
 }
 
 // Empty reports whether no sample was added.
@@ -224,7 +227,7 @@ func (s *SampleSum) Series() (Series, error) {
 	}
 	if unaligned > 0 {
 		series.Caveats = append(series.Caveats, fmt.Sprintf(
-			"In %s the series' timestamps do not align, so the minimum is the sum of each series' own.", Count(unaligned, "hour")))
+			"In %s the series' timestamps do not align, so the minimum is the sum of each series' own.", words.Count(unaligned, "hour")))
 	}
 	return series, err
 }
@@ -256,12 +259,4 @@ func checkHourly(hours []int64) error {
 			(time.Duration(gaps[(len(gaps)-1)/2]) * time.Hour).Hours())
 	}
 	return nil
-}
-
-// Count writes a number with its noun.
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

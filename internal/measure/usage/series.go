@@ -11,6 +11,8 @@ import (
 	"math"
 	"slices"
 	"time"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/decimal"
 )
 
 // Limits on what a source may hold. They are far above real use.
@@ -99,7 +101,7 @@ func (h Hourly) Series(start, end time.Time, resolution Resolution) (Series, err
 	series, err := newSeries(start.Unix()/hourSeconds, end.Unix()/hourSeconds, resolution)
 	for i := range series.Hours {
 		hour := h[series.Start.Unix()+int64(i)*hourSeconds]
-		series.Hours[i] = Hour{Min: Round(hour.Min), Mean: Round(hour.Mean), Present: hour.Present}
+		series.Hours[i] = Hour{Min: decimal.Round(hour.Min), Mean: decimal.Round(hour.Mean), Present: hour.Present}
 	}
 	return series, err
 }
@@ -115,9 +117,3 @@ func newSeries(first, end int64, resolution Resolution) (Series, error) {
 }
 
 func micros(value float64) int64 { return int64(math.Round(value * 1e6)) }
-
-// Round drops the noise of adding fractions, so that ten tenths of a GPU are one GPU.
-func Round(value float64) float64 { return math.Round(value*1e6) / 1e6 }
-
-// Whole rounds down, after Round.
-func Whole(value float64) int64 { return int64(math.Floor(Round(value))) }

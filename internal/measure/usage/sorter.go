@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 )
 
 // MaxUnordered is how many samples or jobs can be held for sorting.
@@ -58,12 +60,12 @@ func (s *SampleSorter) Series() (Series, error) {
 	}
 	series, err := s.SampleSum.Series()
 	if repeats > 0 {
-		series.Caveats = append(series.Caveats, fmt.Sprintf("Repeats count once: %s left out.", Count(repeats, "row")))
+		series.Caveats = append(series.Caveats, fmt.Sprintf("Repeats count once: %s left out.", words.Count(repeats, "row")))
 	}
 	if conflicts > 0 {
 		series.Caveats = append(series.Caveats, fmt.Sprintf(
 			"Where rows share a time and labels but differ in value, only the lowest counts: %s left out. If they should add up, give each series a label.",
-			Count(conflicts, "row")))
+			words.Count(conflicts, "row")))
 	}
 	return series, err
 }

@@ -1,0 +1,48 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
+)
+
+var backtestHeader = []string{"Term", "Bought", "Rule", "Saving", "Of hindsight", "Lost", "Worst loss"}
+
+// Backtest writes the outcomes as a table for a terminal.
+func Backtest(w io.Writer, b decide.Backtest) error {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(table, "A decision every %d days, knowing the %d before it. Savings are of the on-demand cost.\n\n",
+		b.EveryDays, b.LookbackDays)
+	fmt.Fprintln(table, strings.Join(backtestHeader, "\t"))
+	for _, row := range backtestRows(b) {
+		fmt.Fprintln(table, strings.Join(row, "\t"))
+	}
+	for _, caveat := range b.Caveats {
+		fmt.Fprintln(table, "Note:", words.OneLine(caveat))
+	}
+	return table.Flush()
+}
+
+func backtestRows(b decide.Backtest) [][]string {
+	var rows [][]string
+	for _, outcome := range b.Results {
+		bought := "at once"
+		if outcome.Tranches {
+			bought = "in tranches"
+		}
+		rows = append(rows, []string{
+			fmt.Sprintf("%d days", outcome.TermDays),
+			bought,
+			outcome.Rule,
+			words.Percent(outcome.SavingShare),
+			words.Percent(outcome.HindsightShare),
+			fmt.Sprintf("%d of %d", outcome.Losses, outcome.Commitments),
+			fmt.Sprintf("%.0f", outcome.WorstLoss),
+		})
+	}
+	return rows
+}

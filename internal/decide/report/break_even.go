@@ -1,0 +1,43 @@
+// Package report renders what was decided from a floor: as text, or as one HTML page.
+package report
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure"
+	measurereport "github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/report"
+)
+
+// Floor writes a measurement for a terminal, with its break-even if there is one.
+func Floor(w io.Writer, m measure.Measurement, b *decide.BreakEven) error {
+	var advice measurereport.Advice
+	if b != nil {
+		advice = measurereport.Advice{Facts: breakEvenFacts(*b, m.Unit), Caveats: b.Caveats}
+	}
+	return measurereport.Text(w, m, advice)
+}
+
+// breakEvenFacts takes a break-even that was worked out from a history.
+func breakEvenFacts(b decide.BreakEven, unit catalog.Unit) []measurereport.Fact {
+	var facts []measurereport.Fact
+	add := func(label, text string) { facts = append(facts, measurereport.Fact{Label: label, Text: text}) }
+	amount := func(value *float64) string { return words.Amount(*value, string(unit)) }
+
+	add("Break-even", fmt.Sprintf("%s utilization (discount %s); commit for at most %d months",
+		words.Percent(b.BreakEvenUtilization), words.Percent(b.Discount), b.MaxTermMonths))
+	add("Commit", measurereport.Quantity(*b.RecommendedQuantity, unit, b.RecommendedInstances))
+	if b.Utilization != nil && b.CostShare != nil {
+		add("Outcome", fmt.Sprintf("%s would have been %s used, at %s of the on-demand cost",
+			amount(b.Quantity), words.Percent(*b.Utilization), words.Percent(*b.CostShare)))
+	}
+	add("Forecast", amount(b.ForecastQuantity)+" by the trend; advice only, since the gate holds to the floor")
+	if b.OptimalCostShare != nil {
+		add("Hindsight", fmt.Sprintf("%s, at %s of the on-demand cost",
+			amount(b.OptimalQuantity), words.Percent(*b.OptimalCostShare)))
+	}
+	return facts
+}
