@@ -32,7 +32,17 @@ type Behavior struct {
 	SlowPayment     bool `json:"slow_payment"`
 	FailPayment     bool `json:"fail_payment"`
 	SegmentedOffers bool `json:"segmented_offers"`
-	FailShares      bool `json:"fail_shares"`
+	// SameDayOffers adds two offers that start in 30 minutes: one shorter than asked, and one longer.
+	SameDayOffers bool `json:"same_day_offers"`
+	// FirstOfferDays is the fewest days from now at which the other offers start.
+	FirstOfferDays int `json:"first_offer_days"`
+
+	FailShares bool `json:"fail_shares"`
+	// ShareDelayMinutes is how long an association stays ASSOCIATING.
+	ShareDelayMinutes int `json:"share_delay_minutes"`
+	// AccessDelayMinutes is how long a consumer sees a share before it sees the share's resources.
+	AccessDelayMinutes int `json:"access_delay_minutes"`
+
 	// NotEnrolled is for Cost Optimization Hub and Compute Optimizer.
 	NotEnrolled bool `json:"not_enrolled"`
 
@@ -67,13 +77,18 @@ const (
 	UnsharingFreesSlots     Doubt = "unsharing_frees_slots"
 	GroupsRefuseOtherKinds  Doubt = "groups_refuse_other_kinds"
 	EndedMembersLeaveGroups Doubt = "ended_members_leave_groups"
+	DeliveryRestampsStart   Doubt = "delivery_restamps_start"
+	OneModificationAtATime  Doubt = "one_modification_at_a_time"
+	FreeQuoteHasNoTerms     Doubt = "free_quote_has_no_terms"
+	EndedShowNoCount        Doubt = "ended_show_no_count"
 )
 
 // Doubts lists every Doubt.
 var Doubts = []Doubt{
-	NoUOrXRequests, ScheduledEndIsFixed, FreeCancelNeedsQuote, FreeQuoteIsAnError, NoShrinkInCommitment, PostponeNeedsStartDate,
-	PostponeRefusesDate, UnknownIDListsNothing, StateErrorsAreGeneric, OnlyFreeSlotsMove, SplitStartsPending, LoanStaysInTotal,
-	UnsharingFreesSlots, GroupsRefuseOtherKinds, EndedMembersLeaveGroups,
+	NoUOrXRequests, ScheduledEndIsFixed, FreeCancelNeedsQuote, FreeQuoteIsAnError, NoShrinkInCommitment,
+	PostponeNeedsStartDate, PostponeRefusesDate, UnknownIDListsNothing, StateErrorsAreGeneric, OnlyFreeSlotsMove,
+	SplitStartsPending, LoanStaysInTotal, UnsharingFreesSlots, GroupsRefuseOtherKinds, EndedMembersLeaveGroups,
+	DeliveryRestampsStart, OneModificationAtATime, FreeQuoteHasNoTerms, EndedShowNoCount,
 }
 
 func (b Behavior) validate() error {
@@ -82,7 +97,9 @@ func (b Behavior) validate() error {
 			return fmt.Errorf("otherwise has %q: use any of %s", doubt, Doubts)
 		}
 	}
-	if min(b.VCPUQuota, b.LagReads, b.MaxPageSize, b.ListEndedDays, b.GrantedCommitmentDays, b.DeliverShort) < 0 {
+	least := min(b.VCPUQuota, b.LagReads, b.MaxPageSize, b.ListEndedDays, b.GrantedCommitmentDays, b.DeliverShort,
+		b.FirstOfferDays, b.ShareDelayMinutes, b.AccessDelayMinutes)
+	if least < 0 {
 		return fmt.Errorf("no number may be negative: %+v", b)
 	}
 	return nil
@@ -96,13 +113,17 @@ func (s *Sandbox) Behave(change func(*Behavior)) {
 	defer s.mu.Unlock()
 	s.catchUp(s.now())
 	change(&s.behavior)
+	// The change may free what was waiting, such as a delayed delivery.
+	s.nextDeadline = time.Time{}
+	s.catchUp(s.now())
 }
 
-// Advance moves the clock forward, and returns the new time.
+// Advance moves the clock forward, and returns the new time. A minute is enough for listings to stop lagging.
 func (s *Sandbox) Advance(by time.Duration) time.Time {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.offset += by; by >= time.Minute {
+	s.offset += by
+	if by >= time.Minute {
 		for _, r := range s.reservations {
 			r.staleUntil = 0
 		}

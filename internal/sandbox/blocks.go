@@ -11,13 +11,38 @@ import (
 
 var blockFamilies = regexp.MustCompile(`^(p4de?|p5|p5en?|p6-b200|p6-b300|trn1|trn2)\.`)
 
-// ultraServers gives the instances in each type of UltraServer.
-var ultraServers = map[string]int{"u-p6e-gb200x36": 9, "u-p6e-gb200x72": 18}
+// ultraServer is what one UltraServer is made of.
+type ultraServer struct {
+	instanceType string
+	instances    int
+}
+
+var ultraServers = map[string]ultraServer{
+	"u-p6e-gb200x36": {"p6e-gb200.36xlarge", 9},
+	"u-p6e-gb200x72": {"p6e-gb200.36xlarge", 18},
+	"u-trn2x64":      {"trn2u.48xlarge", 4},
+}
+
+var ultraServerName = regexp.MustCompile(`^u-([a-z][a-z0-9-]*?)(x\d+)?$`)
+
+// findUltraServer makes up a size for a type that it does not know, since AWS keeps adding types.
+func findUltraServer(name string) (ultraServer, bool) {
+	known, isKnown := ultraServers[name]
+	if isKnown {
+		return known, true
+	}
+	parts := ultraServerName.FindStringSubmatch(name)
+	if parts == nil {
+		return ultraServer{}, false
+	}
+	family := parts[1]
+	return ultraServer{instanceType: family + ".48xlarge", instances: 4}, true
+}
 
 // offer is a block, or an extension of one, for sale.
 type offer struct {
 	account      string
-	made         time.Time
+	expires      time.Time
 	instanceType string
 	count        int
 	ultraServer  string
@@ -109,37 +134,119 @@ func (o offer) parts() []offer {
 	return parts
 }
 
-func describeBlockOfferings(s *Sandbox, c *call) error {
-	length, earliest, latest := c.blockLength("CapacityDurationHours"), c.time("StartDateRange"), c.time("EndDateRange")
-	shape := offer{account: c.Account, made: c.now, instanceType: c.form.Get("InstanceType"), ultraServer: c.form.Get("UltraserverType")}
-	if shape.ultraServer != "" {
-		shape.servers = c.count("UltraserverCount")
-		shape.instanceType, shape.count = "p6e-gb200.36xlarge", shape.servers*ultraServers[shape.ultraServer]
-	} else {
+const (
+	// blockChangeover is the time of day, in UTC, at which blocks end and regular ones start.
+	blockChangeover = 11*time.Hour + 30*time.Minute
+	shortestNotice  = 30 * time.Minute
+	longestNotice   = 56 * day
+	offerLife       = time.Hour
+)
+
+// search is a request for offers. Its shape is an offer with no zone, dates or fee.
+type search struct {
+	shape                    offer
+	length                   time.Duration
+	earliestStart, latestEnd time.Time
+}
+
+func readSearch(c *call) (search, error) {
+	q := search{
+		length:        c.blockLength("CapacityDurationHours"),
+		earliestStart: c.time("StartDateRange"),
+		latestEnd:     c.time("EndDateRange"),
+		shape:         offer{account: c.Account, expires: c.now.Add(offerLife), ultraServer: c.form.Get("UltraserverType")},
+	}
+	var offered bool
+	if q.shape.ultraServer == "" {
 		c.required("InstanceCount")
-		shape.count = c.number("InstanceCount", 1, 64)
+		q.shape.count = c.number("InstanceCount", 1, 64)
+		q.shape.instanceType = c.form.Get("InstanceType")
+		offered = blockFamilies.MatchString(q.shape.instanceType)
+	} else {
+		var server ultraServer
+		server, offered = findUltraServer(q.shape.ultraServer)
+		q.shape.servers = c.count("UltraserverCount")
+		q.shape.count = q.shape.servers * server.instances
+		q.shape.instanceType = server.instanceType
 	}
 	if c.malformed != nil {
-		return c.malformed
+		return q, c.malformed
 	}
-	if shape.count == 0 || shape.ultraServer == "" && !blockFamilies.MatchString(shape.instanceType) {
-		return invalid("InvalidParameterValue", "Capacity Blocks are not offered for %s%s.", c.form.Get("InstanceType"), shape.ultraServer)
+	if !offered {
+		asked := cmp.Or(q.shape.ultraServer, q.shape.instanceType)
+		return q, invalid("InvalidParameterValue", "Capacity Blocks are not offered for %s.", asked)
+	}
+	return q, nil
+}
+
+func (q search) offer(start, end time.Time, z zone, priceFactor float64) offer {
+	o := q.shape
+	o.start = start
+	o.end = end
+	o.zone = z
+	o.fee = fee(o.instanceType, o.count, end.Sub(start), priceFactor)
+	return o
+}
+
+func (s *Sandbox) canOffer(c *call, q search, o offer) bool {
+	startsTooSoon := o.start.Before(q.earliestStart)
+	endsTooLate := !q.latestEnd.IsZero() && o.end.After(q.latestEnd)
+	return !startsTooSoon && !endsTooLate && s.checkBlockRoom(c, o) == nil
+}
+
+// regularOffers start on the first three days that fit, each in another zone. The second is the cheapest.
+func (s *Sandbox) regularOffers(c *call, q search) []offer {
+	priceFactors := []float64{1.1, 1, 1.05}
+	notice := max(shortestNotice, time.Duration(s.behavior.FirstOfferDays)*day)
+	today := c.now.Truncate(day).Add(blockChangeover)
+	var offers []offer
+	for start := today; start.Sub(c.now) <= longestNotice && len(offers) < len(priceFactors); start = start.Add(day) {
+		o := q.offer(start, start.Add(q.length), zone(len(offers)+1), priceFactors[len(offers)])
+		if start.Sub(c.now) < notice || !s.canOffer(c, q, o) {
+			continue
+		}
+		o.segmented = s.behavior.SegmentedOffers && len(offers) == 1 && o.servers == 0
+		offers = append(offers, o)
+	}
+	return offers
+}
+
+// sameDayOffers start as soon as can be, and end at the changeovers on either side of the length that was asked for.
+func (s *Sandbox) sameDayOffers(c *call, q search) []offer {
+	start := c.now.Add(shortestNotice + time.Minute - time.Second).Truncate(time.Minute)
+	if start.Sub(start.Truncate(day)) == blockChangeover {
+		// That would be a regular offer, of just the length asked for.
+		start = start.Add(time.Minute)
+	}
+	earlierEnd := start.Add(q.length - blockChangeover).Truncate(day).Add(blockChangeover)
+	var offers []offer
+	for _, end := range []time.Time{earlierEnd, earlierEnd.Add(day)} {
+		o := q.offer(start, end, 1, 1)
+		o.expires = start
+		if s.canOffer(c, q, o) {
+			offers = append(offers, o)
+		}
+	}
+	return offers
+}
+
+func describeBlockOfferings(s *Sandbox, c *call) error {
+	q, err := readSearch(c)
+	if err != nil {
+		return err
 	}
 	if err := s.takeSearch(c); err != nil {
 		return err
 	}
+	offers := s.regularOffers(c, q)
+	if s.behavior.SameDayOffers {
+		offers = append(offers, s.sameDayOffers(c, q)...)
+	}
 	var listed []offerXML
-	factors := []float64{1.1, 1, 1.05}
-	for start := c.now.Truncate(day).Add(11*time.Hour + 30*time.Minute); len(listed) < len(factors) && start.Sub(c.now) <= 56*day; start = start.Add(day) {
-		o := shape
-		o.start, o.end, o.zone = start, start.Add(length), zone(len(listed)+1)
-		if o.start.Sub(c.now) < 30*time.Minute || o.start.Before(earliest) || !latest.IsZero() && o.end.After(latest) || s.checkBlockRoom(c, o) != nil {
-			continue
-		}
-		o.fee = fee(o.instanceType, o.count, length, factors[len(listed)])
-		o.segmented = s.behavior.SegmentedOffers && len(listed) == 1 && o.servers == 0
+	for _, o := range offers {
 		id := s.newID("cbr")
-		s.offers[id], listed = o, append(listed, o.render(c, id))
+		s.offers[id] = o
+		listed = append(listed, o.render(c, id))
 	}
 	return replyXML(c, struct {
 		Offers []offerXML `xml:"capacityBlockOfferingSet>item"`
@@ -176,7 +283,7 @@ func (s *Sandbox) findOffer(c *call, parameter string) (offer, error) {
 		return o, c.malformed
 	case !found || o.account != c.Account || (o.extends == nil) != (c.Action == "PurchaseCapacityBlock"):
 		return o, invalid("InvalidCapacityBlockOfferingIdNotFound", "The offering was not found.")
-	case c.now.Sub(o.made) > time.Hour:
+	case c.now.After(o.expires):
 		return o, invalid("InvalidCapacityBlockOfferingIdExpired", "The offering has expired.")
 	}
 	return o, s.checkBlockRoom(c, o)

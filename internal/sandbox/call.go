@@ -11,8 +11,6 @@ import (
 	"time"
 )
 
-const requestID = "00000000-0000-4000-8000-000000000000"
-
 // Call is one request that the sandbox has had.
 type Call struct {
 	Account string `json:"account"`
@@ -20,6 +18,12 @@ type Call struct {
 	Service string `json:"service"`
 	Action  string `json:"action"`
 	Error   string `json:"error,omitempty"`
+	// RequestID is the ID that the reply carried. No two calls have the same.
+	RequestID string `json:"request_id"`
+	// Listed is how many reservations a DescribeCapacityReservations returned.
+	Listed int `json:"listed,omitempty"`
+	// Whole is true for a DescribeCapacityReservations with neither IDs nor filters.
+	Whole bool `json:"whole,omitempty"`
 }
 
 type call struct {

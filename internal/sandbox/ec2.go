@@ -49,10 +49,9 @@ var ec2Service = service{
 	},
 	fail: func(c *call, err *apiError) {
 		_ = encodeXML(c, "Response", struct {
-			Code      string `xml:"Errors>Error>Code"`
-			Message   string `xml:"Errors>Error>Message"`
-			RequestID string `xml:"RequestID"`
-		}{err.code, err.message, requestID})
+			Code    string `xml:"Errors>Error>Code"`
+			Message string `xml:"Errors>Error>Message"`
+		}{err.code, err.message})
 	},
 	throttled: apiError{http.StatusServiceUnavailable, "RequestLimitExceeded", "Request limit exceeded."},
 	internal:  apiError{http.StatusInternalServerError, "InternalError", "An internal error has occurred."},

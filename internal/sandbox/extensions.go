@@ -37,7 +37,7 @@ func (s *Sandbox) checkExtendable(c *call, r *reservation) error {
 		return s.refuse("Only an active or scheduled Capacity Block can be extended.")
 	case left > 57*day || left < time.Hour:
 		return s.refuse("A Capacity Block can be extended from 57 days to 1 hour before its end.")
-	case slices.ContainsFunc(s.extensions, func(e *extension) bool { return e.extends == r && e.status == paymentPending }):
+	case slices.ContainsFunc(s.unpaid, func(e *extension) bool { return e.extends == r }):
 		return s.refuse("An extension is awaiting payment.")
 	}
 	return nil
@@ -56,7 +56,7 @@ func describeExtensionOfferings(s *Sandbox, c *call) error {
 		return err
 	}
 	o := offer{
-		account: c.Account, made: c.now, extends: r, instanceType: r.instanceType, count: r.wanted, zone: r.zone,
+		account: c.Account, expires: c.now.Add(offerLife), extends: r, instanceType: r.instanceType, count: r.wanted, zone: r.zone,
 		start: r.end, end: r.end.Add(length), fee: fee(r.instanceType, r.wanted, length, 1),
 	}
 	var listed []extensionXML
@@ -83,21 +83,29 @@ func purchaseExtension(s *Sandbox, c *call) error {
 	o.start, o.end = o.extends.end, o.extends.end.Add(o.end.Sub(o.start))
 	e := &extension{offer: o, offerID: c.form.Get("CapacityBlockExtensionOfferingId"), status: paymentPending, bought: c.now}
 	s.extensions = append(s.extensions, e)
+	s.unpaid = append(s.unpaid, e)
 	s.record(Extension, o.extends, o.count, o.fee)
 	return replyXML(c, struct {
 		Extensions []extensionXML `xml:"capacityBlockExtensionSet>item"`
 	}{[]extensionXML{e.render()}})
 }
 
-func (s *Sandbox) settleExtension(e *extension, now time.Time) {
-	switch {
-	case e.status != paymentPending || !s.paymentDue(e.seen, e.bought, now):
-	case s.behavior.FailPayment:
-		e.status = paymentFailed
-		s.record(Unpaid, e.extends, e.count, e.fee)
-	default:
-		e.status, e.extends.end = "payment-succeeded", e.end
+func (s *Sandbox) settleExtensions(now time.Time) {
+	var stillUnpaid []*extension
+	for _, e := range s.unpaid {
+		switch {
+		case !s.paymentDue(e.seen, e.bought, now):
+			stillUnpaid = append(stillUnpaid, e)
+		case s.behavior.FailPayment:
+			e.status = paymentFailed
+			s.record(Unpaid, e.extends, e.count, e.fee)
+		default:
+			e.status = "payment-succeeded"
+			s.touch(e.extends)
+			e.extends.end = e.end
+		}
 	}
+	s.unpaid = stillUnpaid
 }
 
 func describeExtensionHistory(s *Sandbox, c *call) error {

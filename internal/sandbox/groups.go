@@ -143,6 +143,9 @@ func describeGroup(_ *Sandbox, _ *call, g *group, _ groupRequest) (groupReply, e
 }
 
 func updateGroup(s *Sandbox, c *call, g *group, in groupRequest) (groupReply, error) {
+	if overTagLimit(g.tags, in.Tags) {
+		return groupReply{}, invalid("BadRequestException", "A group can have at most %d tags.", maxTags)
+	}
 	if in.Description != nil {
 		if !groupDescription.MatchString(*in.Description) {
 			return groupReply{}, invalid("BadRequestException", "The description is not valid.")

@@ -17,8 +17,9 @@ func (s *Sandbox) running(r *reservation) []*instance {
 	return slices.DeleteFunc(slices.Clone(s.instances), func(i *instance) bool { return i.in != r })
 }
 
-func (i *instance) leave() {
+func (s *Sandbox) leave(i *instance) {
 	if i.in != nil {
+		s.touch(i.in)
 		i.in.used--
 		i.in = nil
 	}
@@ -31,7 +32,7 @@ func (s *Sandbox) evict(r *reservation, count int, terminate bool) {
 	}
 	s.record(map[bool]Event{false: Displaced, true: Terminated}[terminate], r, count, 0)
 	for _, i := range s.running(r)[:count] {
-		i.leave()
+		s.leave(i)
 		i.terminated = terminate
 	}
 }
@@ -39,6 +40,7 @@ func (s *Sandbox) evict(r *reservation, count int, terminate bool) {
 func (s *Sandbox) launch(account, region, instanceType string, z zone, in *reservation) *instance {
 	i := &instance{id: s.newID("i"), owner: account, region: region, instanceType: instanceType, zone: z, in: in}
 	if in != nil {
+		s.touch(in)
 		in.used++
 		i.zone = in.zone
 	}
@@ -50,12 +52,13 @@ func (s *Sandbox) launch(account, region, instanceType string, z zone, in *reser
 func (s *Sandbox) Occupy(id string, used int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	defer s.commit()
 	r := s.byID(id)
 	for r.used < min(used, r.total) {
 		s.launch(r.owner, r.region, r.instanceType, r.zone, r)
 	}
 	for _, i := range s.running(r)[min(used, r.used):] {
-		i.leave()
+		s.leave(i)
 		i.terminated = true
 	}
 }
@@ -83,8 +86,8 @@ func runInstances(s *Sandbox, c *call) error {
 	}
 	z := c.zone(c.form.Get("Placement.AvailabilityZone"), "")
 	var slots []*reservation
+	g := s.findGroup(c, t.group)
 	for _, r := range s.reservations {
-		g := s.findGroup(c, t.group)
 		aimed := r.id == t.reservation || g != nil && slices.Contains(g.members, r) || t.reservation+t.group == "" && t.preference != "none" && r.match == "open"
 		if aimed && r.state == active && s.visible(c, r) && r.instanceType == t.instanceType && (z == 0 || z == r.zone) {
 			slots = append(slots, slices.Repeat([]*reservation{r}, r.free())...)
@@ -139,7 +142,7 @@ func terminateInstances(s *Sandbox, c *call) error {
 	}
 	var ended []instanceXML
 	for _, i := range s.ownInstances(c) {
-		i.leave()
+		s.leave(i)
 		i.terminated, ended = true, append(ended, i.render())
 	}
 	return replyXML(c, instancesXML{ended})

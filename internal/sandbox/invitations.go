@@ -3,7 +3,7 @@ package sandbox
 import "slices"
 
 func (l *link) invitationJSON(sh *share) invitationJSON {
-	return invitationJSON{l.invitationARN, sh.arn, sh.owner, l.entity, l.invited.Unix(), l.invitation}
+	return invitationJSON{l.invitationARN, sh.arn, sh.owner, l.entity, l.made.Unix(), l.invitation}
 }
 
 func getInvitations(s *Sandbox, c *call, in ramRequest) (reply ramReply, err error) {
@@ -31,7 +31,9 @@ func answerInvitation(s *Sandbox, c *call, in ramRequest) (ramReply, error) {
 			if was := map[string]string{"ACCEPTED": "AlreadyAccepted", "REJECTED": "AlreadyRejected", "EXPIRED": "Expired"}[l.invitation]; was != "" {
 				return ramReply{}, invalid("ResourceShareInvitation"+was+"Exception", "The invitation is %s.", l.invitation)
 			}
-			if l.invitation = "ACCEPTED"; c.Action == "RejectResourceShareInvitation" {
+			l.invitation = "ACCEPTED"
+			l.accepted = c.now
+			if c.Action == "RejectResourceShareInvitation" {
 				l.invitation, l.status = "REJECTED", dissociated
 			}
 			return ramReply{Invitation: new(l.invitationJSON(sh))}, nil

@@ -50,6 +50,15 @@ type Holding struct {
 	Start        time.Time         `json:"start"`
 	End          time.Time         `json:"end,omitzero"`
 	Tags         map[string]string `json:"tags"`
+	// Zone is the zone's ID.
+	Zone    string `json:"zone"`
+	Match   string `json:"match"`
+	IsBlock bool   `json:"is_block"`
+	// Wanted is the count that was first bought or requested. It is 0 for a split's destination and for a loan.
+	Wanted int `json:"wanted"`
+	// Lent is what a source has lent, which Total leaves out. Lender is the ID of a loan's source.
+	Lent   int    `json:"lent"`
+	Lender string `json:"lender,omitempty"`
 }
 
 func (s *Sandbox) record(event Event, r *reservation, count int, amount float64) {
@@ -80,6 +89,7 @@ func (s *Sandbox) Holdings() []Holding {
 		all = append(all, Holding{
 			ID: r.id, Account: r.owner, Region: r.region, InstanceType: r.instanceType, State: r.state, Live: r.live(),
 			Total: r.total, Used: r.used, Start: r.start, End: r.end, Tags: maps.Clone(r.tags[r.owner]),
+			Zone: r.zone.id(r.region), Match: r.match, IsBlock: r.isBlock, Wanted: r.wanted, Lent: r.lent, Lender: r.lender,
 		})
 	}
 	return all

@@ -6,107 +6,186 @@ const (
 	assessmentTime = 5 * day
 	slowPayment    = time.Hour
 	pendingTime    = 5 * time.Minute
+	// restampDelay is how late a delivery that is on time is stamped, under DeliveryRestampsStart.
+	restampDelay = 20 * time.Second
 )
 
-// catchUp makes all that was due by now happen.
+// never is later than any time that the clock can reach.
+var never = time.Date(9999, time.January, 1, 0, 0, 0, 0, time.UTC)
+
+func due(at, now time.Time) bool { return !at.IsZero() && !now.Before(at) }
+
+// catchUp makes all that was due by now happen. It walks every reservation only when some deadline has passed.
 func (s *Sandbox) catchUp(now time.Time) {
-	for _, e := range s.extensions {
-		s.settleExtension(e, now)
+	s.settleExtensions(now)
+
+	waiting := oldestFirst(s.justSeen)
+	s.justSeen = nil
+	if !now.Before(s.nextDeadline) {
+		waiting = s.reservations
+		s.nextDeadline = never
 	}
-	for _, r := range s.reservations {
-		s.adjust(r)
+	for _, r := range waiting {
+		s.settleAdjustment(r, now)
 		for was := ""; was != r.state; {
 			was = r.state
 			s.step(r, now)
 		}
+		s.schedule(r)
+	}
+	s.commit()
+
+	// Without a delay, shares settle at the next RAM call. With one, they settle by the clock.
+	if s.behavior.ShareDelayMinutes > 0 || s.behavior.AccessDelayMinutes > 0 {
+		s.settleShares(now)
 	}
 }
 
-func (s *Sandbox) step(r *reservation, now time.Time) {
-	due := func(at time.Time) bool { return !at.IsZero() && !now.Before(at) }
+// schedule makes sure that catchUp looks at a reservation when time alone would change it.
+func (s *Sandbox) schedule(r *reservation) {
 	switch r.state {
 	case pending:
-		if !r.seen && !due(r.created.Add(pendingTime)) {
-			return
-		}
-		if r.state = active; s.behavior.CreateFailsLater && r.wanted > 0 {
-			s.record(Unpaid, r, r.total, 0)
-			s.finish(r, failed, now)
+		s.wakeAt(r.created.Add(pendingTime))
+	case assessing:
+		s.wakeAt(r.created.Add(assessmentTime))
+	case paymentPending:
+		s.wakeAt(r.created.Add(slowPayment))
+		s.wakeAt(r.start)
+	case scheduled:
+		s.wakeAt(r.start)
+	case active:
+		s.wakeAt(r.end)
+	case cancelling:
+		s.wakeAt(r.commitmentEnd)
+	}
+	if r.postponement != nil {
+		s.wakeAt(r.postponement.created.Add(pendingTime))
+	}
+	if r.endChange != nil {
+		s.wakeAt(r.endChange.asked.Add(pendingTime))
+	}
+}
+
+func (s *Sandbox) wakeAt(deadline time.Time) {
+	if !deadline.IsZero() && deadline.Before(s.nextDeadline) {
+		s.nextDeadline = deadline
+	}
+}
+
+// markSeen notes that a listing has shown a reservation. Passing states last until then, so that clients meet them.
+func (s *Sandbox) markSeen(r *reservation, shown *facts) {
+	if !r.seen {
+		r.seen = true
+		s.justSeen = append(s.justSeen, r)
+	}
+	if r.endChange != nil && shown.endChange == r.endChange {
+		r.endChange.seen = true
+		s.justSeen = append(s.justSeen, r)
+	}
+}
+
+// step moves a reservation to its next state, if that is due.
+func (s *Sandbox) step(r *reservation, now time.Time) {
+	switch r.state {
+	case pending:
+		if r.seen || due(r.created.Add(pendingTime), now) {
+			s.activate(r, now)
 		}
 	case assessing:
-		if decided := r.created.Add(assessmentTime); due(decided) {
+		decided := r.created.Add(assessmentTime)
+		if due(decided, now) {
 			s.decide(r, decided)
 		}
 	case paymentPending:
-		if !s.paymentDue(r.seen, r.created, now) && !due(r.start) {
-			return
-		}
-		if r.state = scheduled; s.behavior.FailPayment {
-			s.record(Unpaid, r, r.wanted, 0)
-			s.finish(r, paymentFailed, now)
+		if s.paymentDue(r.seen, r.created, now) || due(r.start, now) {
+			s.pay(r, now)
 		}
 	case scheduled, delayed:
-		if due(r.start) {
-			s.deliver(r)
+		if due(r.start, now) {
+			s.deliver(r, now)
 		}
 	case active:
-		if due(r.end) {
+		if due(r.end, now) {
 			s.finish(r, expired, r.end)
 		}
 	case cancelling:
-		if due(r.commitmentEnd) {
+		if due(r.commitmentEnd, now) {
 			s.finish(r, cancelled, r.commitmentEnd)
 		}
 	}
 }
 
+func (s *Sandbox) activate(r *reservation, now time.Time) {
+	s.touch(r)
+	// A split's destination wants no new capacity, so it cannot fail for lack of it.
+	if s.behavior.CreateFailsLater && r.wanted > 0 {
+		s.record(Unpaid, r, r.total, 0)
+		s.finish(r, failed, now)
+		return
+	}
+	r.state = active
+}
+
 func (s *Sandbox) paymentDue(seen bool, bought, now time.Time) bool {
-	return seen && !s.behavior.SlowPayment || !now.Before(bought.Add(slowPayment))
+	prompt := seen && !s.behavior.SlowPayment
+	return prompt || due(bought.Add(slowPayment), now)
+}
+
+func (s *Sandbox) pay(r *reservation, now time.Time) {
+	s.touch(r)
+	if s.behavior.FailPayment {
+		s.record(Unpaid, r, r.wanted, 0)
+		s.finish(r, paymentFailed, now)
+		return
+	}
+	r.state = scheduled
 }
 
 func (s *Sandbox) decide(r *reservation, at time.Time) {
+	s.touch(r)
 	if s.behavior.DeclineRequests {
 		s.record(Unpaid, r, r.wanted, 0)
 		s.finish(r, unsupported, at)
 		return
 	}
-	if granted := time.Duration(s.behavior.GrantedCommitmentDays) * day; granted > 0 {
+	granted := time.Duration(s.behavior.GrantedCommitmentDays) * day
+	if granted > 0 {
 		r.commitment = min(r.commitment, granted)
 	}
-	r.state, r.commitmentEnd = scheduled, r.start.Add(r.commitment)
+	r.state = scheduled
+	r.commitmentEnd = r.start.Add(r.commitment)
 }
 
-func (s *Sandbox) deliver(r *reservation) {
-	switch {
-	case r.isBlock:
-		r.state, r.total = active, r.wanted
-	case s.behavior.DelayDelivery:
-		r.state, r.commitmentEnd = delayed, time.Time{}
-	default:
-		r.state, r.total = active, max(1, r.wanted-s.behavior.DeliverShort)
-	}
-}
-
-// adjust answers a postponement, once a listing has shown it as requested.
-func (s *Sandbox) adjust(r *reservation) {
-	q := r.adjustTo
-	if q == nil || !r.seen && s.now().Before(q.created.Add(pendingTime)) {
+func (s *Sandbox) deliver(r *reservation, now time.Time) {
+	s.touch(r)
+	if r.isBlock {
+		r.state = active
+		r.total = r.wanted
 		return
 	}
-	if r.adjustTo, r.adjustment = nil, "rejected"; s.behavior.RejectDateChanges {
+	if s.behavior.DelayDelivery {
+		// AWS waives the commitment when it misses the start.
+		r.state = delayed
+		r.commitmentEnd = time.Time{}
 		return
 	}
-	if added := q.newCommitment - r.commitment; added > 0 {
-		s.record(Commitment, r, r.wanted, added.Hours())
+	if s.otherwise(DeliveryRestampsStart) {
+		r.start = r.start.Add(restampDelay)
+		if r.state == delayed {
+			r.start = now
+		}
 	}
-	r.adjustment, r.start, r.commitment, r.commitmentEnd = "applied", q.newStart, q.newCommitment, q.newStart.Add(q.newCommitment)
+	r.state = active
+	r.total = max(1, r.wanted-s.behavior.DeliverShort)
 }
 
 // finish ends a reservation. Its instances run on outside it, except in a block or a loan.
 func (s *Sandbox) finish(r *reservation, state string, at time.Time) {
-	r.state, r.ended = state, at
-	s.evict(r, r.used, r.isBlock || r.lender != "")
-	if loan := s.byID(r.loanID); loan != nil && loan.live() {
-		s.finish(loan, cancelled, at)
+	s.touch(r)
+	r.state = state
+	r.ended = at
+	if r.adjustment == adjustmentRequested {
+		r.closeAdjustment(adjustmentRejected)
 	}
+	s.evict(r, r.used, r.isBlock || r.isLoan())
 }

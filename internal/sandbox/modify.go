@@ -7,6 +7,9 @@ func modifyReservation(s *Sandbox, c *call) error {
 	if err != nil {
 		return err
 	}
+	if err := s.checkNotAdjusting(r); err != nil {
+		return err
+	}
 	if c.form.Has("QuoteId") || c.form.Has("StartDate") {
 		return s.postpone(c, r)
 	}
@@ -26,7 +29,7 @@ func modifyReservation(s *Sandbox, c *call) error {
 		return s.refuse("The count cannot go down during the commitment.")
 	case setsMatch && match != r.match && r.used > 0:
 		return s.refuse("Match criteria can change only while the reservation is unused.")
-	case !end.IsZero() && (end.Before(r.commitmentEnd) || r.lent > 0):
+	case !end.IsZero() && (end.Before(r.commitmentEnd) || r.lends()):
 		return s.refuse("EndDate may not fall inside the commitment, or be set while capacity is lent.")
 	}
 	if setsEnd {
@@ -45,11 +48,16 @@ func modifyReservation(s *Sandbox, c *call) error {
 		r.total = count
 		s.evict(r, r.used-count, false)
 	}
-	if setsEnd {
-		r.end = end
-	}
 	if setsMatch {
 		r.match = match
+	}
+	if setsEnd && r.commitment > 0 && !end.Equal(r.end) && s.otherwise(OneModificationAtATime) {
+		r.adjustment = adjustmentRequested
+		r.endChange = &endChange{end: end, asked: c.now}
+		return replyAdjusting(c, r)
+	}
+	if setsEnd {
+		r.end = end
 	}
 	return replyTrue(c)
 }
@@ -59,7 +67,7 @@ func cancelReservation(s *Sandbox, c *call) error {
 	switch {
 	case err != nil:
 		return err
-	case r.isBlock || r.lender != "" || r.lent > 0:
+	case r.isBlock || r.lender != "" || r.lends():
 		return s.refuse("A Capacity Block, an interruptible reservation or its source cannot be cancelled.")
 	case r.state == pending || r.state == cancelling || !r.live():
 		return s.refuse("%s cannot be cancelled while it is %s.", r.id, r.state)

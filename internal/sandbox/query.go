@@ -93,20 +93,21 @@ func (c *call) tags(name string) map[string]string {
 	tags := map[string]string{}
 	for _, tag := range c.indexes(name, ".Key") {
 		key, value := c.form.Get(tag+".Key"), c.form.Get(tag+".Value")
-		if strings.HasPrefix(key, "aws:") || len([]rune(key)) > 128 || len([]rune(value)) > 256 || len(tags) == maxTags {
-			c.reject(tag+".Key", "tags have at most 50 keys of 128 characters, values of 256, and no aws: prefix")
+		if strings.HasPrefix(key, "aws:") || len([]rune(key)) > 128 || len([]rune(value)) > 256 {
+			c.reject(tag+".Key", "tags have keys of at most 128 characters, values of 256, and no aws: prefix")
 		}
 		tags[key] = value
 	}
 	return tags
 }
 
-const maxTags = 50
-
 func (c *call) tagSpecifications(name string) map[string]string {
 	tags := map[string]string{}
 	for _, specification := range c.indexes(name, ".ResourceType") {
 		maps.Copy(tags, c.tags(specification+".Tag"))
+	}
+	if overTagLimit(tags) && c.malformed == nil {
+		c.malformed = errTagLimit
 	}
 	return tags
 }
@@ -152,7 +153,12 @@ var (
 	valueEscapes   = strings.NewReplacer("/", "\x00")
 )
 
+func isLiteral(pattern string) bool { return !strings.ContainsAny(pattern, `*?\`) }
+
 func wildcard(pattern, value string) bool {
+	if isLiteral(pattern) {
+		return pattern == value
+	}
 	matched, _ := path.Match(patternEscapes.Replace(pattern), valueEscapes.Replace(value))
 	return matched
 }
@@ -167,12 +173,33 @@ func queryPage[T any](s *Sandbox, c *call, items []T) ([]T, string, error) {
 
 func replyXML[T any](c *call, out T) error { return encodeXML(c, c.Action+"Response", out) }
 
+// encodeXML makes the reply from the fields of out, and adds the request ID as the last child of the root.
 func encodeXML[T any](c *call, root string, out T) error {
-	var body bytes.Buffer
+	body := bytes.NewBufferString(xml.Header)
+	err := xml.NewEncoder(body).EncodeElement(out, xml.StartElement{Name: xml.Name{Local: root}})
+	if err != nil {
+		return err
+	}
+	closing := "</" + root + ">"
+	body.Truncate(body.Len() - len(closing))
+	body.WriteString(requestIDXML(c) + closing)
 	c.header.Set("Content-Type", "text/xml;charset=UTF-8")
-	err := xml.NewEncoder(&body).EncodeElement(out, xml.StartElement{Name: xml.Name{Local: root}})
-	c.reply = append([]byte(xml.Header), body.Bytes()...)
-	return err
+	c.reply = body.Bytes()
+	return nil
+}
+
+// requestIDXML has four spellings: EC2 differs from the other Query services, and an error from a success.
+func requestIDXML(c *call) string {
+	isError := c.Error != ""
+	switch {
+	case c.Service == "ec2" && isError:
+		return "<RequestID>" + c.RequestID + "</RequestID>"
+	case c.Service == "ec2":
+		return "<requestId>" + c.RequestID + "</requestId>"
+	case isError:
+		return "<RequestId>" + c.RequestID + "</RequestId>"
+	}
+	return "<ResponseMetadata><RequestId>" + c.RequestID + "</RequestId></ResponseMetadata>"
 }
 
 func replyTrue(c *call) error {

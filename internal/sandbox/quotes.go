@@ -17,6 +17,8 @@ type quote struct {
 	newCommitment time.Duration
 }
 
+func (q *quote) newCommitmentEnd() time.Time { return q.newStart.Add(q.newCommitment) }
+
 func (q *quote) state(now time.Time) string {
 	switch {
 	case q.spent || !now.Before(q.expires):
@@ -57,19 +59,34 @@ func chargeEnd(r *reservation, hours int, now time.Time) time.Time {
 }
 
 type cancellationQuoteXML struct {
-	ID          string `xml:"capacityReservationCancellationQuoteId"`
-	Reservation string `xml:"capacityReservationId"`
-	State       string `xml:"quoteState"`
-	Created     string `xml:"createTime"`
-	Expires     string `xml:"expirationTime"`
-	Type        string `xml:"cancellationTermSet>item>cancellationType"`
-	Hours       int    `xml:"cancellationTermSet>item>chargeCommitmentDurationHours"`
-	ChargeEnd   string `xml:"cancellationTermSet>item>chargeEndDate"`
-	Count       int    `xml:"cancellationTermSet>item>committedInstanceCount"`
+	ID          string                `xml:"capacityReservationCancellationQuoteId"`
+	Reservation string                `xml:"capacityReservationId"`
+	State       string                `xml:"quoteState"`
+	Created     string                `xml:"createTime"`
+	Expires     string                `xml:"expirationTime"`
+	Terms       []cancellationTermXML `xml:"cancellationTermSet>item"`
 }
 
-func (q *quote) cancellationXML(now time.Time) cancellationQuoteXML {
-	return cancellationQuoteXML{q.id, q.of.id, q.state(now), stamp(q.created), stamp(q.expires), "commitment-wind-down", q.hours, stamp(chargeEnd(q.of, q.hours, q.created)), q.of.wanted}
+type cancellationTermXML struct {
+	Type      string `xml:"cancellationType"`
+	Hours     int    `xml:"chargeCommitmentDurationHours"`
+	ChargeEnd string `xml:"chargeEndDate"`
+	Count     int    `xml:"committedInstanceCount"`
+	State     string `xml:"reservationState"`
+}
+
+func (s *Sandbox) renderCancellationQuote(q *quote, now time.Time) cancellationQuoteXML {
+	x := cancellationQuoteXML{
+		ID: q.id, Reservation: q.of.id, State: q.state(now), Created: stamp(q.created), Expires: stamp(q.expires),
+	}
+	if q.hours == 0 && s.otherwise(FreeQuoteHasNoTerms) {
+		return x
+	}
+	x.Terms = []cancellationTermXML{{
+		Type: "commitment-wind-down", Hours: q.hours, ChargeEnd: stamp(chargeEnd(q.of, q.hours, q.created)),
+		Count: q.of.wanted, State: q.of.state,
+	}}
+	return x
 }
 
 func createCancellationQuote(s *Sandbox, c *call) error {
@@ -86,7 +103,7 @@ func createCancellationQuote(s *Sandbox, c *call) error {
 	s.quotes[q.id] = q
 	return replyXML(c, struct {
 		Quote cancellationQuoteXML `xml:"capacityReservationCancellationQuote"`
-	}{q.cancellationXML(c.now)})
+	}{s.renderCancellationQuote(q, c.now)})
 }
 
 func describeCancellationQuotes(s *Sandbox, c *call) error {
@@ -94,7 +111,7 @@ func describeCancellationQuotes(s *Sandbox, c *call) error {
 	for _, id := range c.list("CapacityReservationCancellationQuoteId") {
 		if q := s.quotes[id]; q != nil && q.of.owner == c.Account {
 			q.ready = true
-			listed = append(listed, q.cancellationXML(c.now))
+			listed = append(listed, s.renderCancellationQuote(q, c.now))
 		}
 	}
 	return replyXML(c, struct {
@@ -106,6 +123,9 @@ func createDateChangeQuote(s *Sandbox, c *call) error {
 	c.required("NewStartDate")
 	start := c.time("NewStartDate")
 	r, err := s.findOwn(c, "CapacityReservationId")
+	if err == nil {
+		err = s.checkNotAdjusting(r)
+	}
 	switch {
 	case err != nil:
 		return err
@@ -136,7 +156,7 @@ func createDateChangeQuote(s *Sandbox, c *call) error {
 func (s *Sandbox) postpone(c *call, r *reservation) error {
 	q, dated := s.usableQuote(c, r), c.form.Has("StartDate")
 	switch {
-	case r.state != scheduled || r.adjustTo != nil:
+	case r.state != scheduled || r.adjustment == adjustmentRequested:
 		return s.refuse("%s is not scheduled, or has a change under way.", r.id)
 	case q == nil || q.newStart.IsZero() || c.form.Get("AcceptModificationTerms") != "true":
 		return s.refuse("A new start date needs an active quote, and AcceptModificationTerms.")
@@ -147,9 +167,9 @@ func (s *Sandbox) postpone(c *call, r *reservation) error {
 	case !r.end.IsZero() && r.end.Before(q.newStart.Add(q.newCommitment)):
 		return s.refuse("EndDate would fall inside the commitment.")
 	}
-	q.spent, r.adjustTo, r.adjustment, r.seen = true, q, "requested", false
-	return replyXML(c, struct {
-		Return bool   `xml:"return"`
-		Status string `xml:"adjustmentStatus"`
-	}{true, r.adjustment})
+	q.spent = true
+	r.postponement = q
+	r.adjustment = adjustmentRequested
+	r.seen = false
+	return replyAdjusting(c, r)
 }

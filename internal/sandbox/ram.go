@@ -48,6 +48,12 @@ type ramRequest struct {
 	MaxResults                                           int
 	Principals, ResourceArns, ResourceShareArns, TagKeys []string
 	Tags                                                 []ramTag
+	TagFilters                                           []ramTagFilter
+}
+
+type ramTagFilter struct {
+	TagKey    string
+	TagValues []string
 }
 
 type ramTag struct {

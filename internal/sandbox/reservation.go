@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"maps"
-	"reflect"
 	"slices"
 	"time"
 )
@@ -22,11 +21,21 @@ const (
 	cancelled      = "cancelled"
 )
 
+// maxTotal bounds counts for which AWS gives no limit.
+const maxTotal = 1 << 20
+
 type reservation struct {
 	facts
 	// Until the sandbox has had staleUntil listings, they show stale, or nothing if that is nil.
 	stale      *facts
 	staleUntil int
+	// seen is whether a listing has shown it since it was made or postponed.
+	seen bool
+
+	// before is how it stood when it was touched. It is nil for a new one, and when listings do not lag.
+	before  *facts
+	touched bool
+	counted footprint
 }
 
 // facts is all that a listing shows of a reservation.
@@ -34,7 +43,7 @@ type facts struct {
 	id, owner, region                      string
 	zone                                   zone
 	instanceType, platform, tenancy, match string
-	placementGroup                         string
+	placementGroup, outpost                string
 	ebsOptimized, ephemeralStorage         bool
 	state                                  string
 	total, used                            int
@@ -48,18 +57,20 @@ type facts struct {
 	commitmentEnd time.Time
 	originalStart time.Time
 	adjustment    string
-	adjustTo      *quote
+	postponement  *quote
+	endChange     *endChange
 
 	isBlock     bool
 	ultraServer string
 	// interconnect is empty while it is healthy, and broken counts instances that fail their status checks.
 	interconnect string
 	broken       int
-	// seen is whether a listing has shown it in its first state.
-	seen bool
 
-	lender, loanID, loanStatus string
-	lent                       int
+	// A loan names its source, and has a ZeroSizePreference.
+	lender, zeroSize string
+	// A source describes its latest loan.
+	loanID, loanStatus, loanZeroSize string
+	lent                             int
 }
 
 func (f *facts) live() bool {
@@ -90,21 +101,19 @@ func (f facts) clone() *facts {
 	return &f
 }
 
+// add makes a reservation in the caller's account and region.
 func (s *Sandbox) add(c *call, f facts, tags map[string]string) *reservation {
-	f.id, f.owner, f.region, f.created, f.seen = s.newID("cr"), c.Account, c.Region, c.now, false
+	f.id = s.newID("cr")
+	f.owner = c.Account
+	f.region = c.Region
+	f.created = c.now
 	f.tags = map[string]map[string]string{c.Account: tags}
-	r := &reservation{facts: f}
-	s.reservations = append(s.reservations, r)
-	return r
-}
 
-func (s *Sandbox) byID(id string) *reservation {
-	for _, r := range s.reservations {
-		if r.id == id || id != "" && id[0] == 'a' && r.arn() == id {
-			return r
-		}
-	}
-	return nil
+	r := &reservation{facts: f, touched: true}
+	s.reservations = append(s.reservations, r)
+	s.touched = append(s.touched, r)
+	s.index.byID[r.id] = r
+	return r
 }
 
 func notFound(id string) error {
@@ -135,37 +144,15 @@ func (s *Sandbox) find(c *call, parameter string) (*reservation, error) {
 	return nil, notFound(id)
 }
 
+// findOwn is find for a call that only the owner may make, and that may change the reservation.
 func (s *Sandbox) findOwn(c *call, parameter string) (*reservation, error) {
 	r, err := s.find(c, parameter)
-	if err == nil && r.owner != c.Account {
+	if err != nil {
+		return nil, err
+	}
+	if r.owner != c.Account {
 		return nil, s.refuse("Only the owner of %s can do that.", r.id)
 	}
-	return r, err
-}
-
-// lagBehind notes how things stand. The function that it returns hides what has changed since, for a few listings.
-func (s *Sandbox) lagBehind() func() {
-	if s.behavior.LagReads == 0 {
-		return func() {}
-	}
-	before := make([]*facts, len(s.reservations))
-	for i, r := range s.reservations {
-		before[i] = r.clone()
-	}
-	return func() {
-		for i, r := range s.reservations {
-			var was *facts
-			if i < len(before) {
-				was = before[i]
-				was.seen = r.seen
-			}
-			if was != nil && reflect.DeepEqual(*was, r.facts) {
-				continue
-			}
-			if s.reads >= r.staleUntil {
-				r.stale = was
-			}
-			r.staleUntil = s.reads + s.random.IntN(s.behavior.LagReads+1)
-		}
-	}
+	s.touch(r)
+	return r, nil
 }

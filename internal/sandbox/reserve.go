@@ -55,6 +55,7 @@ func readReservation(c *call) (facts, error) {
 		tenancy: c.choice("Tenancy", "default", "dedicated"), match: c.choice("InstanceMatchCriteria", "open", "targeted"),
 		zone:  c.zone(c.form.Get("AvailabilityZone"), c.form.Get("AvailabilityZoneId")),
 		start: c.time("StartDate"), end: c.time("EndDate"), placementGroup: c.form.Get("PlacementGroupArn"),
+		outpost:      c.form.Get("OutpostArn"),
 		commitment:   time.Duration(c.number("CommitmentDuration", 1, 200_000_000)) * time.Second,
 		ebsOptimized: c.form.Get("EbsOptimized") == "true", ephemeralStorage: c.form.Get("EphemeralStorage") == "true",
 	}
@@ -93,8 +94,8 @@ func (s *Sandbox) checkRequest(c *call, f *facts) error {
 		return invalid("InvalidParameterValue", "CommitmentDuration is below the minimum.")
 	case vcpus(f.instanceType)*f.wanted < 32:
 		return invalid("InvalidParameterValue", "A future-dated Capacity Reservation needs at least 32 vCPUs.")
-	case f.match != "targeted", f.placementGroup != "", c.form.Get("DeliveryPreference") != "incremental":
-		return invalid("InvalidParameterCombination", "A future-dated Capacity Reservation is targeted and incremental, with no placement group.")
+	case f.match != "targeted", f.placementGroup != "", f.outpost != "", c.form.Get("DeliveryPreference") != "incremental":
+		return invalid("InvalidParameterCombination", "A future-dated Capacity Reservation is targeted and incremental, with no placement group or Outpost.")
 	case !f.end.IsZero() && f.end.Before(f.start.Add(f.commitment)):
 		return invalid("InvalidParameterValue", "EndDate may not fall inside the commitment.")
 	}
@@ -106,12 +107,7 @@ func (s *Sandbox) checkCapacity(region string, f facts, more int) error {
 		if limit.InstanceType != f.instanceType || limit.Zone != "" && limit.Zone != f.zone.id(region) {
 			continue
 		}
-		held := 0
-		for _, r := range s.reservations {
-			if r.live() && r.region == region && r.zone == f.zone && r.instanceType == f.instanceType {
-				held += r.total
-			}
-		}
+		held := s.index.held[pool{region, f.instanceType, f.zone}]
 		if held+more > limit.Instances {
 			return &apiError{http.StatusInternalServerError, "InsufficientInstanceCapacity", "Insufficient capacity."}
 		}
@@ -123,16 +119,7 @@ func (s *Sandbox) checkQuota(c *call, instanceType string, more int) error {
 	if s.behavior.VCPUQuota == 0 {
 		return nil
 	}
-	used := more * vcpus(instanceType)
-	for _, r := range s.reservations {
-		if r.live() && r.state != cancelling && !r.isBlock && r.owner == c.Account && r.region == c.Region {
-			size := r.total
-			if r.state != active {
-				size = r.wanted
-			}
-			used += size * vcpus(r.instanceType)
-		}
-	}
+	used := s.index.vcpus[accountRegion{c.Account, c.Region}] + more*vcpus(instanceType)
 	if used > s.behavior.VCPUQuota {
 		return invalid("VcpuLimitExceeded", "You have requested more vCPU capacity than your current vCPU limit of %d allows.", s.behavior.VCPUQuota)
 	}

@@ -10,7 +10,7 @@ func (s *Sandbox) checkReshapable(c *call, r *reservation) error {
 		return s.refuse("%s is %s, not active.", r.id, r.state)
 	case r.inCommitment(c.now):
 		return s.refuse("%s is in its commitment.", r.id)
-	case r.lent > 0:
+	case r.lends():
 		return s.refuse("%s has an interruptible allocation.", r.id)
 	}
 	return nil
@@ -55,7 +55,7 @@ func splitReservation(s *Sandbox, c *call) error {
 		}
 		to := s.add(c, facts{
 			state: active, zone: from.zone, instanceType: from.instanceType, platform: from.platform, tenancy: from.tenancy, match: from.match,
-			placementGroup: from.placementGroup, ebsOptimized: from.ebsOptimized, start: c.now, end: from.end,
+			placementGroup: from.placementGroup, outpost: from.outpost, ebsOptimized: from.ebsOptimized, start: c.now, end: from.end,
 		}, tags)
 		if s.otherwise(SplitStartsPending) {
 			to.state = pending
@@ -83,8 +83,8 @@ func moveInstances(s *Sandbox, c *call) error {
 		usedCanMove := from.match == "open" && to.match == "open" && slices.Equal(s.consumers(from), s.consumers(to)) && !s.otherwise(OnlyFreeSlotsMove)
 		switch {
 		case from == to || from.instanceType != to.instanceType || from.platform != to.platform || from.zone != to.zone ||
-			from.tenancy != to.tenancy || from.placementGroup != to.placementGroup || !from.end.Equal(to.end):
-			return nil, s.refuse("The two reservations must differ, and match in type, platform, zone, tenancy, placement group and end.")
+			from.tenancy != to.tenancy || from.placementGroup != to.placementGroup || from.outpost != to.outpost || !from.end.Equal(to.end):
+			return nil, s.refuse("The two reservations must differ, and match in type, platform, zone, tenancy, placement group, Outpost and end.")
 		case count > from.total || count > from.free() && !usedCanMove:
 			return nil, s.refuse("The source has too few slots that can move.")
 		}

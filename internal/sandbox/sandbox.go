@@ -36,16 +36,25 @@ type Sandbox struct {
 	controls *http.ServeMux
 
 	reservations []*reservation
-	reads        int
-	quotes       map[string]*quote
-	offers       map[string]offer
-	extensions   []*extension
-	searches     map[string]*bucket
-	instances    []*instance
-	templates    []*launchTemplate
-	shares       []*share
-	groups       []*group
-	estates      map[string]*estate
+	index        index
+	// touched are the reservations that may have changed since the last commit.
+	touched []*reservation
+	// catchUp has nothing to do before nextDeadline, but for the reservations that a listing has just shown.
+	nextDeadline time.Time
+	justSeen     []*reservation
+	// reads counts listings of reservations.
+	reads int
+
+	quotes     map[string]*quote
+	offers     map[string]offer
+	extensions []*extension
+	unpaid     []*extension
+	searches   map[string]*bucket
+	instances  []*instance
+	templates  []*launchTemplate
+	shares     []*share
+	groups     []*group
+	estates    map[string]*estate
 
 	metrics    []Metric
 	products   []string
@@ -58,7 +67,7 @@ func New(now func() time.Time, seed uint64) *Sandbox {
 	s := &Sandbox{
 		realNow: now, random: rand.New(rand.NewPCG(seed, 0)),
 		tokens: map[string]replay{}, quotes: map[string]*quote{}, offers: map[string]offer{}, searches: map[string]*bucket{},
-		executions: map[string]*execution{}, estates: map[string]*estate{},
+		executions: map[string]*execution{}, estates: map[string]*estate{}, index: newIndex(),
 	}
 	s.controls = s.newControls()
 	return s
@@ -134,7 +143,8 @@ func (s *Sandbox) serve(api *service, c *call) FaultKind {
 	defer s.mu.Unlock()
 	c.now = s.now()
 	c.header.Set("Date", c.now.Format(http.TimeFormat))
-	c.header.Set("X-Amzn-Requestid", requestID)
+	c.RequestID = fmt.Sprintf("%08x-0000-4000-8000-000000000000", len(s.calls)+1)
+	c.header.Set("X-Amzn-Requestid", c.RequestID)
 	err := api.parse(c)
 	fault := s.faultFor(c.Call)
 	switch {
@@ -170,6 +180,8 @@ func (s *Sandbox) act(api *service, c *call) error {
 		return &apiError{http.StatusPreconditionFailed, "DryRunOperation", "Request would have succeeded, but DryRun flag is set."}
 	}
 	s.catchUp(c.now)
-	defer s.lagBehind()()
-	return action(s, c)
+	err := action(s, c)
+	s.lagBehind()
+	s.commit()
+	return err
 }

@@ -58,8 +58,8 @@ func createShare(s *Sandbox, c *call, in ramRequest) (reply ramReply, err error)
 		name: in.Name, owner: c.Account, region: c.Region, token: key, tags: map[string]string{},
 		external: in.AllowExternalPrincipals == nil || *in.AllowExternalPrincipals,
 	}
-	for _, tag := range in.Tags {
-		sh.tags[tag.Key] = tag.Value
+	if err := sh.tag(in.Tags); err != nil {
+		return reply, err
 	}
 	if _, err := s.link(c, sh, in); err != nil {
 		return reply, err
@@ -76,10 +76,10 @@ func (s *Sandbox) link(c *call, sh *share, in ramRequest) ([]linkJSON, error) {
 		if r := s.byID(arn); r == nil || r.arn() != arn || r.owner != c.Account || r.region != c.Region {
 			return nil, invalid("OperationNotPermittedException", "You do not own the resource %s in this Region.", arn)
 		}
-		links = append(links, &link{kind: resourceKind, entity: arn, status: associating})
+		links = append(links, &link{kind: resourceKind, entity: arn, status: associating, made: c.now})
 	}
 	for _, principal := range in.Principals {
-		l := &link{kind: personKind, entity: principal, status: associating}
+		l := &link{kind: personKind, entity: principal, status: associating, made: c.now}
 		switch inside := s.inOrganization(c.Account) && s.inOrganization(s.reach(principal)...); {
 		case !accountID.MatchString(principal) && !organizationPrincipal.MatchString(principal), principal == c.Account:
 			return nil, invalid("InvalidParameterException", "Principal %s is not valid.", principal)
@@ -87,7 +87,7 @@ func (s *Sandbox) link(c *call, sh *share, in ramRequest) ([]linkJSON, error) {
 			return nil, invalid("OperationNotPermittedException", "The resource share can be shared only within your AWS Organization, and %s is not in it.", principal)
 		case !inside:
 			s.serial++
-			l.invitation, l.invited = "PENDING", c.now
+			l.invitation = "PENDING"
 			l.invitationARN = fmt.Sprintf("arn:aws:ram:%s:%s:resource-share-invitation/00000000-0000-4000-8000-%012x", c.Region, c.Account, s.serial)
 		}
 		links = append(links, l)
@@ -155,13 +155,39 @@ func deleteShare(s *Sandbox, c *call, in ramRequest) (ramReply, error) {
 	return ramReply{Done: true}, nil
 }
 
+func (sh *share) tag(list []ramTag) error {
+	added := map[string]string{}
+	for _, tag := range list {
+		added[tag.Key] = tag.Value
+	}
+	if overTagLimit(sh.tags, added) {
+		return invalid("TagLimitExceededException", "A resource share can have at most %d tags.", maxTags)
+	}
+	maps.Copy(sh.tags, added)
+	return nil
+}
+
+// hasTags is whether the share passes every filter. A filter with no values asks only for the key.
+func (x *shareJSON) hasTags(filters []ramTagFilter) bool {
+	for _, filter := range filters {
+		passes := slices.ContainsFunc(x.Tags, func(tag ramTag) bool {
+			anyValue := len(filter.TagValues) == 0
+			return tag.Key == filter.TagKey && (anyValue || slices.Contains(filter.TagValues, tag.Value))
+		})
+		if !passes {
+			return false
+		}
+	}
+	return true
+}
+
 func tagShare(s *Sandbox, c *call, in ramRequest) (ramReply, error) {
 	sh, err := s.ownShare(c, in.ResourceShareArn)
 	if err != nil {
 		return ramReply{}, err
 	}
-	for _, tag := range in.Tags {
-		sh.tags[tag.Key] = tag.Value
+	if err := sh.tag(in.Tags); err != nil {
+		return ramReply{}, err
 	}
 	for _, key := range in.TagKeys {
 		delete(sh.tags, key)
@@ -176,7 +202,10 @@ func getShares(s *Sandbox, c *call, in ramRequest) (reply ramReply, err error) {
 	}
 	listed := []shareJSON{}
 	for _, sh := range shares {
-		if x := sh.render(c.Account); cmp.Or(in.Name, x.Name) == x.Name && cmp.Or(in.ResourceShareStatus, x.Status) == x.Status {
+		x := sh.render(c.Account)
+		hasName := in.Name == "" || in.Name == x.Name
+		hasStatus := in.ResourceShareStatus == "" || in.ResourceShareStatus == x.Status
+		if hasName && hasStatus && x.hasTags(in.TagFilters) {
 			listed = append(listed, *x)
 		}
 	}
@@ -200,7 +229,11 @@ func getAssociations(s *Sandbox, c *call, in ramRequest) (reply ramReply, err er
 func listSharedResources(s *Sandbox, c *call, in ramRequest) (reply ramReply, err error) {
 	listed := []resourceJSON{}
 	for _, sh := range s.listedShares(c, in) {
-		for _, arn := range sh.entities(resourceKind, associated) {
+		arns := sh.entities(resourceKind, associated)
+		if sh.owner != c.Account {
+			arns = s.usableResources(sh, c.Account)
+		}
+		for _, arn := range arns {
 			listed = append(listed, resourceJSON{arn, "ec2:CapacityReservation", sh.arn})
 		}
 	}

@@ -30,8 +30,9 @@ type link struct {
 	kind, entity, status, message string
 	// invitation is the status of the invitation that an outside account is sent.
 	invitation, invitationARN string
-	invited                   time.Time
-	sought                    int
+	// made is when the association was asked for. From accessible, consumers can use it.
+	made, accepted, accessible time.Time
+	sought                     int
 }
 
 func (s *Sandbox) inOrganization(accounts ...string) bool {
@@ -75,27 +76,66 @@ func (s *Sandbox) consumers(r *reservation) []string {
 	return slices.Compact(accounts)
 }
 
+// usable is whether consumers have got access through a link, which can be later than its association.
+func (s *Sandbox) usable(l *link) bool {
+	return l.status == associated && (s.behavior.AccessDelayMinutes == 0 || due(l.accessible, s.now()))
+}
+
+// usableResources gives the ARNs that a consumer can use through a share.
+func (s *Sandbox) usableResources(sh *share, account string) []string {
+	hasAccess := slices.ContainsFunc(sh.links, func(l *link) bool {
+		return l.kind == personKind && s.usable(l) && slices.Contains(s.reach(l.entity), account)
+	})
+	if !hasAccess {
+		return nil
+	}
+	var arns []string
+	for _, l := range sh.links {
+		if l.kind == resourceKind && s.usable(l) {
+			arns = append(arns, l.entity)
+		}
+	}
+	return arns
+}
+
 func (s *Sandbox) sharedWith(r *reservation, account string) bool {
-	return slices.Contains(s.consumers(r), account)
+	arn := r.arn()
+	return slices.ContainsFunc(s.shares, func(sh *share) bool {
+		return slices.Contains(s.usableResources(sh, account), arn)
+	})
 }
 
 // settleShares runs before each RAM call, so that a link is still associating in the reply that made it.
 func (s *Sandbox) settleShares(now time.Time) {
 	for _, sh := range s.shares {
 		for _, l := range sh.links {
-			switch {
-			case l.invitation == "PENDING" && now.Sub(l.invited) > invitationLife:
-				l.invitation, l.status = "EXPIRED", dissociated
-			case l.kind == resourceKind && l.status == associated && !s.byID(l.entity).live():
-				l.status = dissociated
-			case l.status != associating || l.invitation == "PENDING":
-			case l.kind == resourceKind:
-				if l.status, l.message = associated, s.whyUnshareable(sh, s.byID(l.entity)); l.message != "" {
-					l.status = linkFailed
-				}
-			default:
-				l.status = associated
-			}
+			s.settleLink(sh, l, now)
+		}
+	}
+}
+
+func (s *Sandbox) settleLink(sh *share, l *link, now time.Time) {
+	settles := l.made.Add(time.Duration(s.behavior.ShareDelayMinutes) * time.Minute)
+	if l.accepted.After(settles) {
+		settles = l.accepted
+	}
+	switch {
+	case l.invitation == "PENDING":
+		if now.Sub(l.made) > invitationLife {
+			l.cut()
+		}
+	case l.status == associated:
+		if l.kind == resourceKind && !s.byID(l.entity).live() {
+			l.status = dissociated
+		}
+	case l.status == associating && due(settles, now):
+		l.status = associated
+		l.accessible = settles.Add(time.Duration(s.behavior.AccessDelayMinutes) * time.Minute)
+		if l.kind == resourceKind {
+			l.message = s.whyUnshareable(sh, s.byID(l.entity))
+		}
+		if l.message != "" {
+			l.status = linkFailed
 		}
 	}
 }
@@ -126,7 +166,7 @@ func (s *Sandbox) withdraw() {
 	}
 	for _, i := range s.instances {
 		if s.otherwise(UnsharingFreesSlots) && i.in != nil && i.in.owner != i.owner && !s.sharedWith(i.in, i.owner) {
-			i.leave()
+			s.leave(i)
 		}
 	}
 }

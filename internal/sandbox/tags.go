@@ -1,6 +1,27 @@
 package sandbox
 
-import "maps"
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+const maxTags = 50
+
+var errTagLimit = invalid("TagLimitExceeded", "The maximum number of tags for a resource has been reached.")
+
+// overTagLimit is whether the sets, taken together, have too many keys. AWS's own tags do not count.
+func overTagLimit(sets ...map[string]string) bool {
+	keys := map[string]bool{}
+	for _, tags := range sets {
+		for key := range tags {
+			if !strings.HasPrefix(key, "aws:") {
+				keys[key] = true
+			}
+		}
+	}
+	return len(keys) > maxTags
+}
 
 // taggedBy returns the tags that the caller has on each resource of the call.
 func (s *Sandbox) taggedBy(c *call) ([]map[string]string, error) {
@@ -10,6 +31,7 @@ func (s *Sandbox) taggedBy(c *call) ([]map[string]string, error) {
 		if r == nil || !s.visible(c, r) {
 			return nil, notFound(id)
 		}
+		s.touch(r)
 		if r.tags[c.Account] == nil {
 			r.tags[c.Account] = map[string]string{}
 		}
@@ -25,10 +47,11 @@ func createTags(s *Sandbox, c *call) error {
 		return err
 	}
 	for _, tags := range all {
-		merged := maps.Clone(tags)
-		if maps.Copy(merged, added); len(merged) > maxTags {
-			return invalid("TagLimitExceeded", "The maximum number of tags for a resource has been reached.")
+		if overTagLimit(tags, added) {
+			return errTagLimit
 		}
+	}
+	for _, tags := range all {
 		maps.Copy(tags, added)
 	}
 	return replyTrue(c)
@@ -53,7 +76,11 @@ func describeTags(s *Sandbox, c *call) error {
 	}
 	wanted := c.filters("resource-id", "key")
 	var listed []resourceTagXML
-	for _, r := range s.reservations {
+	ids := wanted["resource-id"]
+	if slices.ContainsFunc(ids, func(id string) bool { return !isLiteral(id) }) {
+		ids = nil
+	}
+	for _, r := range s.candidates(c.Account, ids, nil) {
 		for _, tag := range tagsXML(r.tags[c.Account]) {
 			if s.visible(c, r) && wanted.match(map[string]string{"resource-id": r.id, "key": tag.Key}, nil) {
 				listed = append(listed, resourceTagXML{tag, r.id})
