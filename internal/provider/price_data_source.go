@@ -2,11 +2,13 @@ package provider
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/instancetype"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/price"
 )
@@ -44,6 +46,11 @@ func newPriceDataSource() datasource.DataSource {
 func readPrices(ctx context.Context, env *environment, product price.Product) (prices price.Prices, err error) {
 	if product.Region, err = env.regionOr(ctx, product.Region); err != nil {
 		return prices, err
+	}
+	// The credentials belong to the partition of the provider's region, if it has one.
+	home, _ := env.aws.Region(ctx)
+	if !awsconfig.Commercial(home) || !awsconfig.Commercial(product.Region) {
+		return prices, fmt.Errorf("%w: give the rate yourself", price.ErrNoPrices)
 	}
 	shape, err := instancetype.Shape(ctx, env.access(), product.Region, product.InstanceType)
 	if err != nil {

@@ -63,7 +63,7 @@ func (b *Book) Instance(ctx context.Context, instanceType, platform, tenancy str
 	}
 	return remembered(b, b.instances, product, func() (float64, error) {
 		_, rate, err := findListing(ctx, b.access, product)
-		if err != nil && !isCallError(err) {
+		if err != nil && !isCallError(err) && !errors.Is(err, ErrNoPrices) {
 			err = fmt.Errorf("the Price List has no single on-demand price for %s", instanceType)
 		}
 		return rate * catalog.HoursPerMonth, err

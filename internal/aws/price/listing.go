@@ -14,7 +14,7 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
 )
 
-// priceRegion serves the prices of every region.
+// priceRegion serves the prices of every commercial region.
 const priceRegion = "us-east-1"
 
 // listing is a product in the Price List.
@@ -62,7 +62,13 @@ func isCallError(err error) bool {
 	return is
 }
 
+// ErrNoPrices means that a region's partition has no Price List that this package can read.
+var ErrNoPrices = errors.New("there are no prices in GovCloud, China or other partitions outside commercial AWS")
+
 func search(ctx context.Context, access awsconfig.Access, attributes map[string]string) (listings []listing, err error) {
+	if !awsconfig.Commercial(attributes["regionCode"]) {
+		return nil, ErrNoPrices
+	}
 	cfg, err := access.Config(ctx, awsconfig.Pricing, priceRegion)
 	if err != nil {
 		return nil, callError{err}
@@ -117,8 +123,12 @@ func findListing(ctx context.Context, access awsconfig.Access, product Product) 
 
 func (l listing) onDemand() bool {
 	market := l.Product.Attributes["marketoption"]
-	return (market == "" || market == "OnDemand") && strings.HasPrefix(l.Product.ProductFamily, "Compute Instance") &&
-		l.Product.Attributes["licenseModel"] != "Bring your own license"
+	soldOnDemand := market == "" || market == "OnDemand"
+	isInstance := strings.HasPrefix(l.Product.ProductFamily, "Compute Instance")
+	// "No License required" has the licence in its price. Windows's other two prices are for the machine alone.
+	license := l.Product.Attributes["licenseModel"]
+	includesLicense := license == "" || license == "No License required"
+	return soldOnDemand && isInstance && includesLicense
 }
 
 func (p *Prices) addReserved(l listing) error {
