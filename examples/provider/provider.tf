@@ -11,4 +11,8 @@ provider "capacity" {
   default_tags {
     tags = { team = "ml-platform" }
   }
+
+  ignore_tags {
+    key_prefixes = ["finops:"]
+  }
 }

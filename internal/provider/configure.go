@@ -3,12 +3,12 @@ package provider
 import (
 	"context"
 	"regexp"
-	"time"
+	"slices"
 
-	"github.com/hashicorp/terraform-plugin-framework-timetypes/timetypes"
-	"github.com/hashicorp/terraform-plugin-framework-validators/objectvalidator"
+	"github.com/hashicorp/terraform-plugin-framework-validators/listvalidator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/setvalidator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/provider"
@@ -33,16 +33,12 @@ type providerModel struct {
 	ProtectInUse      types.Bool        `tfsdk:"protect_in_use"`
 	AbandonBlockIDs   types.Set         `tfsdk:"abandon_block_ids"`
 	IgnoreTags        *ignoreTagsModel  `tfsdk:"ignore_tags"`
-	AssumeRole        *assumeRoleModel  `tfsdk:"assume_role"`
+	ConfigFiles       types.List        `tfsdk:"shared_config_files"`
+	CredentialsFiles  types.List        `tfsdk:"shared_credentials_files"`
+	AssumeRoles       types.List        `tfsdk:"assume_role"`
+	WebIdentity       types.Object      `tfsdk:"assume_role_with_web_identity"`
 	DefaultTags       *defaultTagsModel `tfsdk:"default_tags"`
 	Endpoints         types.Object      `tfsdk:"endpoints"`
-}
-
-type assumeRoleModel struct {
-	RoleARN     types.String         `tfsdk:"role_arn"`
-	SessionName types.String         `tfsdk:"session_name"`
-	ExternalID  types.String         `tfsdk:"external_id"`
-	Duration    timetypes.GoDuration `tfsdk:"duration"`
 }
 
 type defaultTagsModel struct {
@@ -69,6 +65,15 @@ func (p *capacityProvider) Schema(_ context.Context, _ provider.SchemaRequest, r
 				Optional:            true,
 				MarkdownDescription: "Profile in the shared AWS configuration files. Falls back to `AWS_PROFILE`.",
 			},
+			"shared_config_files": schema.ListAttribute{
+				Optional: true, ElementType: types.StringType, Validators: []validator.List{listvalidator.NoNullValues()},
+				MarkdownDescription: "Shared configuration files. Falls back to `AWS_CONFIG_FILE`, then to `~/.aws/config`.",
+			},
+			"shared_credentials_files": schema.ListAttribute{
+				Optional: true, ElementType: types.StringType, Validators: []validator.List{listvalidator.NoNullValues()},
+				MarkdownDescription: "Shared credentials files. " +
+					"Falls back to `AWS_SHARED_CREDENTIALS_FILE`, then to `~/.aws/credentials`.",
+			},
 			"allowed_account_ids": schema.SetAttribute{
 				Optional: true, ElementType: types.StringType,
 				Validators:          []validator.Set{setvalidator.SizeAtLeast(1), setvalidator.NoNullValues(), setvalidator.ValueStringsAre(validAccountID)},
@@ -87,16 +92,8 @@ func (p *capacityProvider) Schema(_ context.Context, _ provider.SchemaRequest, r
 			},
 		},
 		Blocks: map[string]schema.Block{
-			"assume_role": schema.SingleNestedBlock{
-				MarkdownDescription: "Role to assume with the credentials that the standard chain finds.",
-				Validators:          []validator.Object{objectvalidator.AlsoRequires(path.MatchRelative().AtName("role_arn"))},
-				Attributes: map[string]schema.Attribute{
-					"role_arn":     schema.StringAttribute{Optional: true, MarkdownDescription: "ARN of the role. Required in this block."},
-					"session_name": schema.StringAttribute{Optional: true, MarkdownDescription: "Session name, as CloudTrail will show it."},
-					"external_id":  schema.StringAttribute{Optional: true, Sensitive: true, MarkdownDescription: "External ID that the role's trust policy asks for."},
-					"duration":     schema.StringAttribute{Optional: true, CustomType: timetypes.GoDurationType{}, MarkdownDescription: "Length of a session, such as `1h`. Default `15m`."},
-				},
-			},
+			"assume_role":                   assumeRoleBlock,
+			"assume_role_with_web_identity": webIdentityBlock,
 			"default_tags": schema.SingleNestedBlock{
 				MarkdownDescription: "Tags for everything that the provider creates. A resource's own `tags` win.",
 				Attributes: map[string]schema.Attribute{
@@ -128,36 +125,66 @@ func (p *capacityProvider) Configure(ctx context.Context, req provider.Configure
 	shared.abandonBlockIDs = textsOf[string](model.AbandonBlockIDs)
 	settings, known := model.settings(ctx, &resp.Diagnostics)
 	settings.Clock = p.clock
+	settings.KeepTag = shared.ignoredTags.has
+	shared.ignoredTags.warnOfUnwritten(path.Root("default_tags").AtName("tags"), shared.defaultTags, &resp.Diagnostics)
 	shared.aws, shared.identityUnknown = awsconfig.New(settings), !known
 	resp.ResourceData, resp.DataSourceData, resp.ListResourceData = shared, shared, shared
 }
 
 // settings also reports whether all that selects the account and its endpoints is known yet.
 func (m providerModel) settings(ctx context.Context, diags *diag.Diagnostics) (awsconfig.Settings, bool) {
-	known := true
-	text := func(value types.String) string {
-		known = known && !value.IsUnknown()
-		return value.ValueString()
+	var read identityReader
+	settings := awsconfig.Settings{
+		Region:            m.Region.ValueString(),
+		Profile:           read.text(m.Profile),
+		ConfigFiles:       read.texts(m.ConfigFiles),
+		CredentialsFiles:  read.texts(m.CredentialsFiles),
+		WebIdentity:       read.webIdentity(ctx, m.WebIdentity, diags),
+		Roles:             read.roles(ctx, m.AssumeRoles, diags),
+		AllowedAccountIDs: read.texts(m.AllowedAccountIDs),
+		Endpoints:         map[awsconfig.Service]string{},
 	}
-	settings := awsconfig.Settings{Region: m.Region.ValueString(), Profile: text(m.Profile), Endpoints: map[awsconfig.Service]string{}}
-	if m.AllowedAccountIDs.IsUnknown() {
-		known = false
-	} else {
-		var ids []types.String
-		diags.Append(m.AllowedAccountIDs.ElementsAs(ctx, &ids, false)...)
-		for _, id := range ids {
-			settings.AllowedAccountIDs = append(settings.AllowedAccountIDs, text(id))
-		}
+	for service, url := range m.Endpoints.Attributes() {
+		settings.Endpoints[awsconfig.Service(service)] = read.text(url)
 	}
-	for service, value := range m.Endpoints.Attributes() {
-		if url, ok := value.(types.String); ok {
-			settings.Endpoints[awsconfig.Service(service)] = text(url)
-		}
+	return settings, !read.sawUnknown
+}
+
+// identityReader reads the arguments that select the account, and notes whether any of them is unknown.
+type identityReader struct{ sawUnknown bool }
+
+func (r *identityReader) known(values ...attr.Value) bool {
+	unknown := slices.ContainsFunc(values, attr.Value.IsUnknown)
+	r.sawUnknown = r.sawUnknown || unknown
+	return !unknown
+}
+
+func (r *identityReader) text(value attr.Value) string {
+	r.known(value)
+	text, _ := value.(types.String)
+	return text.ValueString()
+}
+
+// listOrSet is a types.List or a types.Set.
+type listOrSet interface {
+	attr.Value
+	Elements() []attr.Value
+}
+
+func (r *identityReader) texts(values listOrSet) []string {
+	r.known(values)
+	var texts []string
+	for _, value := range values.Elements() {
+		texts = append(texts, r.text(value))
 	}
-	if role := m.AssumeRole; role != nil {
-		// The attribute's type has validated it; unset reads as 0, the SDK's default.
-		duration, _ := time.ParseDuration(role.Duration.ValueString())
-		settings.AssumeRole = &awsconfig.Role{ARN: text(role.RoleARN), SessionName: text(role.SessionName), ExternalID: text(role.ExternalID), Duration: duration}
+	return texts
+}
+
+func (r *identityReader) textMap(values types.Map) map[string]string {
+	r.known(values)
+	texts := map[string]string{}
+	for key, value := range values.Elements() {
+		texts[key] = r.text(value)
 	}
-	return settings, known
+	return texts
 }

@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -8,6 +9,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework-validators/setvalidator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -70,9 +73,12 @@ func (i ignoredTags) has(key string) bool {
 	return slices.Contains(i.keys, key) || slices.ContainsFunc(i.prefixes, startsKey)
 }
 
-// without drops the ignored tags. An update passes the tags that it starts from through it, so that it removes none.
-func (i ignoredTags) without(tags map[string]string) map[string]string {
-	kept := maps.Clone(tags)
-	maps.DeleteFunc(kept, func(key, _ string) bool { return i.has(key) })
-	return kept
+// warnOfUnwritten names the tags that are both configured and ignored.
+func (i ignoredTags) warnOfUnwritten(at path.Path, configured types.Map, diags *diag.Diagnostics) {
+	for _, key := range slices.Sorted(maps.Keys(configured.Elements())) {
+		if i.has(key) {
+			diags.AddAttributeWarning(at, "A configured tag is ignored",
+				fmt.Sprintf("ignore_tags covers %q, so the provider does not write it. Remove it from one of the two.", key))
+		}
+	}
 }

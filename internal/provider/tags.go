@@ -69,6 +69,11 @@ func (e *environment) observedTags(remote map[string]string, before types.Map) (
 		if isReservedTag(key) || e.ignoredTags.has(key) {
 			continue
 		}
+		configured := defaults[key] != nil || wasOwn[key] != nil
+		if e.ignoredTags.unknown && !configured {
+			// It may turn out to be ignored.
+			continue
+		}
 		allTags[key] = types.StringValue(value)
 		if defaults[key] == nil || wasOwn[key] != nil {
 			ownTags[key] = allTags[key]

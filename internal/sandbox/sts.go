@@ -1,14 +1,17 @@
 package sandbox
 
 import (
+	"encoding/xml"
 	"net/http"
 	"regexp"
 	"time"
 )
 
 var stsService = service{
-	parse:   parseForm,
-	actions: map[string]func(*Sandbox, *call) error{"GetCallerIdentity": getCallerIdentity, "AssumeRole": assumeRole},
+	parse: parseForm,
+	actions: map[string]func(*Sandbox, *call) error{
+		"GetCallerIdentity": getCallerIdentity, "AssumeRole": assumeRole, "AssumeRoleWithWebIdentity": assumeRole,
+	},
 	fail: func(c *call, err *apiError) {
 		_ = encodeXML(c, "ErrorResponse", struct {
 			Code    string `xml:"Error>Code"`
@@ -36,11 +39,25 @@ func assumeRole(s *Sandbox, c *call) error {
 	if role == nil {
 		return invalid("ValidationError", "RoleArn is not the ARN of a role.")
 	}
-	return replyXML(c, struct {
-		Key     string `xml:"AssumeRoleResult>Credentials>AccessKeyId"`
-		Secret  string `xml:"AssumeRoleResult>Credentials>SecretAccessKey"`
-		Token   string `xml:"AssumeRoleResult>Credentials>SessionToken"`
-		Expires string `xml:"AssumeRoleResult>Credentials>Expiration"`
-		ARN     string `xml:"AssumeRoleResult>AssumedRoleUser>Arn"`
-	}{role[1], "sandbox", "sandbox", stamp(s.realNow().Add(time.Hour)), role[0]})
+	session := roleSession{
+		XMLName: xml.Name{Local: c.Action + "Result"},
+		Key:     role[1], Secret: RoleSecretKey, Token: RoleSessionToken,
+		Expires: stamp(s.realNow().Add(time.Hour)), ARN: role[0],
+	}
+	return replyXML(c, struct{ Result roleSession }{session})
+}
+
+// The secrets of every assumed role. They are like no other text, so that a log can be searched for them.
+const (
+	RoleSecretKey    = "sandbox-role-secret-key"
+	RoleSessionToken = "sandbox-role-session-token"
+)
+
+type roleSession struct {
+	XMLName xml.Name
+	Key     string `xml:"Credentials>AccessKeyId"`
+	Secret  string `xml:"Credentials>SecretAccessKey"`
+	Token   string `xml:"Credentials>SessionToken"`
+	Expires string `xml:"Credentials>Expiration"`
+	ARN     string `xml:"AssumedRoleUser>Arn"`
 }

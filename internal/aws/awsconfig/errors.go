@@ -1,6 +1,7 @@
 package awsconfig
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -29,14 +30,40 @@ func Refused(err error) bool {
 	return ok && response.HTTPStatusCode() >= 400 && response.HTTPStatusCode() < 500
 }
 
-// Brief drops the request IDs and retry counts from an error of the SDK's, and keeps it in the chain.
+// Brief words an error of the SDK's for users, with AWS's request ID at its end, and keeps it in the chain.
 func Brief(err error) error {
-	operation, isOperation := errors.AsType[*smithy.OperationError](err)
-	api, isAPI := errors.AsType[smithy.APIError](err)
-	if !isOperation || !isAPI {
+	timeout, timedOut := errors.AsType[*TimeoutError](err)
+	if timedOut {
+		return briefError{timeout.Error(), err}
+	}
+	operation := failedOperation(err)
+	if operation == "" || answer(err) == "" {
 		return err
 	}
-	return briefError{fmt.Sprintf("%s answered %s: %s", operation.Operation(), api.ErrorCode(), api.ErrorMessage()), err}
+	return briefError{operation + " answered " + answer(err), err}
+}
+
+// failedOperation names the innermost call, which is STS's when a call fails for want of a role.
+func failedOperation(err error) string {
+	operation, found := errors.AsType[*smithy.OperationError](err)
+	if !found {
+		return ""
+	}
+	return cmp.Or(failedOperation(operation.Err), operation.Operation())
+}
+
+// answer is AWS's code, message and request ID, or empty if AWS gave no error.
+func answer(err error) string {
+	api, isAPI := errors.AsType[smithy.APIError](err)
+	if !isAPI {
+		return ""
+	}
+	text := api.ErrorCode() + ": " + api.ErrorMessage()
+	response, answered := errors.AsType[*awshttp.ResponseError](err)
+	if !answered || response.RequestID == "" {
+		return text
+	}
+	return fmt.Sprintf("%s (request ID %s)", text, response.RequestID)
 }
 
 type briefError struct {

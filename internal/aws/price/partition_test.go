@@ -2,10 +2,14 @@ package price_test
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/price"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/health"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/survey"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/waste"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/test/testenv"
 )
 
@@ -32,5 +36,23 @@ func TestOtherPartitionsHaveNoPricesAndAskNothing(t *testing.T) {
 		if _, err := price.NewBook(cloud.Access(), region).Instance(t.Context(), "m5.large", "Linux/UNIX", "default"); err != nil {
 			t.Errorf("%s: %v", region, err)
 		}
+	}
+}
+
+func TestHealthAndWasteGoOnWithoutPrices(t *testing.T) {
+	// This access reads the scenario whatever the region is called.
+	cloud := testenv.Staged(t, "troubled")
+	region := survey.Open(t.Context(), cloud.Access(), testenv.Production, "us-gov-west-1")
+	isUnpriced := func(found survey.Finding) bool { return found.Unpriced == price.ErrNoPrices.Error() }
+	for _, outcome := range []survey.Outcome{
+		health.Check(t.Context(), region, health.Spec{}).Outcome,
+		waste.Check(t.Context(), region, waste.Spec{SkipAdvisors: true}).Outcome,
+	} {
+		if len(outcome.Gaps) > 0 || !slices.ContainsFunc(outcome.Findings, isUnpriced) {
+			t.Errorf("got %+v", outcome)
+		}
+	}
+	if calls := cloud.Calls("GetProducts"); len(calls) > 0 {
+		t.Errorf("asked %v", calls)
 	}
 }

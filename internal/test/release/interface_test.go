@@ -72,6 +72,11 @@ func TestTheInterfaceOnlyGrows(t *testing.T) {
 			if attribute, optional := strings.CutSuffix(line, ".optional=true"); optional {
 				accepted = append(accepted, attribute+".required=true")
 			}
+			// HCL with one block is also valid as a list of them. Only a provider's blocks have no state and no references.
+			block, isList := strings.CutSuffix(line, `.nesting_mode="list"`)
+			if isList && strings.HasPrefix(block, "provider.") {
+				accepted = append(accepted, block+`.nesting_mode="single"`)
+			}
 			if attribute, required := strings.CutSuffix(line, ".required=true"); required && !slices.Contains(old, line) {
 				parent := attribute[:strings.LastIndex(attribute, ".")+1]
 				if slices.ContainsFunc(old, func(known string) bool { return strings.HasPrefix(known, parent) }) {

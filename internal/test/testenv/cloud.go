@@ -77,6 +77,7 @@ func (c *Cloud) Clock() poll.Clock {
 func (c *Cloud) Config(account string) aws.Config {
 	return aws.Config{
 		Region: "us-east-1", BaseEndpoint: &c.URL, HTTPClient: c.client, Credentials: credentials.NewStaticCredentialsProvider(account, "sandbox", ""),
+		APIOptions: awsconfig.Middleware(c.Clock()),
 		Retryer: func() aws.Retryer {
 			return retry.NewStandard(func(o *retry.StandardOptions) {
 				o.RateLimiter = ratelimit.None
