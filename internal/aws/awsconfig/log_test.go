@@ -17,7 +17,6 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/test/testenv"
 )
 
-
 type logEntry struct {
 	Service    string `json:"aws_service"`
 	Operation  string `json:"aws_operation"`
