@@ -52,7 +52,8 @@ func TestAChainOfRolesIsLoggedWithoutItsSecrets(t *testing.T) {
 		tap := cloud.Tap(t)
 		w.Configure(chainOfRoles + serving())
 		logFile := filepath.Join(w.Dir, "debug.log")
-		w.Env = append(w.Env, "AWS_ENDPOINT_URL="+tap.URL, "AWS_REGION=us-east-1", "TF_LOG=debug", "TF_LOG_PATH="+logFile)
+		w.Env = append(w.Env, "AWS_ENDPOINT_URL="+tap.URL, "AWS_REGION=us-east-1")
+		w.Env = append(w.Env, "TF_LOG=debug", "TF_LOG_PATH="+logFile)
 
 		cloud.Inject(sandbox.Fault{Action: "CreateCapacityReservation", Kind: sandbox.Deny})
 		out := w.Refuses("UnauthorizedOperation", "apply", "-auto-approve")
@@ -66,7 +67,8 @@ func TestAChainOfRolesIsLoggedWithoutItsSecrets(t *testing.T) {
 		checkRoles(t, cloud, tap)
 
 		log := testenv.Contents(t, logFile)
-		wantLogLine(t, log, "aws_operation=CreateCapacityReservation", "error_code=UnauthorizedOperation", "http_status=403")
+		wantLogLine(t, log, "aws_operation=CreateCapacityReservation",
+			"error_code=UnauthorizedOperation", "http_status=403")
 		wantLogLine(t, log, "aws_operation=CreateCapacityReservation", "http_status=200", "p5.48xlarge", "ClientToken")
 		wantLogLine(t, log, "aws_operation=CreateResourceShare", "aws_region=us-east-1", "111111111111")
 		wantLogLine(t, log, "aws_operation=CreateGroup", "attempt=1", "duration_ms=", "serving")
@@ -166,8 +168,14 @@ func TestAProviderBlockThatCannotBeUsedMakesNoCall(t *testing.T) {
 		{`assume_role { role_arn = terraform_data.later.id }`, unknown},
 		{`assume_role_with_web_identity { web_identity_token = terraform_data.later.id }`, unknown},
 		{`shared_config_files = [terraform_data.later.id]`, unknown},
-		{"dynamic \"assume_role\" {\nfor_each = split(\",\", terraform_data.later.id)\ncontent { role_arn = assume_role.value }\n}", unknown},
-		{"assume_role_with_web_identity {\nweb_identity_token = \"a\"\nweb_identity_token_file = \"b\"\n}", "cannot be specified"},
+		{`dynamic "assume_role" {
+			for_each = split(",", terraform_data.later.id)
+			content { role_arn = assume_role.value }
+		}`, unknown},
+		{`assume_role_with_web_identity {
+			web_identity_token      = "a"
+			web_identity_token_file = "b"
+		}`, "cannot be specified"},
 		{`ignore_tags { key_prefixes = [""] }`, "at least 1"},
 		{`abandon_block_ids = ["launch"]`, "must be a reservation ID"},
 		{`region = "us-gov-west-1"`, noPrices},

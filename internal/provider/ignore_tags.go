@@ -23,7 +23,7 @@ var noEmptyText = []validator.Set{
 }
 
 var ignoreTagsBlock = schema.SingleNestedBlock{
-	MarkdownDescription: "Tags that other tools manage. The provider never writes or removes them, and they are not drift.",
+	MarkdownDescription: "Tags that other tools manage. They are never written or removed, and are not drift.",
 	Attributes: map[string]schema.Attribute{
 		"keys": schema.SetAttribute{
 			Optional: true, ElementType: types.StringType, Validators: noEmptyText,
@@ -78,7 +78,7 @@ func (i ignoredTags) warnOfUnwritten(at path.Path, configured types.Map, diags *
 	for _, key := range slices.Sorted(maps.Keys(configured.Elements())) {
 		if i.has(key) {
 			diags.AddAttributeWarning(at, "A configured tag is ignored",
-				fmt.Sprintf("ignore_tags covers %q, so the provider does not write it. Remove it from one of the two.", key))
+				fmt.Sprintf("ignore_tags covers %q, so it is not written. Remove it from one of the two.", key))
 		}
 	}
 }

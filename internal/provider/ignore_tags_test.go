@@ -103,7 +103,8 @@ func (o otherTool) tagAll(key, value string) {
 		o.must(ec2.NewFromConfig(cfg).CreateTags(ctx, input))
 	}
 	for _, share := range o.shares() {
-		input := &ram.TagResourceInput{ResourceShareArn: share.ResourceShareArn, Tags: []ramtypes.Tag{{Key: &key, Value: &value}}}
+		tags := []ramtypes.Tag{{Key: &key, Value: &value}}
+		input := &ram.TagResourceInput{ResourceShareArn: share.ResourceShareArn, Tags: tags}
 		o.must(ram.NewFromConfig(cfg).TagResource(ctx, input))
 	}
 	input := &resourcegroups.TagInput{Arn: &o.groupARN, Tags: map[string]string{key: value}}

@@ -43,7 +43,8 @@ func TestAHangingPurchaseIsSentOnce(t *testing.T) {
 		InstanceType: new("g5.xlarge"), InstanceCount: new(int32(1)),
 		InstancePlatform: "Linux/UNIX", AvailabilityZone: new("us-east-1a"),
 	}, once)
-	wantError(t, awsconfig.Brief(err), "EC2 CreateCapacityReservation timed out after 500ms, so its outcome is not known")
+	wantError(t, awsconfig.Brief(err),
+		"EC2 CreateCapacityReservation timed out after 500ms, so its outcome is not known")
 	if awsconfig.Refused(err) || len(cloud.Calls()) != 1 || cloud.Purchases() != 1 {
 		t.Errorf("refused is %v after %v", awsconfig.Refused(err), cloud.Calls())
 	}

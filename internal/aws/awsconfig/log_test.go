@@ -34,7 +34,8 @@ func TestEachAttemptIsLogged(t *testing.T) {
 	var log bytes.Buffer
 	ctx := tflogtest.RootLogger(t.Context(), &log)
 	input := &ec2.DescribeCapacityReservationsInput{MaxResults: new(int32(5))}
-	if _, err := newEC2(t, awsconfig.Settings{Clock: cloud.Clock()}).DescribeCapacityReservations(ctx, input); err != nil {
+	client := newEC2(t, awsconfig.Settings{Clock: cloud.Clock()})
+	if _, err := client.DescribeCapacityReservations(ctx, input); err != nil {
 		t.Fatal(err)
 	}
 	calls := cloud.Calls()
@@ -68,7 +69,8 @@ func TestBriefNamesTheCallThatFailedAndItsRequestID(t *testing.T) {
 // quoteSecrets refuses a call to STS, and quotes it back.
 func quoteSecrets(w http.ResponseWriter, r *http.Request) {
 	w.WriteHeader(http.StatusBadRequest)
-	fmt.Fprintf(w, "<ErrorResponse><Error><Code>ValidationError</Code><Message>Bad: %s %s %s %s</Message></Error></ErrorResponse>",
+	fmt.Fprintf(w,
+		"<ErrorResponse><Error><Code>ValidationError</Code><Message>Bad: %s %s %s %s</Message></Error></ErrorResponse>",
 		r.FormValue("ExternalId"), r.FormValue("WebIdentityToken"),
 		r.Header.Get("X-Amz-Security-Token"), r.Header.Get("Authorization"))
 }

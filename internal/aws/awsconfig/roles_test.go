@@ -54,7 +54,8 @@ func TestRolesOfTheStandardChainUseTheConfiguredEndpoint(t *testing.T) {
 	for tap, endpoint := range map[*testenv.Tap]string{inEnvironment: "", inBlock: inBlock.URL} {
 		for _, action := range []string{"AssumeRole", "AssumeRoleWithWebIdentity"} {
 			session := awsconfig.New(awsconfig.Settings{
-				Profile: action, ConfigFiles: []string{file}, Endpoints: map[awsconfig.Service]string{awsconfig.STS: endpoint},
+				Profile: action, ConfigFiles: []string{file},
+				Endpoints: map[awsconfig.Service]string{awsconfig.STS: endpoint},
 			})
 			got, err := session.AccountID(t.Context(), region)
 			if err != nil || got != testenv.Staging || len(tap.Requests(action)) != 1 {

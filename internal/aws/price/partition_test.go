@@ -17,7 +17,8 @@ func TestOtherPartitionsHaveNoPricesAndAskNothing(t *testing.T) {
 	cloud := testenv.NewCloud(t, 1)
 	for region := range strings.FieldsSeq("us-gov-west-1 cn-north-1 us-iso-east-1 eu-isoe-west-1 eusc-de-east-1") {
 		book := price.NewBook(cloud.Access(), region)
-		_, lookErr := price.Look(t.Context(), cloud.Access(), price.Product{InstanceType: "m5.large", Region: region}, 0)
+		product := price.Product{InstanceType: "m5.large", Region: region}
+		_, lookErr := price.Look(t.Context(), cloud.Access(), product, 0)
 		_, instanceErr := book.Instance(t.Context(), "m5.large", "Linux/UNIX", "default")
 		_, volumeErr := book.Volume(t.Context(), price.Volume{Type: "gp2", GiB: 1})
 		for _, err := range []error{lookErr, instanceErr, volumeErr} {
@@ -33,7 +34,8 @@ func TestOtherPartitionsHaveNoPricesAndAskNothing(t *testing.T) {
 		t.Errorf("asked %v", calls)
 	}
 	for region := range strings.FieldsSeq("us-east-1 il-central-1 ap-southeast-7") {
-		if _, err := price.NewBook(cloud.Access(), region).Instance(t.Context(), "m5.large", "Linux/UNIX", "default"); err != nil {
+		book := price.NewBook(cloud.Access(), region)
+		if _, err := book.Instance(t.Context(), "m5.large", "Linux/UNIX", "default"); err != nil {
 			t.Errorf("%s: %v", region, err)
 		}
 	}

@@ -33,13 +33,13 @@ func TestQuotas(t *testing.T) {
 	region := surveyed(t, recorded)
 
 	applied := must(quota.Check(t.Context(), region, quota.Spec{QuotaName: "Running On-Demand c3.large instances"}))(t)
-	equal(t, "applied code and source", []string{applied.QuotaCode, applied.LimitSource}, []string{"L-355B2B67", "applied"})
+	equal(t, "applied quota", []string{applied.QuotaCode, applied.LimitSource}, []string{"L-355B2B67", "applied"})
 	equal(t, "applied limit", applied.Limit, new(36.0))
 	equal(t, "requests", applied.IncreaseRequests, new(1))
 
 	spec := quota.Spec{ServiceCode: "AWSCloudMap", QuotaName: "Namespaces per Region"}
 	standard := must(quota.Check(t.Context(), region, spec))(t)
-	equal(t, "default code and source", []string{standard.QuotaCode, standard.LimitSource}, []string{"L-0FE3F50E", "default"})
+	equal(t, "default quota", []string{standard.QuotaCode, standard.LimitSource}, []string{"L-0FE3F50E", "default"})
 	equal(t, "default limit", standard.Limit, new(50.0))
 	equal(t, "requests for the default", standard.IncreaseRequests, new(0))
 }

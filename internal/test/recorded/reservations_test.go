@@ -23,7 +23,8 @@ func TestImmediateReservations(t *testing.T) {
 	got := listing.Find("arn:aws:ec2:ap-southeast-1:111111111111:capacity-reservation/cr-0004ba84180b29fa3")
 	equal(t, "ID and owner", []string{got.ID, got.Owner}, []string{"cr-0004ba84180b29fa3", testenv.Production})
 	equal(t, "shape", got.Shape, reservation.Shape{
-		InstanceType: "c5.4xlarge", Platform: "Linux/UNIX", Tenancy: "default", Zone: "ap-southeast-1c", ZoneID: "apse1-az3",
+		InstanceType: "c5.4xlarge", Platform: "Linux/UNIX", Tenancy: "default",
+		Zone: "ap-southeast-1c", ZoneID: "apse1-az3",
 	})
 	equal(t, "kind", got.Kind, reservation.Immediate)
 	equal(t, "state", got.State, reservation.Active)
@@ -53,8 +54,8 @@ func TestASearchForADayAlsoGivesShorterAndLongerBlocks(t *testing.T) {
 		// The recording keeps five fields of each offer. The others follow from those and from the search.
 		offer := item.(object)
 		start := must(time.Parse(time.RFC3339, offer["StartDate"].(string)))(t)
-		length := time.Duration(offer["CapacityBlockDurationHours"].(float64)) * time.Hour
-		offer["EndDate"] = stamp(start.Add(length))
+		hours := offer["CapacityBlockDurationHours"].(float64)
+		offer["EndDate"] = stamp(start.Add(time.Duration(hours) * time.Hour))
 		offer["InstanceType"] = "p4d.24xlarge"
 		offer["InstanceCount"] = 1
 		offer["CurrencyCode"] = "USD"

@@ -58,8 +58,9 @@ func TestAShareLosesAPrincipal(t *testing.T) {
 }
 
 func TestAShareAmongOthersOfTheSameName(t *testing.T) {
+	listed := custodian(t, "test_resource_share_other_query__ram.GetResourceShares_1")
 	client := shares(t, replies{
-		"/getresourceshares ":           asJSON(custodian(t, "test_resource_share_other_query__ram.GetResourceShares_1")),
+		"/getresourceshares ":           asJSON(listed),
 		"/getresourceshareassociations": noAssociations,
 	})
 	arn := sharePrefix + "e670a1b7-3b0f-4716-95e1-610e705e98f3"
