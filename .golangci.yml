@@ -22,7 +22,7 @@ linters:
     depguard:
       rules:
         terraform:
-          files: ["!**/internal/provider/**", "!**/main.go"]
+          files: ["!**/internal/provider/**", "!**/main.go", "!**/internal/test/driver/capacity.go"]
           deny:
             - pkg: github.com/hashicorp/terraform-plugin-framework
               desc: only the provider package knows Terraform's framework
