@@ -1,0 +1,186 @@
+package lifecycle_test
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/sandbox"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/test/driver"
+)
+
+func (w *world) checkConsistency(messages driver.Diagnostics) {
+	for _, message := range messages {
+		if message.Inconsistent {
+			path, _, _ := strings.Cut(message.Detail, ":")
+			w.fail(consistency, message.Summary+" at "+path, "%s", message)
+		}
+	}
+}
+
+// checkNoTaint is rule 2: a tainted purchase would be cancelled and bought again.
+func (w *world) checkNoTaint() {
+	for _, key := range w.terraform.State.Keys() {
+		object := w.terraform.State[key]
+		if object.Tainted && slices.Contains(purchaseTypes, object.Type) && !w.tainted[text(object.Value, "id")] {
+			w.fail(rule8, "a purchase was tainted", "%s", key.Address)
+		}
+	}
+}
+
+// isBilled leaves out a cancellation that winds down, since its charge had an opt-in.
+func (w *world) isBilled(h sandbox.Holding) bool {
+	return h.Live && h.State != "cancelling" && !w.isExcused(h.ID)
+}
+
+// checkBilled requires all that is billed after an apply to be in the state or named. A slice or a loan may wait
+// for the next refresh of its source.
+func (w *world) checkBilled(r *run) {
+	known := idsIn(w.terraform.State)
+	for _, h := range those(w.cloud.Holdings(), w.isBilled) {
+		p := w.ownerOf(h.ID)
+		sourceKnown := p != nil && known[p.id]
+		if !known[h.ID] && !sourceKnown && !mentions(r.messages, h.ID) {
+			w.fail(billed, "not in the state, and not named", "%s is %s with %d", h.ID, h.State, h.Total)
+		}
+	}
+}
+
+// checkPlanNamesSlices requires a plan to know each live slice, and to name it if its source has ended.
+func (w *world) checkPlanNamesSlices(r *run) {
+	known := idsIn(r.Prior)
+	for _, change := range r.Changes {
+		p := w.purchaseOf(change.Before)
+		if p == nil || p.typeName != change.Before.Type || change.Action == driver.Forget || w.lagging {
+			continue
+		}
+		sourceEnded := !find(r.holdings, p.id).Live
+		for _, h := range p.members(r.holdings) {
+			isSlice := h.ID != p.id && h.Lender == ""
+			if isSlice && (sourceEnded || !known[h.ID]) && !mentions(r.Diagnostics, h.ID) {
+				w.fail(billed, "a plan does not name a live slice", "%s, of %s", h.ID, p.id)
+			}
+		}
+	}
+}
+
+// checkSlicesStay requires a slice that is still configured, on the same source, to outlive the apply.
+func (w *world) checkSlicesStay(r *run) {
+	if r.destroying || r.disturbed {
+		return
+	}
+	for _, each := range w.config.of(topology) {
+		source := w.stored(each.source)
+		for _, h := range r.holdings {
+			_, wanted := each.slices[h.Tags["capacity:slice"]]
+			onSameSource := source.Exists() && h.Tags["capacity:source"] == text(source.Value, "id")
+			sourceReplaced := slices.ContainsFunc(r.Changes, func(change *driver.Change) bool {
+				return change.Address == each.source.address() && change.Action.Replaces()
+			})
+			dropped := slices.ContainsFunc(w.config.removed, func(old *resource) bool { return old.source == each.source })
+			if h.Live && wanted && onSameSource && !sourceReplaced && !dropped && w.holding(h.ID).State == "cancelled" {
+				w.fail(rule9, "a configured slice was merged away", "%s, of %s", h.ID, each.address())
+			}
+		}
+	}
+}
+
+// checkNothingLeft follows a destroy that finished.
+func (w *world) checkNothingLeft(r *run) {
+	for _, h := range those(w.cloud.Holdings(), w.isBilled) {
+		w.fail(billed, "left after a destroy", "%s is %s with %d", h.ID, h.State, h.Total)
+	}
+	if len(w.terraform.State) > 0 {
+		w.fail(billed, "the state is not empty after a destroy", "%v: %v", w.terraform.State.Keys(), r.messages)
+	}
+}
+
+// checkSettled follows an apply that succeeded undisturbed: the next plan is empty, and AWS is as configured.
+func (w *world) checkSettled(applied *run) {
+	again := applied
+	if !applied.Empty() {
+		again = w.plan("plan, to confirm", false)
+	}
+	// A request that AWS decided, or a payment that failed, is a change made outside.
+	if again != applied && outline(applied.afterApply) != outline(w.cloud.Holdings()) {
+		return
+	}
+	w.tally[planConfirmed]++
+	applied.confirmed = true
+	for _, message := range again.Diagnostics.Errors() {
+		w.fail(emptyPlan, "refused: "+message.Summary, "%s", message)
+	}
+	for _, change := range again.Changes {
+		if change.Action != driver.NoOp {
+			names, detail := differences(change.Before, change.After)
+			w.fail(emptyPlan, fmt.Sprintf("%s %s %v", change.Action, change.Before.Type, names), "%s", detail)
+		}
+		names, detail := differences(w.terraform.State[change.Key], change.Before)
+		if len(names) > 0 && !applied.faulted.Load() {
+			w.fail(computed, fmt.Sprintf("%s %v", change.Before.Type, names), "the refresh changed %s", detail)
+		}
+	}
+	for _, r := range w.config.of(resizableTypes...) {
+		w.checkHeld(r, again)
+	}
+}
+
+func outline(holdings []sandbox.Holding) string {
+	all := ""
+	for _, h := range holdings {
+		all += fmt.Sprintln(h.ID, h.State, h.Total, h.Start, h.End)
+	}
+	return all
+}
+
+// differences gives the attributes that differ, where both are known, and their values.
+func differences(before, after driver.Object) (names []string, detail string) {
+	if !before.Exists() || !after.Exists() {
+		return nil, ""
+	}
+	was, now := before.Value.AsValueMap(), after.Value.AsValueMap()
+	for _, name := range slices.Sorted(maps.Keys(was)) {
+		if now[name].IsKnown() && !was[name].RawEquals(now[name]) {
+			names = append(names, name)
+			detail += fmt.Sprintf("\n  %s: %#v -> %#v", name, was[name], now[name])
+		}
+	}
+	return names, detail
+}
+
+// checkHeld compares what is held with the configuration, once a plan is empty. Only a gap with a warning may remain.
+func (w *world) checkHeld(r *resource, empty *run) {
+	refreshed := empty.Prior[driver.Key{Address: r.address()}]
+	p := w.purchaseOf(refreshed)
+	if p == nil || find(empty.holdings, p.id).State != "active" || w.lagging {
+		return
+	}
+	held := p.held(empty.holdings)
+	hasWarning := slices.ContainsFunc(empty.Diagnostics, func(m driver.Diagnostic) bool { return m.Address == r.address() })
+	switch {
+	case held != r.count && !p.mayHaveGap:
+		w.fail(restored, "the count", "%s holds %d, and is configured with %d", p.id, held, r.count)
+	case p.untagged:
+	case held != r.count && !hasWarning:
+		w.fail(warned, "a gap", "%s holds %d of %d", p.id, held, r.count)
+	case held != number(refreshed.Value, "held_count"):
+		w.fail(warned, "held_count", "%s holds %d, not %d", p.id, held, number(refreshed.Value, "held_count"))
+	case held != r.count:
+		w.tally[gapWarned]++
+	}
+	for _, h := range p.members(empty.holdings) {
+		if h.Lender == "" && !h.End.Equal(r.end) && !p.untagged {
+			w.fail(restored, "the end", "%s ends at %q, and is configured with %q", h.ID, stamp(h.End), stamp(r.end))
+		}
+	}
+	for _, layout := range those(w.config.of(topology), func(each *resource) bool { return each.source == r }) {
+		ids := sliceIDs(empty.Prior[driver.Key{Address: layout.address()}].Value)
+		for _, name := range slices.Sorted(maps.Keys(layout.slices)) {
+			h := find(empty.holdings, ids[name])
+			if !p.mayHaveGap && (!h.Live || h.Total != layout.slices[name].count) {
+				w.fail(restored, "a slice", "%s is %s with %d, not %d", name, h.State, h.Total, layout.slices[name].count)
+			}
+		}
+	}
+}

@@ -1,0 +1,215 @@
+package lifecycle_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/sandbox"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/test/driver"
+)
+
+var commands = []action{
+	{kind: planStep.kind, do: func(w *world, _ step) string {
+		w.saved = w.plan("plan -out", false)
+		return ""
+	}},
+	{kind: applyStep.kind, do: func(w *world, _ step) string {
+		w.applyConfiguration()
+		return ""
+	}},
+	{kind: destroyStep.kind, do: func(w *world, _ step) string {
+		w.destroy()
+		return ""
+	}},
+}
+
+// flags are how one command is run.
+type flags struct {
+	replace     []*resource
+	skipRefresh bool
+	hurried     bool
+	trouble     trouble
+}
+
+// run is a plan and its apply.
+type run struct {
+	flags
+	*driver.Plan
+	destroying bool
+	// holdings and ledgerLength are how AWS stood at the plan, and state is what the plan began with.
+	holdings     []sandbox.Holding
+	ledgerLength int
+	state        driver.State
+	afterApply   []sandbox.Holding
+	// disturbed says that something happened between the plan and the apply, and faulted that a call went wrong.
+	disturbed bool
+	faulted   atomic.Bool
+	killed    bool
+	// confirmed says that the plan after it was empty.
+	confirmed bool
+	// messages are those of the plan, and then of the apply.
+	messages driver.Diagnostics
+}
+
+func (w *world) plan(command string, destroying bool) *run {
+	config, err := w.terraform.Schemas.Parse(w.config.text())
+	if err != nil {
+		panic(err)
+	}
+	r := &run{flags: w.next, destroying: destroying, state: maps.Clone(w.terraform.State)}
+	w.next = flags{}
+	r.holdings, r.ledgerLength = w.cloud.Holdings(), len(w.cloud.Ledger())
+	w.noteGaps()
+	options := driver.Options{Destroy: destroying, SkipRefresh: r.skipRefresh, Replace: addresses(r.replace)}
+	r.Plan = w.terraform.Plan(context.Background(), config, options)
+	r.messages = r.Diagnostics
+	w.tell("terraform %s: %s", command, summary(r.Plan))
+	w.show(r.Diagnostics)
+	w.tally["plans"]++
+	if r.Diagnostics.Failed() {
+		w.tally[planRefused]++
+	}
+	w.checkConsistency(r.Diagnostics)
+	if len(w.cloud.Ledger(moneyEvents...)) != len(those(w.cloud.Ledger()[:r.ledgerLength], movesMoney)) {
+		w.fail(rule8, "a plan changed something", "the ledger has %v", w.cloud.Ledger()[r.ledgerLength:])
+	}
+	if !r.Diagnostics.Failed() && !r.skipRefresh && !destroying {
+		w.checkPlanNamesSlices(r)
+	}
+	return r
+}
+
+// applyConfiguration applies the saved plan, or a new one. After a success it plans again, and expects nothing.
+func (w *world) applyConfiguration() *run {
+	r := w.saved
+	if r == nil {
+		r = w.plan("apply", false)
+	} else {
+		w.tell("terraform apply, of the saved plan")
+		w.tally[savedPlanApplied]++
+	}
+	w.saved = nil
+	w.apply(r)
+	for _, each := range w.config.resources {
+		each.unknown = ""
+	}
+	if r.messages.Failed() || r.disturbed || r.skipRefresh || r.hurried {
+		return r
+	}
+	w.checkSettled(r)
+	return r
+}
+
+func (w *world) destroy() *run {
+	r := w.plan("destroy", true)
+	w.apply(r)
+	if !r.messages.Failed() {
+		w.tally[destroyed]++
+		w.checkNothingLeft(r)
+	}
+	return r
+}
+
+func (w *world) apply(r *run) {
+	if r.Diagnostics.Failed() {
+		return
+	}
+	ctx, stop := context.WithCancelCause(context.Background())
+	defer stop(nil)
+	if r.trouble != nil {
+		w.cloud.Intercept(func(call sandbox.Call) sandbox.FaultKind {
+			fault := r.trouble(call, stop)
+			r.faulted.CompareAndSwap(false, fault != "")
+			return fault
+		})
+	}
+	w.notePlan(r)
+	before := w.cloud.Holdings()
+	judged := len(w.cloud.Ledger())
+	var operations []operation
+	w.terraform.Applied = func(change *driver.Change, action driver.Action) {
+		r.killed = errors.Is(context.Cause(ctx), driver.ErrKilled)
+		entries := w.cloud.Ledger()[judged:]
+		judged += len(entries)
+		done := operation{run: r, Change: change, action: action, entries: entries, before: before}
+		done.after = w.cloud.Holdings()
+		before = done.after
+		operations = append(operations, done)
+	}
+	messages := w.terraform.Apply(ctx, r.Plan)
+	w.cloud.Intercept(nil)
+	r.afterApply = w.cloud.Holdings()
+	if r.killed {
+		// A killed Terraform prints nothing.
+		messages = driver.Diagnostics{{Summary: "Killed", Error: true}}
+		w.tally[applyKilled]++
+	}
+	r.messages = slices.Concat(r.Diagnostics, messages)
+	for _, done := range operations {
+		w.tell("  %s", done)
+	}
+	w.show(messages)
+	w.tally[map[bool]string{false: applySucceeded, true: applyFailed}[messages.Failed()]]++
+
+	w.checkConsistency(messages)
+	for _, done := range operations {
+		w.judge(done)
+	}
+	w.noteApply(r)
+	w.checkNoTaint()
+	w.checkBilled(r)
+	w.checkSlicesStay(r)
+	w.tidy()
+	switch {
+	case r.faulted.Load():
+		// The docs say to wait a few minutes after an apply that was cut short.
+		w.cloud.Advance(4 * time.Minute)
+		w.pause()
+	case r.hurried:
+		w.lagging = true
+	default:
+		w.pause()
+	}
+}
+
+// tidy drops the moved, removed and import blocks that the state has taken in.
+func (w *world) tidy() {
+	w.config.moves, w.config.forgotten = nil, nil
+	for _, r := range w.config.resources {
+		if w.stored(r).Exists() {
+			r.importID = ""
+		}
+	}
+}
+
+// show tells the errors in full. Warnings are many, so it tells their details only in a transcript.
+func (w *world) show(messages driver.Diagnostics) {
+	for _, each := range messages {
+		if !each.Error && !w.verbose {
+			each.Detail = ""
+		}
+		w.tell("    %s", strings.Join(strings.Fields(each.String()), " "))
+	}
+}
+
+func summary(plan *driver.Plan) string {
+	var changes []string
+	for _, change := range plan.Changes {
+		if change.Action != driver.NoOp {
+			changes = append(changes, fmt.Sprintf("%s %s", change.Action, change.Address))
+		}
+	}
+	switch {
+	case plan.Diagnostics.Failed():
+		return "refused"
+	case len(changes) == 0:
+		return "no changes"
+	}
+	return strings.Join(changes, "; ")
+}
