@@ -1,287 +1,64 @@
 package sandbox
 
 import (
-	"cmp"
 	"maps"
-	"math"
-	"regexp"
 	"strconv"
 	"time"
 )
 
-var blockFamilies = regexp.MustCompile(`^(p4de?|p5|p5en?|p6-b200|p6-b300|trn1|trn2)\.`)
-
-// ultraServer is what one UltraServer is made of.
-type ultraServer struct {
-	instanceType string
-	instances    int
-}
-
-var ultraServers = map[string]ultraServer{
-	"u-p6e-gb200x36": {"p6e-gb200.36xlarge", 9},
-	"u-p6e-gb200x72": {"p6e-gb200.36xlarge", 18},
-	"u-trn2x64":      {"trn2u.48xlarge", 4},
-}
-
-var ultraServerName = regexp.MustCompile(`^u-([a-z][a-z0-9-]*?)(x\d+)?$`)
-
-// findUltraServer makes up a size for a type that it does not know, since AWS keeps adding types.
-func findUltraServer(name string) (ultraServer, bool) {
-	known, isKnown := ultraServers[name]
-	if isKnown {
-		return known, true
-	}
-	parts := ultraServerName.FindStringSubmatch(name)
-	if parts == nil {
-		return ultraServer{}, false
-	}
-	family := parts[1]
-	return ultraServer{instanceType: family + ".48xlarge", instances: 4}, true
-}
-
-// offer is a block, or an extension of one, for sale.
-type offer struct {
-	account      string
-	expires      time.Time
-	instanceType string
-	count        int
-	ultraServer  string
-	servers      int
-	zone         zone
-	start, end   time.Time
-	fee          float64
-	segmented    bool
-	extends      *reservation
-}
-
-// fee is made up: 16 cents a vCPU-hour, times a factor that makes offers differ.
-func fee(instanceType string, count int, length time.Duration, factor float64) float64 {
-	return math.Round(16*float64(vcpus(instanceType)*count)*length.Hours()*factor) / 100
-}
-
-func dollars(amount float64) string { return strconv.FormatFloat(amount, 'f', 4, 64) }
-
-// bucket is AWS's limit on searches: a burst of 10, then one every 6.7 seconds.
-type bucket struct {
-	tokens float64
-	at     time.Time
-}
-
-func (s *Sandbox) takeSearch(c *call) error {
-	key := c.Account + c.Region + c.Action
-	b := cmp.Or(s.searches[key], &bucket{tokens: 10, at: c.now})
-	s.searches[key], b.tokens, b.at = b, min(10, b.tokens+0.15*c.now.Sub(b.at).Seconds()), c.now
-	if b.tokens < 1 {
-		return invalid("CapacityBlockDescribeLimitExceeded", "You have exceeded the limit for Capacity Block searches.")
-	}
-	b.tokens--
-	return nil
-}
-
-func (c *call) blockLength(name string) time.Duration {
-	c.required(name)
-	hours := c.number(name, 24, 182*24)
-	if hours%24 != 0 || hours > 14*24 && hours%(7*24) != 0 {
-		c.reject(name, "it must be whole days up to 14, or whole weeks")
-	}
-	return time.Duration(hours) * time.Hour
-}
-
-type offerXML struct {
-	ID           string     `xml:"capacityBlockOfferingId,omitempty"`
-	InstanceType string     `xml:"instanceType"`
-	Count        int        `xml:"instanceCount"`
-	Zone         string     `xml:"availabilityZone"`
-	Start        string     `xml:"startDate"`
-	End          string     `xml:"endDate"`
-	Hours        int        `xml:"capacityBlockDurationHours"`
-	Minutes      int        `xml:"capacityBlockDurationMinutes"`
-	Fee          string     `xml:"upfrontFee"`
-	Currency     string     `xml:"currencyCode"`
-	Tenancy      string     `xml:"tenancy"`
-	UltraServer  string     `xml:"ultraserverType,omitempty"`
-	Servers      int        `xml:"ultraserverCount,omitempty"`
-	Segments     []offerXML `xml:"capacityBlockOfferingSegmentSet>item"`
-}
-
-func (o offer) render(c *call, id string) offerXML {
-	length := o.end.Sub(o.start)
-	x := offerXML{
-		id, o.instanceType, o.count, o.zone.name(c.Region, c.Account), stamp(o.start), stamp(o.end), int(length.Hours()), int(length.Minutes()) % 60,
-		dollars(o.fee), "USD", "default", o.ultraServer, o.servers, nil,
-	}
-	if o.segmented {
-		for _, segment := range o.parts() {
-			x.Segments = append(x.Segments, segment.render(c, ""))
-		}
-	}
-	return x
-}
-
-// parts are the reservations that buying an offer makes: one for each segment or UltraServer.
-func (o offer) parts() []offer {
-	if o.segmented {
-		first, second := o, o
-		first.segmented, first.fee, first.end = false, o.fee/2, o.start.Add(o.end.Sub(o.start)/2)
-		second.segmented, second.fee, second.start, second.zone = false, o.fee/2, first.end, o.zone%zonesPerRegion+1
-		return []offer{first, second}
-	}
-	parts := make([]offer, max(1, o.servers))
-	for i := range parts {
-		parts[i] = o
-		parts[i].count, parts[i].fee = o.count/len(parts), o.fee/float64(len(parts))
-	}
-	return parts
-}
-
 const (
-	// blockChangeover is the time of day, in UTC, at which blocks end and regular ones start.
-	blockChangeover = 11*time.Hour + 30*time.Minute
-	shortestNotice  = 30 * time.Minute
-	longestNotice   = 56 * day
-	offerLife       = time.Hour
+	reservationTypeTag = "aws:ec2capacityreservation:capacityReservationType"
+	// maxBlockInstances is the most that an account, or its whole organization, can have in blocks at once.
+	maxBlockInstances = 256
 )
 
-// search is a request for offers. Its shape is an offer with no zone, dates or fee.
-type search struct {
-	shape                    offer
-	length                   time.Duration
-	earliestStart, latestEnd time.Time
+var blockPlatforms = []string{"Linux/UNIX", "Red Hat Enterprise Linux", "RHEL with HA", "SUSE Linux", "Ubuntu Pro"}
+
+// lastPayment is when a block's payment is settled, however slow it is.
+func (f *facts) lastPayment() time.Time { return f.start.Add(-5 * time.Minute) }
+
+// clearing is when AWS terminates the instances in a block.
+func (f *facts) clearing() time.Time {
+	if f.ultraServer != "" {
+		return f.end.Add(-time.Hour)
+	}
+	return f.end.Add(-30 * time.Minute)
 }
 
-func readSearch(c *call) (search, error) {
-	q := search{
-		length:        c.blockLength("CapacityDurationHours"),
-		earliestStart: c.time("StartDateRange"),
-		latestEnd:     c.time("EndDateRange"),
-		shape:         offer{account: c.Account, expires: c.now.Add(offerLife), ultraServer: c.form.Get("UltraserverType")},
-	}
-	var offered bool
-	if q.shape.ultraServer == "" {
-		c.required("InstanceCount")
-		q.shape.count = c.number("InstanceCount", 1, 64)
-		q.shape.instanceType = c.form.Get("InstanceType")
-		offered = blockFamilies.MatchString(q.shape.instanceType)
-	} else {
-		var server ultraServer
-		server, offered = findUltraServer(q.shape.ultraServer)
-		q.shape.servers = c.count("UltraserverCount")
-		q.shape.count = q.shape.servers * server.instances
-		q.shape.instanceType = server.instanceType
-	}
-	if c.malformed != nil {
-		return q, c.malformed
-	}
-	if !offered {
-		asked := cmp.Or(q.shape.ultraServer, q.shape.instanceType)
-		return q, invalid("InvalidParameterValue", "Capacity Blocks are not offered for %s.", asked)
-	}
-	return q, nil
-}
-
-func (q search) offer(start, end time.Time, z zone, priceFactor float64) offer {
-	o := q.shape
-	o.start = start
-	o.end = end
-	o.zone = z
-	o.fee = fee(o.instanceType, o.count, end.Sub(start), priceFactor)
-	return o
-}
-
-func (s *Sandbox) canOffer(c *call, q search, o offer) bool {
-	startsTooSoon := o.start.Before(q.earliestStart)
-	endsTooLate := !q.latestEnd.IsZero() && o.end.After(q.latestEnd)
-	return !startsTooSoon && !endsTooLate && s.checkBlockRoom(c, o) == nil
-}
-
-// regularOffers start on the first three days that fit, each in another zone. The second is the cheapest.
-func (s *Sandbox) regularOffers(c *call, q search) []offer {
-	priceFactors := []float64{1.1, 1, 1.05}
-	notice := max(shortestNotice, time.Duration(s.behavior.FirstOfferDays)*day)
-	today := c.now.Truncate(day).Add(blockChangeover)
-	var offers []offer
-	for start := today; start.Sub(c.now) <= longestNotice && len(offers) < len(priceFactors); start = start.Add(day) {
-		o := q.offer(start, start.Add(q.length), zone(len(offers)+1), priceFactors[len(offers)])
-		if start.Sub(c.now) < notice || !s.canOffer(c, q, o) {
+// checkBlockRoom counts every block that overlaps the offer, so it errs toward refusing.
+func (s *Sandbox) checkBlockRoom(c *call, o offer) error {
+	offerPool := pool{c.Region, o.instanceType, o.zone}
+	ours, inPool := o.count, o.count
+	for _, r := range s.blocks {
+		overlaps := r.start.Before(o.end) && r.end.After(o.start)
+		if !overlaps || !r.live() || r == o.extends {
 			continue
 		}
-		o.segmented = s.behavior.SegmentedOffers && len(offers) == 1 && o.servers == 0
-		offers = append(offers, o)
-	}
-	return offers
-}
-
-// sameDayOffers start as soon as can be, and end at the changeovers on either side of the length that was asked for.
-func (s *Sandbox) sameDayOffers(c *call, q search) []offer {
-	start := c.now.Add(shortestNotice + time.Minute - time.Second).Truncate(time.Minute)
-	if start.Sub(start.Truncate(day)) == blockChangeover {
-		// That would be a regular offer, of just the length asked for.
-		start = start.Add(time.Minute)
-	}
-	earlierEnd := start.Add(q.length - blockChangeover).Truncate(day).Add(blockChangeover)
-	var offers []offer
-	for _, end := range []time.Time{earlierEnd, earlierEnd.Add(day)} {
-		o := q.offer(start, end, 1, 1)
-		o.expires = start
-		if s.canOffer(c, q, o) {
-			offers = append(offers, o)
+		if r.owner == c.Account || s.inOrganization(r.owner, c.Account) {
+			ours += r.wanted
+		}
+		if r.pool() == offerPool {
+			inPool += r.wanted
 		}
 	}
-	return offers
-}
-
-func describeBlockOfferings(s *Sandbox, c *call) error {
-	q, err := readSearch(c)
-	if err != nil {
-		return err
+	if !s.hasRoom(offerPool, inPool) {
+		return invalid("InvalidCapacityBlockOfferingIdExpired", "The offering is no longer available.")
 	}
-	if err := s.takeSearch(c); err != nil {
-		return err
-	}
-	offers := s.regularOffers(c, q)
-	if s.behavior.SameDayOffers {
-		offers = append(offers, s.sameDayOffers(c, q)...)
-	}
-	var listed []offerXML
-	for _, o := range offers {
-		id := s.newID("cbr")
-		s.offers[id] = o
-		listed = append(listed, o.render(c, id))
-	}
-	return replyXML(c, struct {
-		Offers []offerXML `xml:"capacityBlockOfferingSet>item"`
-	}{listed})
-}
-
-func (s *Sandbox) checkBlockRoom(c *call, o offer) error {
-	own, inZone := o.count, o.count
-	for _, r := range s.reservations {
-		if r.isBlock && r.live() && r != o.extends && r.start.Before(o.end) && r.end.After(o.start) {
-			if r.owner == c.Account {
-				own += r.wanted
-			}
-			if r.region == c.Region && r.zone == o.zone && r.instanceType == o.instanceType {
-				inZone += r.wanted
-			}
-		}
-	}
-	for _, limit := range s.behavior.Capacity {
-		if limit.InstanceType == o.instanceType && (limit.Zone == "" || limit.Zone == o.zone.id(c.Region)) && inZone > limit.Instances {
-			return invalid("InvalidCapacityBlockOfferingIdExpired", "The offering is no longer available.")
-		}
-	}
-	if own > 256 {
+	if ours > maxBlockInstances {
 		return invalid("InstanceLimitExceeded", "You can have at most 256 instances across Capacity Blocks.")
 	}
 	return nil
 }
 
+// findOffer returns the offer that a parameter names, if the caller can still buy it.
 func (s *Sandbox) findOffer(c *call, parameter string) (offer, error) {
 	o, found := s.offers[c.required(parameter)]
+	isExtension := o.extends != nil
+	wantsExtension := c.Action == "PurchaseCapacityBlockExtension"
 	switch {
 	case c.malformed != nil:
 		return o, c.malformed
-	case !found || o.account != c.Account || (o.extends == nil) != (c.Action == "PurchaseCapacityBlock"):
+	case !found || o.account != c.Account || isExtension != wantsExtension:
 		return o, invalid("InvalidCapacityBlockOfferingIdNotFound", "The offering was not found.")
 	case c.now.After(o.expires):
 		return o, invalid("InvalidCapacityBlockOfferingIdExpired", "The offering has expired.")
@@ -292,17 +69,19 @@ func (s *Sandbox) findOffer(c *call, parameter string) (offer, error) {
 // purchaseBlock takes no token, and sells one offering as often as it is asked to: the worst that AWS might do.
 func purchaseBlock(s *Sandbox, c *call) error {
 	tags := c.tagSpecifications("TagSpecification")
-	platform := c.choice("InstancePlatform", "Linux/UNIX", "Red Hat Enterprise Linux", "RHEL with HA", "SUSE Linux", "Ubuntu Pro")
+	platform := c.choice("InstancePlatform", blockPlatforms...)
 	o, err := s.findOffer(c, "CapacityBlockOfferingId")
 	if err != nil {
 		return err
 	}
+	tags[reservationTypeTag] = "capacity-block"
 	var bought []reservationXML
 	for _, part := range o.parts() {
-		tags[requestedQuantityTag], tags["aws:ec2capacityreservation:capacityReservationType"] = strconv.Itoa(part.count), "capacity-block"
+		tags[requestedQuantityTag] = strconv.Itoa(part.count)
 		r := s.add(c, facts{
-			isBlock: true, ultraServer: part.ultraServer, state: paymentPending, instanceType: part.instanceType, wanted: part.count, zone: part.zone,
-			platform: platform, tenancy: "default", match: "targeted", start: part.start, end: part.end,
+			isBlock: true, ultraServer: part.ultraServer, state: paymentPending, wanted: part.count,
+			instanceType: part.instanceType, zone: part.zone, platform: platform, tenancy: "default", match: targeted,
+			start: part.start, end: part.end,
 		}, maps.Clone(tags))
 		s.record(Block, r, part.count, part.fee)
 		bought = append(bought, s.render(c, &r.facts))

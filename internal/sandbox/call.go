@@ -1,11 +1,13 @@
 package sandbox
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -40,6 +42,11 @@ type call struct {
 	reply  []byte
 }
 
+const (
+	internalMessage = "An internal error has occurred."
+	deniedMessage   = "You are not authorized to perform this operation."
+)
+
 type apiError struct {
 	status        int
 	code, message string
@@ -51,47 +58,49 @@ func invalid(code, format string, args ...any) *apiError {
 	return &apiError{http.StatusBadRequest, code, fmt.Sprintf(format, args...)}
 }
 
+func badValue(format string, args ...any) *apiError {
+	return invalid("InvalidParameterValue", format, args...)
+}
+
+func badCombination(message string) *apiError {
+	return invalid("InvalidParameterCombination", "%s", message)
+}
+
 func asAPIError(err error) *apiError {
 	if failure, ok := errors.AsType[*apiError](err); ok {
 		return failure
 	}
-	return invalid("InvalidParameterValue", "%v", err)
+	return badValue("%v", err)
 }
 
-// replay is the answer to a call that had a client token.
-type replay struct {
-	parameters string
-	again      func(*call) error
+// owns is whether a reservation is the caller's, and in the call's region.
+func (c *call) owns(r *reservation) bool { return r.owner == c.Account && r.region == c.Region }
+
+// arnOf names a resource in the partition of its region.
+func arnOf(service, region, account, resource string) string {
+	partition := "aws"
+	switch {
+	case strings.HasPrefix(region, "us-gov-"):
+		partition = "aws-us-gov"
+	case strings.HasPrefix(region, "cn-"):
+		partition = "aws-cn"
+	}
+	return "arn:" + partition + ":" + service + ":" + region + ":" + account + ":" + resource
 }
 
-// once runs a call unless its token has been used, in which case it answers as before. act returns how to answer.
-func (s *Sandbox) once(c *call, act func() (func(*call) error, error)) error {
-	token := c.form.Get("ClientToken")
-	key := c.Account + c.Region + c.Action + token
-	if earlier, used := s.tokens[key]; used && token != "" {
-		if earlier.parameters != string(c.body) {
-			return invalid("IdempotentParameterMismatch", "The client token was used with other parameters.")
-		}
-		return earlier.again(c)
-	}
-	answer, err := act()
-	if err != nil {
-		return err
-	}
-	s.tokens[key] = replay{parameters: string(c.body), again: answer}
-	return answer(c)
+// allows is whether a listing that was asked for some names shows this one. Asking for none shows all.
+func allows[T comparable](asked []T, name T) bool {
+	return len(asked) == 0 || slices.Contains(asked, name)
 }
 
 // page cuts one page from a listing. Tokens are offsets.
 func page[T any](s *Sandbox, items []T, token string, size int) ([]T, string, error) {
-	from, err := 0, error(nil)
-	if token != "" {
-		if from, err = strconv.Atoi(token); err != nil || from < 0 {
-			return nil, "", invalid("InvalidPaginationToken", "The token is not valid.")
-		}
+	from, err := strconv.Atoi(cmp.Or(token, "0"))
+	if err != nil || from < 0 {
+		return nil, "", invalid("InvalidPaginationToken", "The token is not valid.")
 	}
-	if limit := s.behavior.MaxPageSize; limit > 0 && limit < size {
-		size = limit
+	if s.behavior.MaxPageSize > 0 {
+		size = min(size, s.behavior.MaxPageSize)
 	}
 	from = min(from, len(items))
 	if from+size < len(items) {
@@ -101,7 +110,7 @@ func page[T any](s *Sandbox, items []T, token string, size int) ([]T, string, er
 }
 
 // jsonAction adapts a handler of a JSON protocol.
-func jsonAction[In, Out any](handle func(*Sandbox, *call, In) (Out, error)) func(*Sandbox, *call) error {
+func jsonAction[In, Out any](handle func(*Sandbox, *call, In) (Out, error)) action {
 	return func(s *Sandbox, c *call) error {
 		var in In
 		if len(c.body) > 0 {
@@ -129,7 +138,7 @@ func failJSON(c *call, err *apiError) {
 }
 
 // jsonService is an API that names its action in X-Amz-Target, or else in its path.
-func jsonService(actions map[string]func(*Sandbox, *call) error) *service {
+func jsonService(actions map[string]action) *service {
 	return &service{
 		parse: func(c *call) error {
 			named := c.request.URL.Path + c.request.Header.Get("X-Amz-Target")
@@ -138,7 +147,7 @@ func jsonService(actions map[string]func(*Sandbox, *call) error) *service {
 		},
 		actions: actions, fail: failJSON,
 		throttled: apiError{http.StatusBadRequest, "ThrottlingException", "Rate exceeded"},
-		internal:  apiError{http.StatusInternalServerError, "InternalServerException", "An internal error has occurred."},
-		denied:    apiError{http.StatusBadRequest, "AccessDeniedException", "You are not authorized to perform this operation."},
+		internal:  apiError{http.StatusInternalServerError, "InternalServerException", internalMessage},
+		denied:    apiError{http.StatusBadRequest, "AccessDeniedException", deniedMessage},
 	}
 }

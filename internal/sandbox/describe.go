@@ -90,9 +90,11 @@ func (s *Sandbox) render(c *call, f *facts) reservationXML {
 	if f.isBlock {
 		x.Type = "capacity-block"
 	}
-	if f.commitment > 0 {
+	if f.futureDated() {
 		x.Delivery = "incremental"
-		x.Commitment = &commitmentXML{Count: f.wanted, Duration: int(f.commitment.Seconds()), End: stamp(f.commitmentEnd)}
+		x.Commitment = &commitmentXML{
+			Count: f.wanted, Duration: int(f.commitment.Seconds()), End: stamp(f.commitmentEnd),
+		}
 	}
 	if f.used > 0 {
 		x.Allocations = []allocationXML{{Type: "used", Count: f.used}}
@@ -141,8 +143,7 @@ func describeReservations(s *Sandbox, c *call) error {
 	wanted := c.filters(reservationFilters...)
 	c.Whole = len(ids) == 0 && len(wanted) == 0
 	if len(ids) > 0 && c.form.Has("MaxResults") {
-		return invalid("InvalidParameterCombination",
-			"The parameter CapacityReservationIds cannot be used with the parameter MaxResults.")
+		return badCombination("The parameter CapacityReservationIds cannot be used with the parameter MaxResults.")
 	}
 	// The pages of one listing lag alike.
 	if !c.form.Has("NextToken") {

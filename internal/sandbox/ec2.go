@@ -11,29 +11,29 @@ import (
 
 var ec2Service = service{
 	parse: parseForm,
-	actions: map[string]func(*Sandbox, *call) error{
+	actions: map[string]action{
 		"DescribeAvailabilityZones":                        describeZones,
 		"DescribeRegions":                                  describeRegions,
 		"DescribeVolumes":                                  describeVolumes,
 		"DescribeCapacityBlockStatus":                      describeBlockStatus,
-		"CreateCapacityReservation":                        createReservation,
+		"CreateCapacityReservation":                        idempotent(createReservation),
 		"DescribeCapacityReservations":                     describeReservations,
 		"ModifyCapacityReservation":                        modifyReservation,
 		"CancelCapacityReservation":                        cancelReservation,
 		"DescribeTags":                                     describeTags,
 		"CreateTags":                                       createTags,
 		"DeleteTags":                                       deleteTags,
-		"CreateCapacityReservationCancellationQuote":       createCancellationQuote,
+		"CreateCapacityReservationCancellationQuote":       idempotent(createCancellationQuote),
 		"DescribeCapacityReservationCancellationQuotes":    describeCancellationQuotes,
-		"CreateCapacityReservationDateChangeQuote":         createDateChangeQuote,
+		"CreateCapacityReservationDateChangeQuote":         idempotent(createDateChangeQuote),
 		"DescribeCapacityBlockOfferings":                   describeBlockOfferings,
 		"PurchaseCapacityBlock":                            purchaseBlock,
 		"DescribeCapacityBlockExtensionOfferings":          describeExtensionOfferings,
 		"PurchaseCapacityBlockExtension":                   purchaseExtension,
 		"DescribeCapacityBlockExtensionHistory":            describeExtensionHistory,
-		"CreateCapacityReservationBySplitting":             splitReservation,
-		"MoveCapacityReservationInstances":                 moveInstances,
-		"CreateInterruptibleCapacityReservationAllocation": createLoan,
+		"CreateCapacityReservationBySplitting":             idempotent(splitReservation),
+		"MoveCapacityReservationInstances":                 idempotent(moveInstances),
+		"CreateInterruptibleCapacityReservationAllocation": idempotent(createLoan),
 		"UpdateInterruptibleCapacityReservationAllocation": updateLoan,
 		"GetCapacityReservationUsage":                      getUsage,
 		"DescribeInstanceTypes":                            describeInstanceTypes,
@@ -54,8 +54,8 @@ var ec2Service = service{
 		}{err.code, err.message})
 	},
 	throttled: apiError{http.StatusServiceUnavailable, "RequestLimitExceeded", "Request limit exceeded."},
-	internal:  apiError{http.StatusInternalServerError, "InternalError", "An internal error has occurred."},
-	denied:    apiError{http.StatusForbidden, "UnauthorizedOperation", "You are not authorized to perform this operation."},
+	internal:  apiError{http.StatusInternalServerError, "InternalError", internalMessage},
+	denied:    apiError{http.StatusForbidden, "UnauthorizedOperation", deniedMessage},
 }
 
 // refuse answers a call that the resource's state does not allow. AWS documents no code for that.
@@ -72,10 +72,14 @@ const zonesPerRegion = 6
 // zone is the number in a zone's ID, from 1. Its name depends on who asks.
 type zone int
 
-var compass = strings.NewReplacer("north", "n", "south", "s", "east", "e", "west", "w", "central", "c", "gov", "g", "-", "")
+// compass shortens a region as zone IDs do: us-east-1 becomes use1.
+var compass = strings.NewReplacer(
+	"north", "n", "south", "s", "east", "e", "west", "w", "central", "c", "gov", "g", "-", "",
+)
 
 func (z zone) id(region string) string { return fmt.Sprintf("%s-az%d", compass.Replace(region), z) }
 
+// name rotates the letters by the last digit of the account, since AWS gives accounts different names for one zone.
 func (z zone) name(region, account string) string {
 	shift := int(account[len(account)-1]-'0') + zonesPerRegion - 1
 	return region + string(rune('a'+(int(z)-1+shift)%zonesPerRegion))
@@ -101,7 +105,10 @@ func describeZones(_ *Sandbox, c *call) error {
 	}
 	var zones []zoneXML
 	for z := zone(1); z <= zonesPerRegion; z++ {
-		zones = append(zones, zoneXML{z.name(c.Region, c.Account), z.id(c.Region), c.Region, "available", "availability-zone"})
+		zones = append(zones, zoneXML{
+			Name: z.name(c.Region, c.Account), ID: z.id(c.Region), Region: c.Region,
+			State: "available", Type: "availability-zone",
+		})
 	}
 	slices.SortFunc(zones, func(a, b zoneXML) int { return strings.Compare(a.Name, b.Name) })
 	return replyXML(c, struct {

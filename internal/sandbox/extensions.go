@@ -27,13 +27,18 @@ type extensionXML struct {
 }
 
 func (e *extension) render() extensionXML {
-	return extensionXML{e.extends.id, e.offerID, e.instanceType, e.count, int(e.end.Sub(e.start).Hours()), stamp(e.start), stamp(e.end), e.status, stamp(e.bought), dollars(e.fee), "USD"}
+	return extensionXML{
+		Reservation: e.extends.id, OfferID: e.offerID, InstanceType: e.instanceType, Count: e.count,
+		Hours: int(e.end.Sub(e.start).Hours()), Start: stamp(e.start), End: stamp(e.end),
+		Status: e.status, Bought: stamp(e.bought), Fee: dollars(e.fee), Currency: "USD",
+	}
 }
 
 func (s *Sandbox) checkExtendable(c *call, r *reservation) error {
 	left := r.end.Sub(c.now)
+	paid := r.state == active || r.state == scheduled
 	switch {
-	case !r.isBlock || r.state != active && r.state != scheduled:
+	case !r.isBlock || !paid:
 		return s.refuse("Only an active or scheduled Capacity Block can be extended.")
 	case left > 57*day || left < time.Hour:
 		return s.refuse("A Capacity Block can be extended from 57 days to 1 hour before its end.")
@@ -46,23 +51,25 @@ func (s *Sandbox) checkExtendable(c *call, r *reservation) error {
 func describeExtensionOfferings(s *Sandbox, c *call) error {
 	length := c.blockLength("CapacityBlockExtensionDurationHours")
 	r, err := s.findOwn(c, "CapacityReservationId")
-	if err == nil {
-		err = s.checkExtendable(c, r)
-	}
-	if err == nil {
-		err = s.takeSearch(c)
-	}
 	if err != nil {
 		return err
 	}
+	if err := s.checkExtendable(c, r); err != nil {
+		return err
+	}
+	if err := s.takeSearch(c); err != nil {
+		return err
+	}
 	o := offer{
-		account: c.Account, expires: c.now.Add(offerLife), extends: r, instanceType: r.instanceType, count: r.wanted, zone: r.zone,
+		account: c.Account, expires: c.now.Add(offerLife), extends: r,
+		instanceType: r.instanceType, count: r.wanted, zone: r.zone,
 		start: r.end, end: r.end.Add(length), fee: fee(r.instanceType, r.wanted, length, 1),
 	}
 	var listed []extensionXML
 	if s.checkBlockRoom(c, o) == nil {
 		e := extension{offer: o, offerID: s.newID("cbe")}
-		s.offers[e.offerID], listed = o, []extensionXML{e.render()}
+		s.offers[e.offerID] = o
+		listed = append(listed, e.render())
 	}
 	return replyXML(c, struct {
 		Offers []extensionXML `xml:"capacityBlockExtensionOfferingSet>item"`
@@ -75,13 +82,17 @@ func purchaseExtension(s *Sandbox, c *call) error {
 		return err
 	}
 	if o.extends.id != c.form.Get("CapacityReservationId") {
-		return invalid("InvalidParameterCombination", "The offering is for another reservation.")
+		return badCombination("The offering is for another reservation.")
 	}
 	if err := s.checkExtendable(c, o.extends); err != nil {
 		return err
 	}
-	o.start, o.end = o.extends.end, o.extends.end.Add(o.end.Sub(o.start))
-	e := &extension{offer: o, offerID: c.form.Get("CapacityBlockExtensionOfferingId"), status: paymentPending, bought: c.now}
+	// The block may have been extended since the offer was made.
+	length := o.end.Sub(o.start)
+	o.start = o.extends.end
+	o.end = o.start.Add(length)
+	offerID := c.form.Get("CapacityBlockExtensionOfferingId")
+	e := &extension{offer: o, offerID: offerID, status: paymentPending, bought: c.now}
 	s.extensions = append(s.extensions, e)
 	s.unpaid = append(s.unpaid, e)
 	s.record(Extension, o.extends, o.count, o.fee)
@@ -110,10 +121,18 @@ func (s *Sandbox) settleExtensions(now time.Time) {
 
 func describeExtensionHistory(s *Sandbox, c *call) error {
 	ids := c.list("CapacityReservationId")
+	const (
+		byOffer       = "capacity-block-extension-offering-id"
+		byStatus      = "capacity-block-extension-status"
+		byReservation = "capacity-reservation-id"
+	)
+	wanted := c.filters(byOffer, byStatus, byReservation)
 	var listed []extensionXML
 	for _, e := range s.extensions {
-		if e.account == c.Account && e.extends.region == c.Region && (len(ids) == 0 || slices.Contains(ids, e.extends.id)) {
-			listed, e.seen = append(listed, e.render()), true
+		fields := map[string]string{byOffer: e.offerID, byStatus: e.status, byReservation: e.extends.id}
+		if c.owns(e.extends) && allows(ids, e.extends.id) && wanted.match(fields, nil) {
+			e.seen = true
+			listed = append(listed, e.render())
 		}
 	}
 	listed, next, err := queryPage(s, c, listed)

@@ -6,23 +6,33 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
 var groupPaths = map[string]string{
-	"POST /groups": "CreateGroup", "POST /groups-list": "ListGroups", "POST /get-group": "GetGroup", "POST /update-group": "UpdateGroup",
-	"POST /delete-group": "DeleteGroup", "POST /get-group-configuration": "GetGroupConfiguration", "POST /group-resources": "GroupResources",
-	"POST /ungroup-resources": "UngroupResources", "POST /list-group-resources": "ListGroupResources",
-	"GET /tags": "GetTags", "PUT /tags": "Tag", "PATCH /tags": "Untag",
+	"POST /groups":                  "CreateGroup",
+	"POST /groups-list":             "ListGroups",
+	"POST /get-group":               "GetGroup",
+	"POST /update-group":            "UpdateGroup",
+	"POST /delete-group":            "DeleteGroup",
+	"POST /get-group-configuration": "GetGroupConfiguration",
+	"POST /group-resources":         "GroupResources",
+	"POST /ungroup-resources":       "UngroupResources",
+	"POST /list-group-resources":    "ListGroupResources",
+	"GET /tags":                     "GetTags",
+	"PUT /tags":                     "Tag",
+	"PATCH /tags":                   "Untag",
 }
 
 var groupsService = service{
 	parse: func(c *call) error {
 		path := c.request.URL.Path
-		c.Action = cmp.Or(groupPaths[c.request.Method+" "+path[max(0, strings.LastIndex(path, "/")):]], path)
+		lastPart := path[max(0, strings.LastIndex(path, "/")):]
+		c.Action = cmp.Or(groupPaths[c.request.Method+" "+lastPart], path)
 		return nil
 	},
-	actions: map[string]func(*Sandbox, *call) error{
+	actions: map[string]action{
 		"CreateGroup":           jsonAction(createGroup),
 		"ListGroups":            jsonAction(listGroups),
 		"GetGroup":              onGroup(describeGroup),
@@ -32,14 +42,14 @@ var groupsService = service{
 		"Tag":                   onGroup(updateGroup),
 		"Untag":                 onGroup(updateGroup),
 		"DeleteGroup":           onGroup(deleteGroup),
-		"GroupResources":        onGroup(changeMembers),
-		"UngroupResources":      onGroup(changeMembers),
+		"GroupResources":        onGroup(addMembers),
+		"UngroupResources":      onGroup(removeMembers),
 		"ListGroupResources":    onGroup(listMembers),
 	},
 	fail:      failJSON,
 	throttled: apiError{http.StatusTooManyRequests, "TooManyRequestsException", "Rate exceeded"},
-	internal:  apiError{http.StatusInternalServerError, "InternalServerErrorException", "An internal error has occurred."},
-	denied:    apiError{http.StatusForbidden, "ForbiddenException", "You are not authorized to perform this operation."},
+	internal:  apiError{http.StatusInternalServerError, "InternalServerErrorException", internalMessage},
+	denied:    apiError{http.StatusForbidden, "ForbiddenException", deniedMessage},
 }
 
 type group struct {
@@ -67,6 +77,10 @@ type groupSetting struct {
 	} `json:",omitempty"`
 }
 
+type groupConfiguration struct{ Configuration []groupSetting }
+
+type listedMember struct{ Identifier memberJSON }
+
 type groupRequest struct {
 	Name, Group, GroupName, NextToken string
 	Description                       *string
@@ -82,26 +96,27 @@ type memberJSON struct {
 }
 
 type groupReply struct {
-	Group              *groupJSON                              `json:",omitempty"`
-	GroupIdentifiers   []groupIdentifier                       `json:",omitzero"`
-	GroupConfiguration *struct{ Configuration []groupSetting } `json:",omitempty"`
-	Tags               map[string]string                       `json:",omitempty"`
-	Succeeded          []string                                `json:",omitempty"`
-	Pending, Failed    []memberJSON                            `json:",omitempty"`
-	Resources          []struct{ Identifier memberJSON }       `json:",omitempty"`
-	NextToken          string                                  `json:",omitempty"`
+	Group              *groupJSON          `json:",omitempty"`
+	GroupIdentifiers   []groupIdentifier   `json:",omitzero"`
+	GroupConfiguration *groupConfiguration `json:",omitempty"`
+	Tags               map[string]string   `json:",omitempty"`
+	Succeeded          []string            `json:",omitempty"`
+	Pending, Failed    []memberJSON        `json:",omitempty"`
+	Resources          []listedMember      `json:",omitempty"`
+	NextToken          string              `json:",omitempty"`
 }
 
 func (s *Sandbox) findGroup(c *call, nameOrARN string) *group {
 	for _, g := range s.groups {
-		if g.owner == c.Account && g.region == c.Region && (g.Name == nameOrARN || g.GroupArn == nameOrARN) {
+		named := g.Name == nameOrARN || g.GroupArn == nameOrARN
+		if named && g.owner == c.Account && g.region == c.Region {
 			return g
 		}
 	}
 	return nil
 }
 
-func onGroup(handle func(*Sandbox, *call, *group, groupRequest) (groupReply, error)) func(*Sandbox, *call) error {
+func onGroup(handle func(*Sandbox, *call, *group, groupRequest) (groupReply, error)) action {
 	return jsonAction(func(s *Sandbox, c *call, in groupRequest) (groupReply, error) {
 		inPath := strings.TrimSuffix(strings.TrimPrefix(c.request.URL.Path, "/resources/"), "/tags")
 		g := s.findGroup(c, cmp.Or(in.Group, in.GroupName, inPath))
@@ -120,17 +135,27 @@ var (
 	groupDescription = regexp.MustCompile(`^[\w\s.-]*$`)
 )
 
+func isReservationPool(configuration []groupSetting) bool {
+	var types []string
+	for _, setting := range configuration {
+		types = append(types, setting.Type)
+	}
+	slices.Sort(types)
+	return slices.Equal(types, []string{"AWS::EC2::CapacityReservationPool", "AWS::ResourceGroups::Generic"})
+}
+
 func createGroup(s *Sandbox, c *call, in groupRequest) (groupReply, error) {
 	switch {
 	case !groupName.MatchString(in.Name) || strings.HasPrefix(strings.ToLower(in.Name), "aws"):
 		return groupReply{}, invalid("BadRequestException", "The group name is not valid.")
 	case s.findGroup(c, in.Name) != nil:
 		return groupReply{}, invalid("BadRequestException", "Cannot create group: group already exists")
-	case len(in.Configuration) != 2 || !slices.ContainsFunc(in.Configuration, func(item groupSetting) bool { return item.Type == "AWS::EC2::CapacityReservationPool" }):
+	case !isReservationPool(in.Configuration):
 		return groupReply{}, invalid("BadRequestException", "The sandbox has only Capacity Reservation groups.")
 	}
 	g := &group{owner: c.Account, region: c.Region, configuration: in.Configuration, tags: map[string]string{}}
-	g.Name, g.GroupArn = in.Name, "arn:aws:resource-groups:"+c.Region+":"+c.Account+":group/"+in.Name
+	g.Name = in.Name
+	g.GroupArn = arnOf("resource-groups", c.Region, c.Account, "group/"+in.Name)
 	reply, err := updateGroup(s, c, g, in)
 	if err == nil {
 		s.groups = append(s.groups, g)
@@ -139,7 +164,7 @@ func createGroup(s *Sandbox, c *call, in groupRequest) (groupReply, error) {
 }
 
 func describeGroup(_ *Sandbox, _ *call, g *group, _ groupRequest) (groupReply, error) {
-	return groupReply{Group: &g.groupJSON, GroupConfiguration: &struct{ Configuration []groupSetting }{g.configuration}, Tags: g.tags}, nil
+	return groupReply{Group: &g.groupJSON, GroupConfiguration: &groupConfiguration{g.configuration}, Tags: g.tags}, nil
 }
 
 func updateGroup(s *Sandbox, c *call, g *group, in groupRequest) (groupReply, error) {
@@ -147,7 +172,7 @@ func updateGroup(s *Sandbox, c *call, g *group, in groupRequest) (groupReply, er
 		return groupReply{}, invalid("BadRequestException", "A group can have at most %d tags.", maxTags)
 	}
 	if in.Description != nil {
-		if !groupDescription.MatchString(*in.Description) {
+		if len(*in.Description) > 1024 || !groupDescription.MatchString(*in.Description) {
 			return groupReply{}, invalid("BadRequestException", "The description is not valid.")
 		}
 		g.Description = *in.Description
@@ -164,58 +189,27 @@ func deleteGroup(s *Sandbox, _ *call, g *group, _ groupRequest) (groupReply, err
 	return groupReply{Group: &g.groupJSON}, nil
 }
 
-func listGroups(s *Sandbox, c *call, _ groupRequest) (groupReply, error) {
-	reply := groupReply{GroupIdentifiers: []groupIdentifier{}}
+func listGroups(s *Sandbox, c *call, _ groupRequest) (reply groupReply, err error) {
+	listed := []groupIdentifier{}
 	for _, g := range s.groups {
 		if g.owner == c.Account && g.region == c.Region {
-			reply.GroupIdentifiers = append(reply.GroupIdentifiers, groupIdentifier{g.GroupArn, g.Name})
+			listed = append(listed, groupIdentifier{g.GroupArn, g.Name})
 		}
 	}
-	return reply, nil
-}
-
-// changeMembers answers 200 even when every ARN fails.
-func changeMembers(s *Sandbox, c *call, g *group, in groupRequest) (reply groupReply, err error) {
-	if len(in.ResourceArns) < 1 || len(in.ResourceArns) > 10 {
-		return reply, invalid("BadRequestException", "ResourceArns must have 1 to 10 items.")
+	// This call alone has its paging in the URL.
+	query := c.request.URL.Query()
+	size, err := strconv.Atoi(cmp.Or(query.Get("maxResults"), "0"))
+	if err != nil {
+		return reply, invalid("BadRequestException", "MaxResults must be a number.")
 	}
-	for _, arn := range in.ResourceArns {
-		r, problem := s.byID(arn), ""
-		switch member := slices.Contains(g.members, r); {
-		case c.Action == "UngroupResources" && member:
-			g.members = slices.DeleteFunc(g.members, func(other *reservation) bool { return other == r })
-		case c.Action == "UngroupResources", member:
-			problem = "The resource's membership is already as asked."
-		case r == nil || !s.visible(c, r):
-			problem = "The resource was not found."
-		case r.state != active:
-			problem = "The Capacity Reservation is not active."
-		case (r.isBlock || r.lender != "") && s.otherwise(GroupsRefuseOtherKinds):
-			problem = "The group does not take this type of reservation."
-		default:
-			if g.members = append(g.members, r); s.behavior.LagReads > 0 {
-				g.joining, reply.Pending = append(g.joining, r), append(reply.Pending, memberJSON{ResourceArn: arn})
-				continue
-			}
-		}
-		if problem == "" {
-			reply.Succeeded = append(reply.Succeeded, arn)
-		} else {
-			reply.Failed = append(reply.Failed, memberJSON{ResourceArn: arn, ErrorCode: "ValidationError", ErrorMessage: problem})
-		}
-	}
-	return reply, nil
-}
-
-func listMembers(s *Sandbox, _ *call, g *group, in groupRequest) (reply groupReply, err error) {
-	var listed []struct{ Identifier memberJSON }
-	for _, r := range g.members {
-		if !slices.Contains(g.joining, r) {
-			listed = append(listed, struct{ Identifier memberJSON }{memberJSON{ResourceArn: r.arn(), ResourceType: "AWS::EC2::CapacityReservation"}})
-		}
-	}
-	if reply.Resources, reply.NextToken, err = page(s, listed, in.NextToken, cmp.Or(in.MaxResults, 50)); reply.NextToken == "" {
-		g.joining = nil
-	}
+	reply.GroupIdentifiers, reply.NextToken, err = groupPage(s, listed, query.Get("nextToken"), size)
 	return reply, err
+}
+
+func groupPage[T any](s *Sandbox, items []T, token string, size int) ([]T, string, error) {
+	const largest = 50
+	if size < 0 || size > largest {
+		return nil, "", invalid("BadRequestException", "MaxResults must be from 1 to %d.", largest)
+	}
+	return page(s, items, token, cmp.Or(size, largest))
 }

@@ -53,7 +53,7 @@ func (f *facts) footprint() footprint {
 // update brings the index up to date with a reservation.
 func (x index) update(r *reservation) {
 	current := r.footprint()
-	x.held[pool{r.region, r.instanceType, r.zone}] += current.held - r.counted.held
+	x.held[r.pool()] += current.held - r.counted.held
 	x.vcpus[accountRegion{r.owner, r.region}] += current.vcpus - r.counted.vcpus
 	r.counted = current
 
@@ -97,10 +97,10 @@ func (x index) tagged(key tagKey, patterns []string) (sets []map[*reservation]bo
 func (s *Sandbox) byID(name string) *reservation {
 	id := name[strings.LastIndex(name, "/")+1:]
 	r := s.index.byID[id]
-	if r == nil || name != id && name != r.arn() {
-		return nil
+	if r == nil || name == id || name == r.arn() {
+		return r
 	}
-	return r
+	return nil
 }
 
 // candidates returns, oldest first, all that a listing could show. The caller still applies the filters.
@@ -108,7 +108,8 @@ func (s *Sandbox) candidates(account string, ids []string, wanted filters) []*re
 	var found []*reservation
 	if len(ids) > 0 {
 		for _, id := range ids {
-			if r := s.index.byID[id]; r != nil {
+			r := s.index.byID[id]
+			if r != nil {
 				found = append(found, r)
 			}
 		}

@@ -7,61 +7,16 @@ import (
 )
 
 type instance struct {
-	id, owner, region, instanceType string
-	zone                            zone
-	in                              *reservation
-	terminated                      bool
+	id, owner, region, instanceType, platform string
+	zone                                      zone
+	in                                        *reservation
+	terminated                                bool
+	// open is whether it takes any open reservation. Otherwise it asked for one reservation, for a group, or for none.
+	open  bool
+	group *group
 }
 
-func (s *Sandbox) running(r *reservation) []*instance {
-	return slices.DeleteFunc(slices.Clone(s.instances), func(i *instance) bool { return i.in != r })
-}
-
-func (s *Sandbox) leave(i *instance) {
-	if i.in != nil {
-		s.touch(i.in)
-		i.in.used--
-		i.in = nil
-	}
-}
-
-// evict puts instances out of a reservation.
-func (s *Sandbox) evict(r *reservation, count int, terminate bool) {
-	if count <= 0 {
-		return
-	}
-	s.record(map[bool]Event{false: Displaced, true: Terminated}[terminate], r, count, 0)
-	for _, i := range s.running(r)[:count] {
-		s.leave(i)
-		i.terminated = terminate
-	}
-}
-
-func (s *Sandbox) launch(account, region, instanceType string, z zone, in *reservation) *instance {
-	i := &instance{id: s.newID("i"), owner: account, region: region, instanceType: instanceType, zone: z, in: in}
-	if in != nil {
-		s.touch(in)
-		in.used++
-		i.zone = in.zone
-	}
-	s.instances = append(s.instances, i)
-	return i
-}
-
-// Occupy runs the owner's instances in a reservation, or stops them, until that many slots are used or it is full.
-func (s *Sandbox) Occupy(id string, used int) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	defer s.commit()
-	r := s.byID(id)
-	for r.used < min(used, r.total) {
-		s.launch(r.owner, r.region, r.instanceType, r.zone, r)
-	}
-	for _, i := range s.running(r)[min(used, r.used):] {
-		s.leave(i)
-		i.terminated = true
-	}
-}
+func (i *instance) pool() pool { return pool{i.region, i.instanceType, i.zone} }
 
 // target is where a launch asks to go.
 type target struct{ instanceType, reservation, group, preference string }
@@ -76,29 +31,81 @@ func (c *call) target(prefix string) target {
 	}
 }
 
-func runInstances(s *Sandbox, c *call) error {
-	count, t := c.count("MinCount"), c.target("")
-	if c.malformed != nil {
-		return c.malformed
+// over fills in what a launch leaves out from its template.
+func (t target) over(template target) target {
+	return target{
+		instanceType: cmp.Or(t.instanceType, template.instanceType),
+		reservation:  cmp.Or(t.reservation, template.reservation),
+		group:        cmp.Or(t.group, template.group),
+		preference:   cmp.Or(t.preference, template.preference),
 	}
-	if template := s.findTemplate(c, c.form.Get("LaunchTemplate.LaunchTemplateId"), c.form.Get("LaunchTemplate.LaunchTemplateName")); template != nil {
-		t = target{cmp.Or(t.instanceType, template.instanceType), cmp.Or(t.reservation, template.reservation), cmp.Or(t.group, template.group), cmp.Or(t.preference, template.preference)}
-	}
-	z := c.zone(c.form.Get("Placement.AvailabilityZone"), "")
-	var slots []*reservation
+}
+
+func (t target) open() bool { return t.reservation == "" && t.group == "" && t.preference != "none" }
+
+// freeSlots gives each reservation that a launch can use, once for each of its free slots.
+func (s *Sandbox) freeSlots(c *call, t target, z zone) []*reservation {
 	g := s.findGroup(c, t.group)
+	var slots []*reservation
 	for _, r := range s.reservations {
-		aimed := r.id == t.reservation || g != nil && slices.Contains(g.members, r) || t.reservation+t.group == "" && t.preference != "none" && r.match == "open"
-		if aimed && r.state == active && s.visible(c, r) && r.instanceType == t.instanceType && (z == 0 || z == r.zone) {
+		inGroup := g != nil && slices.Contains(g.members, r)
+		matchesOpenly := t.open() && r.match == open
+		aimed := r.id == t.reservation || inGroup || matchesOpenly
+		inZone := z == 0 || z == r.zone
+		if aimed && inZone && r.instanceType == t.instanceType && r.launchable() && s.visible(c, r) {
 			slots = append(slots, slices.Repeat([]*reservation{r}, r.free())...)
 		}
 	}
-	if len(slots) < count && (t.reservation != "" || t.preference == "capacity-reservations-only") {
-		return invalid("ReservationCapacityExceeded", "The requested reservation does not have sufficient compatible and available capacity.")
+	return slots
+}
+
+func (s *Sandbox) checkStarted(c *call, t target) error {
+	r := s.byID(t.reservation)
+	if r == nil || !r.isBlock || !s.visible(c, r) {
+		return nil
 	}
+	if r.state == paymentPending || r.state == scheduled {
+		return invalid("InvalidCapacityReservationState.PendingActivation", "The Capacity Block has not started.")
+	}
+	return nil
+}
+
+func runInstances(s *Sandbox, c *call) error {
+	count := c.count("MinCount")
+	if c.malformed != nil {
+		return c.malformed
+	}
+	t := c.target("")
+	templateID := c.form.Get("LaunchTemplate.LaunchTemplateId")
+	templateName := c.form.Get("LaunchTemplate.LaunchTemplateName")
+	template := s.findTemplate(c, templateID, templateName)
+	if template != nil {
+		t = t.over(template.target)
+	}
+	if err := s.checkStarted(c, t); err != nil {
+		return err
+	}
+	z := c.zone(c.form.Get("Placement.AvailabilityZone"), "")
+	slots := s.freeSlots(c, t, z)
+	noFallback := t.reservation != "" || t.preference == "capacity-reservations-only"
+	if len(slots) < count && noFallback {
+		return invalid("ReservationCapacityExceeded",
+			"The requested reservation does not have sufficient compatible and available capacity.")
+	}
+
 	var launched []instanceXML
-	for _, in := range append(slots, make([]*reservation, count)...)[:count] {
-		launched = append(launched, s.launch(c.Account, c.Region, t.instanceType, max(1, z), in).render())
+	for n := range count {
+		var in *reservation
+		if n < len(slots) {
+			in = slots[n]
+		}
+		i := s.launch(c.Account, c.Region, t.instanceType, max(1, z), in)
+		i.open = t.open()
+		i.group = s.findGroup(c, t.group)
+		if in == nil {
+			s.keepUnreserved(i)
+		}
+		launched = append(launched, i.render())
 	}
 	return replyXML(c, instancesXML{launched})
 }
@@ -122,7 +129,8 @@ func (i *instance) render() instanceXML {
 		x.State = "terminated"
 	}
 	if i.in != nil {
-		if x.Reservation = i.in.id; i.in.isBlock {
+		x.Reservation = i.in.id
+		if i.in.isBlock {
 			x.Lifecycle = "capacity-block"
 		}
 	}
@@ -132,18 +140,19 @@ func (i *instance) render() instanceXML {
 func (s *Sandbox) ownInstances(c *call) []*instance {
 	ids := c.list("InstanceId")
 	return slices.DeleteFunc(slices.Clone(s.instances), func(i *instance) bool {
-		return i.owner != c.Account || i.region != c.Region || len(ids) > 0 && !slices.Contains(ids, i.id)
+		return i.owner != c.Account || i.region != c.Region || !allows(ids, i.id)
 	})
 }
 
 func terminateInstances(s *Sandbox, c *call) error {
-	if c.required("InstanceId.1"); c.malformed != nil {
+	c.required("InstanceId.1")
+	if c.malformed != nil {
 		return c.malformed
 	}
 	var ended []instanceXML
 	for _, i := range s.ownInstances(c) {
-		s.leave(i)
-		i.terminated, ended = true, append(ended, i.render())
+		s.terminate(i)
+		ended = append(ended, i.render())
 	}
 	return replyXML(c, instancesXML{ended})
 }
@@ -152,7 +161,9 @@ func describeInstances(s *Sandbox, c *call) error {
 	wanted := c.filters("instance-state-name", "instance-type")
 	var listed []instancesXML
 	for _, i := range s.ownInstances(c) {
-		if x := i.render(); wanted.match(map[string]string{"instance-state-name": x.State, "instance-type": x.InstanceType}, nil) {
+		x := i.render()
+		fields := map[string]string{"instance-state-name": x.State, "instance-type": x.InstanceType}
+		if wanted.match(fields, nil) {
 			listed = append(listed, instancesXML{[]instanceXML{x}})
 		}
 	}
@@ -176,18 +187,19 @@ func getUsage(s *Sandbox, c *call) error {
 		Used    int    `xml:"usedInstanceCount"`
 	}
 	used := map[string]int{}
-	for _, i := range s.running(r) {
+	for _, i := range r.instances {
 		used[i.owner]++
 	}
 	var usages []usageXML
 	for _, account := range slices.Sorted(maps.Keys(used)) {
 		usages = append(usages, usageXML{account, used[account]})
 	}
+	shown := s.render(c, &r.facts)
 	return replyXML(c, struct {
 		ID        string     `xml:"capacityReservationId"`
 		State     string     `xml:"state"`
 		Total     int        `xml:"totalInstanceCount"`
 		Available int        `xml:"availableInstanceCount"`
 		Usages    []usageXML `xml:"instanceUsageSet>item"`
-	}{r.id, r.state, r.total, r.free(), usages})
+	}{r.id, r.state, shown.Total, shown.Available, usages})
 }

@@ -1,20 +1,38 @@
 package sandbox
 
-import "slices"
+// The statuses of an invitation.
+const (
+	invitationPending  = "PENDING"
+	invitationAccepted = "ACCEPTED"
+	invitationRejected = "REJECTED"
+	invitationExpired  = "EXPIRED"
+)
+
+const invitationLife = 7 * day
 
 func (l *link) invitationJSON(sh *share) invitationJSON {
-	return invitationJSON{l.invitationARN, sh.arn, sh.owner, l.entity, l.made.Unix(), l.invitation}
+	return invitationJSON{
+		ARN: l.invitationARN, Share: sh.arn, Sender: sh.owner, Receiver: l.entity,
+		Sent: l.made.Unix(), Status: l.invitation,
+	}
 }
+
+func (l *link) invites(account string) bool { return l.invitation != "" && l.entity == account }
 
 func getInvitations(s *Sandbox, c *call, in ramRequest) (reply ramReply, err error) {
 	listed := []invitationJSON{}
 	for _, sh := range s.shares {
+		if sh.region != c.Region || !allows(in.ResourceShareArns, sh.arn) {
+			continue
+		}
 		for _, l := range sh.links {
-			if l.entity == c.Account && l.invitation != "" && sh.region == c.Region && (len(in.ResourceShareArns) == 0 || slices.Contains(in.ResourceShareArns, sh.arn)) {
-				// An invitation takes a while to arrive.
-				if l.sought++; l.sought > s.behavior.LagReads {
-					listed = append(listed, l.invitationJSON(sh))
-				}
+			if !l.invites(c.Account) {
+				continue
+			}
+			// An invitation takes a while to arrive.
+			l.sought++
+			if l.sought > s.behavior.LagReads {
+				listed = append(listed, l.invitationJSON(sh))
 			}
 		}
 	}
@@ -22,22 +40,46 @@ func getInvitations(s *Sandbox, c *call, in ramRequest) (reply ramReply, err err
 	return reply, err
 }
 
-func answerInvitation(s *Sandbox, c *call, in ramRequest) (ramReply, error) {
+// findInvitation returns the caller's invitation, if it can still be answered.
+func (s *Sandbox) findInvitation(c *call, arn string) (*share, *link, error) {
 	for _, sh := range s.shares {
 		for _, l := range sh.links {
-			if l.invitation == "" || l.invitationARN != in.ResourceShareInvitationArn || l.entity != c.Account {
-				continue
+			if l.invites(c.Account) && l.invitationARN == arn {
+				return sh, l, l.checkUnanswered()
 			}
-			if was := map[string]string{"ACCEPTED": "AlreadyAccepted", "REJECTED": "AlreadyRejected", "EXPIRED": "Expired"}[l.invitation]; was != "" {
-				return ramReply{}, invalid("ResourceShareInvitation"+was+"Exception", "The invitation is %s.", l.invitation)
-			}
-			l.invitation = "ACCEPTED"
-			l.accepted = c.now
-			if c.Action == "RejectResourceShareInvitation" {
-				l.invitation, l.status = "REJECTED", dissociated
-			}
-			return ramReply{Invitation: new(l.invitationJSON(sh))}, nil
 		}
 	}
-	return ramReply{}, invalid("ResourceShareInvitationArnNotFoundException", "The invitation was not found.")
+	return nil, nil, invalid("ResourceShareInvitationArnNotFoundException", "The invitation was not found.")
+}
+
+func (l *link) checkUnanswered() error {
+	code, answered := map[string]string{
+		invitationAccepted: "ResourceShareInvitationAlreadyAcceptedException",
+		invitationRejected: "ResourceShareInvitationAlreadyRejectedException",
+		invitationExpired:  "ResourceShareInvitationExpiredException",
+	}[l.invitation]
+	if answered {
+		return invalid(code, "The invitation is %s.", l.invitation)
+	}
+	return nil
+}
+
+func acceptInvitation(s *Sandbox, c *call, in ramRequest) (ramReply, error) {
+	sh, l, err := s.findInvitation(c, in.ResourceShareInvitationArn)
+	if err != nil {
+		return ramReply{}, err
+	}
+	l.invitation = invitationAccepted
+	l.accepted = c.now
+	return ramReply{Invitation: new(l.invitationJSON(sh))}, nil
+}
+
+func rejectInvitation(s *Sandbox, c *call, in ramRequest) (ramReply, error) {
+	sh, l, err := s.findInvitation(c, in.ResourceShareInvitationArn)
+	if err != nil {
+		return ramReply{}, err
+	}
+	l.invitation = invitationRejected
+	l.status = dissociated
+	return ramReply{Invitation: new(l.invitationJSON(sh))}, nil
 }

@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"maps"
-	"slices"
 	"time"
 )
 
@@ -62,21 +61,35 @@ type Holding struct {
 }
 
 func (s *Sandbox) record(event Event, r *reservation, count int, amount float64) {
-	s.ledger = append(s.ledger, Entry{At: s.now(), Account: r.owner, Event: event, Reservation: r.id, Count: count, Amount: amount})
+	s.ledger = append(s.ledger, Entry{
+		At: s.now(), Account: r.owner, Event: event, Reservation: r.id, Count: count, Amount: amount,
+	})
 }
 
 // Ledger returns the entries for some events, or for all.
 func (s *Sandbox) Ledger(events ...Event) []Entry {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return slices.DeleteFunc(append([]Entry{}, s.ledger...), func(e Entry) bool { return len(events) > 0 && !slices.Contains(events, e.Event) })
+	entries := []Entry{}
+	for _, entry := range s.ledger {
+		if allows(events, entry.Event) {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
 }
 
 // Calls returns the calls of some actions, or of all.
 func (s *Sandbox) Calls(actions ...string) []Call {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return slices.DeleteFunc(append([]Call{}, s.calls...), func(c Call) bool { return len(actions) > 0 && !slices.Contains(actions, c.Action) })
+	calls := []Call{}
+	for _, c := range s.calls {
+		if allows(actions, c.Action) {
+			calls = append(calls, c)
+		}
+	}
+	return calls
 }
 
 // Holdings returns every reservation, ended or not, in order of creation.
@@ -87,9 +100,11 @@ func (s *Sandbox) Holdings() []Holding {
 	all := []Holding{}
 	for _, r := range s.reservations {
 		all = append(all, Holding{
-			ID: r.id, Account: r.owner, Region: r.region, InstanceType: r.instanceType, State: r.state, Live: r.live(),
+			ID: r.id, Account: r.owner, Region: r.region, InstanceType: r.instanceType,
+			State: r.state, Live: r.live(),
 			Total: r.total, Used: r.used, Start: r.start, End: r.end, Tags: maps.Clone(r.tags[r.owner]),
-			Zone: r.zone.id(r.region), Match: r.match, IsBlock: r.isBlock, Wanted: r.wanted, Lent: r.lent, Lender: r.lender,
+			Zone: r.zone.id(r.region), Match: r.match, IsBlock: r.isBlock,
+			Wanted: r.wanted, Lent: r.lent, Lender: r.lender,
 		})
 	}
 	return all

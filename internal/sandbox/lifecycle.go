@@ -17,6 +17,8 @@ func due(at, now time.Time) bool { return !at.IsZero() && !now.Before(at) }
 
 // catchUp makes all that was due by now happen. It walks every reservation only when some deadline has passed.
 func (s *Sandbox) catchUp(now time.Time) {
+	// A scenario may have added reservations.
+	s.commit()
 	s.settleExtensions(now)
 
 	waiting := oldestFirst(s.justSeen)
@@ -50,11 +52,14 @@ func (s *Sandbox) schedule(r *reservation) {
 		s.wakeAt(r.created.Add(assessmentTime))
 	case paymentPending:
 		s.wakeAt(r.created.Add(slowPayment))
-		s.wakeAt(r.start)
+		s.wakeAt(r.lastPayment())
 	case scheduled:
 		s.wakeAt(r.start)
 	case active:
 		s.wakeAt(r.end)
+		if r.isBlock && r.used > 0 {
+			s.wakeAt(r.clearing())
+		}
 	case cancelling:
 		s.wakeAt(r.commitmentEnd)
 	}
@@ -97,7 +102,7 @@ func (s *Sandbox) step(r *reservation, now time.Time) {
 			s.decide(r, decided)
 		}
 	case paymentPending:
-		if s.paymentDue(r.seen, r.created, now) || due(r.start, now) {
+		if s.paymentDue(r.seen, r.created, now) || due(r.lastPayment(), now) {
 			s.pay(r, now)
 		}
 	case scheduled, delayed:
@@ -105,6 +110,9 @@ func (s *Sandbox) step(r *reservation, now time.Time) {
 			s.deliver(r, now)
 		}
 	case active:
+		if r.isBlock && due(r.clearing(), now) {
+			s.reclaim(r, r.used)
+		}
 		if due(r.end, now) {
 			s.finish(r, expired, r.end)
 		}
@@ -187,5 +195,9 @@ func (s *Sandbox) finish(r *reservation, state string, at time.Time) {
 	if r.adjustment == adjustmentRequested {
 		r.closeAdjustment(adjustmentRejected)
 	}
-	s.evict(r, r.used, r.isBlock || r.isLoan())
+	if r.isBlock || r.isLoan() {
+		s.reclaim(r, r.used)
+	} else {
+		s.displace(r, r.used)
+	}
 }

@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 )
 
 // The Query protocol of EC2 and STS: forms in, XML out.
@@ -24,7 +24,7 @@ func parseForm(c *call) (err error) {
 
 func (c *call) reject(name, reason string) {
 	if c.malformed == nil {
-		c.malformed = invalid("InvalidParameterValue", "Value (%s) for parameter %s is invalid: %s.", c.form.Get(name), name, reason)
+		c.malformed = badValue("Value (%s) for parameter %s is invalid: %s.", c.form.Get(name), name, reason)
 	}
 }
 
@@ -49,7 +49,7 @@ func (c *call) number(name string, least, most int) int {
 
 func (c *call) count(name string) int {
 	c.required(name)
-	return c.number(name, 1, 1000)
+	return c.number(name, 1, maxCount)
 }
 
 func (c *call) time(name string) time.Time {
@@ -93,7 +93,8 @@ func (c *call) tags(name string) map[string]string {
 	tags := map[string]string{}
 	for _, tag := range c.indexes(name, ".Key") {
 		key, value := c.form.Get(tag+".Key"), c.form.Get(tag+".Value")
-		if strings.HasPrefix(key, "aws:") || len([]rune(key)) > 128 || len([]rune(value)) > 256 {
+		tooLong := utf8.RuneCountInString(key) > 128 || utf8.RuneCountInString(value) > 256
+		if tooLong || strings.HasPrefix(key, "aws:") {
 			c.reject(tag+".Key", "tags have keys of at most 128 characters, values of 256, and no aws: prefix")
 		}
 		tags[key] = value
@@ -110,57 +111,6 @@ func (c *call) tagSpecifications(name string) map[string]string {
 		c.malformed = errTagLimit
 	}
 	return tags
-}
-
-// filters are a call's Filter list. Values may hold EC2's wildcards.
-type filters map[string][]string
-
-func (c *call) filters(known ...string) filters {
-	all := filters{}
-	for _, filter := range c.indexes("Filter", ".Name") {
-		name := c.form.Get(filter + ".Name")
-		if !slices.Contains(known, name) && name != "tag-key" && !strings.HasPrefix(name, "tag:") {
-			c.reject(filter+".Name", "there is no such filter")
-		}
-		all[name] = c.list(filter + ".Value")
-	}
-	return all
-}
-
-func (f filters) match(fields, tags map[string]string) bool {
-	for name, patterns := range f {
-		values := []string{fields[name]}
-		if key, isTag := strings.CutPrefix(name, "tag:"); isTag {
-			value, tagged := tags[key]
-			if values = []string{value}; !tagged {
-				return false
-			}
-		} else if name == "tag-key" {
-			values = slices.Collect(maps.Keys(tags))
-		}
-		if !slices.ContainsFunc(values, func(value string) bool {
-			return slices.ContainsFunc(patterns, func(pattern string) bool { return wildcard(pattern, value) })
-		}) {
-			return false
-		}
-	}
-	return true
-}
-
-// Only * and ? are special to EC2, and a slash is like any other character.
-var (
-	patternEscapes = strings.NewReplacer("[", `\[`, "/", "\x00")
-	valueEscapes   = strings.NewReplacer("/", "\x00")
-)
-
-func isLiteral(pattern string) bool { return !strings.ContainsAny(pattern, `*?\`) }
-
-func wildcard(pattern, value string) bool {
-	if isLiteral(pattern) {
-		return pattern == value
-	}
-	matched, _ := path.Match(patternEscapes.Replace(pattern), valueEscapes.Replace(value))
-	return matched
 }
 
 func queryPage[T any](s *Sandbox, c *call, items []T) ([]T, string, error) {

@@ -6,7 +6,9 @@ import (
 	"strings"
 )
 
-var ramActions = map[string]func(*Sandbox, *call) error{
+const maxRAMPage = 500
+
+var ramActions = map[string]action{
 	"CreateResourceShare":           ramAction(createShare),
 	"UpdateResourceShare":           ramAction(updateShare),
 	"DeleteResourceShare":           ramAction(deleteShare),
@@ -15,8 +17,8 @@ var ramActions = map[string]func(*Sandbox, *call) error{
 	"DisassociateResourceShare":     ramAction(dissociateShare),
 	"GetResourceShareAssociations":  ramAction(getAssociations),
 	"GetResourceShareInvitations":   ramAction(getInvitations),
-	"AcceptResourceShareInvitation": ramAction(answerInvitation),
-	"RejectResourceShareInvitation": ramAction(answerInvitation),
+	"AcceptResourceShareInvitation": ramAction(acceptInvitation),
+	"RejectResourceShareInvitation": ramAction(rejectInvitation),
 	"ListResources":                 ramAction(listSharedResources),
 	"TagResource":                   ramAction(tagShare),
 	"UntagResource":                 ramAction(tagShare),
@@ -35,8 +37,8 @@ var ramService = service{
 	actions:   ramActions,
 	fail:      failJSON,
 	throttled: apiError{http.StatusTooManyRequests, "ThrottlingException", "Rate exceeded"},
-	internal:  apiError{http.StatusInternalServerError, "ServerInternalException", "An internal error has occurred."},
-	denied:    apiError{http.StatusForbidden, "AccessDeniedException", "You are not authorized to perform this operation."},
+	internal:  apiError{http.StatusInternalServerError, "ServerInternalException", internalMessage},
+	denied:    apiError{http.StatusForbidden, "AccessDeniedException", deniedMessage},
 }
 
 // ramRequest has the fields of every RAM call here, since they share their names.
@@ -105,10 +107,13 @@ type resourceJSON struct {
 	Share string `json:"resourceShareArn"`
 }
 
-func ramAction(handle func(*Sandbox, *call, ramRequest) (ramReply, error)) func(*Sandbox, *call) error {
+func ramAction(handle func(*Sandbox, *call, ramRequest) (ramReply, error)) action {
 	return jsonAction(func(s *Sandbox, c *call, in ramRequest) (ramReply, error) {
 		s.settleShares(c.now)
-		in.MaxResults = cmp.Or(in.MaxResults, 500)
+		in.MaxResults = cmp.Or(in.MaxResults, maxRAMPage)
+		if in.MaxResults < 1 || in.MaxResults > maxRAMPage {
+			return ramReply{}, invalid("InvalidParameterException", "maxResults must be from 1 to %d.", maxRAMPage)
+		}
 		in.ResourceShareArn = cmp.Or(in.ResourceShareArn, c.request.URL.Query().Get("resourceShareArn"))
 		return handle(s, c, in)
 	})

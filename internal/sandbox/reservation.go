@@ -3,9 +3,11 @@ package sandbox
 import (
 	"maps"
 	"slices"
+	"strings"
 	"time"
 )
 
+// The states of a reservation.
 const (
 	pending        = "pending"
 	assessing      = "assessing"
@@ -21,11 +23,23 @@ const (
 	cancelled      = "cancelled"
 )
 
-// maxTotal bounds counts for which AWS gives no limit.
-const maxTotal = 1 << 20
+// The values of InstanceMatchCriteria.
+const (
+	open     = "open"
+	targeted = "targeted"
+)
+
+const (
+	// maxCount is the most instances that one call can buy, add or move.
+	maxCount = 1000
+	// maxTotal bounds counts for which AWS gives no limit.
+	maxTotal = 1 << 20
+)
 
 type reservation struct {
 	facts
+	instances []*instance
+
 	// Until the sandbox has had staleUntil listings, they show stale, or nothing if that is nil.
 	stale      *facts
 	staleUntil int
@@ -79,6 +93,15 @@ func (f *facts) live() bool {
 
 func (f *facts) free() int { return f.total - f.used }
 
+func (f *facts) pool() pool { return pool{f.region, f.instanceType, f.zone} }
+
+// launchable includes pending, in which launches already work.
+func (f *facts) launchable() bool { return f.state == active || f.state == pending }
+
+func (f *facts) futureDated() bool { return f.commitment > 0 }
+
+func (f *facts) endsBefore(at time.Time) bool { return !f.end.IsZero() && f.end.Before(at) }
+
 func (f *facts) inCommitment(now time.Time) bool { return f.commitmentEnd.After(now) }
 
 // blockID is empty but for an UltraServer.
@@ -90,7 +113,7 @@ func (f *facts) blockID() string {
 }
 
 func (f *facts) arn() string {
-	return "arn:aws:ec2:" + f.region + ":" + f.owner + ":capacity-reservation/" + f.id
+	return arnOf("ec2", f.region, f.owner, "capacity-reservation/"+f.id)
 }
 
 func (f facts) clone() *facts {
@@ -113,13 +136,20 @@ func (s *Sandbox) add(c *call, f facts, tags map[string]string) *reservation {
 	s.reservations = append(s.reservations, r)
 	s.touched = append(s.touched, r)
 	s.index.byID[r.id] = r
+	if r.isBlock {
+		s.blocks = append(s.blocks, r)
+	}
 	return r
 }
 
 func notFound(id string) error {
+	if !strings.HasPrefix(id, "cr-") {
+		return invalid("InvalidCapacityReservationId.Malformed", "The capacity reservation ID '%s' is malformed", id)
+	}
 	return invalid("InvalidCapacityReservationId.NotFound", "The capacity reservation ID '%s' was not found", id)
 }
 
+// visible is whether the caller owns a reservation or has it shared, and it has not dropped out of the listings.
 func (s *Sandbox) visible(c *call, r *reservation) bool {
 	listedFor := time.Duration(s.behavior.ListEndedDays) * day
 	switch r.state {
@@ -129,7 +159,10 @@ func (s *Sandbox) visible(c *call, r *reservation) bool {
 		listedFor = 30 * day
 	}
 	gone := !r.live() && listedFor > 0 && c.now.Sub(r.ended) > listedFor
-	return r.region == c.Region && !gone && (r.owner == c.Account || s.sharedWith(r, c.Account))
+	if gone || r.region != c.Region {
+		return false
+	}
+	return s.canUse(r, c.Account)
 }
 
 // find returns the reservation that a parameter names, if the caller can see it.
@@ -138,10 +171,15 @@ func (s *Sandbox) find(c *call, parameter string) (*reservation, error) {
 	if c.malformed != nil {
 		return nil, c.malformed
 	}
-	if r := s.byID(id); r != nil && s.visible(c, r) {
-		return r, nil
+	return s.findID(c, id)
+}
+
+func (s *Sandbox) findID(c *call, id string) (*reservation, error) {
+	r := s.index.byID[id]
+	if r == nil || !s.visible(c, r) {
+		return nil, notFound(id)
 	}
-	return nil, notFound(id)
+	return r, nil
 }
 
 // findOwn is find for a call that only the owner may make, and that may change the reservation.

@@ -2,33 +2,55 @@ package sandbox
 
 import "slices"
 
-func (s *Sandbox) checkReshapable(c *call, r *reservation) error {
+// findReshapable returns the reservation that a parameter names, if the caller can split it or move its instances.
+func (s *Sandbox) findReshapable(c *call, parameter string) (*reservation, error) {
+	r, err := s.findOwn(c, parameter)
 	switch {
-	case r.isBlock || r.lender != "":
-		return s.refuse("A Capacity Block or an interruptible reservation cannot be split or moved.")
+	case err != nil:
+		return nil, err
+	case r.isBlock || r.isLoan():
+		return nil, s.refuse("A Capacity Block or an interruptible reservation cannot be split or moved.")
 	case r.state != active:
-		return s.refuse("%s is %s, not active.", r.id, r.state)
+		return nil, s.refuse("%s is %s, not active.", r.id, r.state)
 	case r.inCommitment(c.now):
-		return s.refuse("%s is in its commitment.", r.id)
+		return nil, s.refuse("%s is in its commitment.", r.id)
 	case r.lends():
-		return s.refuse("%s has an interruptible allocation.", r.id)
+		return nil, s.refuse("%s has an interruptible allocation.", r.id)
+	}
+	return r, nil
+}
+
+// movable are the instances that can go with their slots: those that did not ask for this reservation.
+func (r *reservation) movable() []*instance {
+	return slices.DeleteFunc(r.running(), func(i *instance) bool { return !i.open })
+}
+
+func (s *Sandbox) checkSlots(from *reservation, count int, usedCanMove bool) error {
+	usedSlots := count - from.free()
+	if usedSlots <= 0 {
+		return nil
+	}
+	if !usedCanMove || usedSlots > len(from.movable()) {
+		return s.refuse("The source has too few slots that can move.")
 	}
 	return nil
 }
 
 // transfer takes free slots first, then used ones with their instances.
 func (s *Sandbox) transfer(from, to *reservation, count int) {
-	if taken := count - from.free(); taken > 0 {
-		s.record(Displaced, from, taken, 0)
-		for _, i := range s.running(from)[:taken] {
-			i.in = to
+	usedSlots := count - from.free()
+	if usedSlots > 0 {
+		s.record(Displaced, from, usedSlots, 0)
+		for _, i := range from.movable()[:usedSlots] {
+			s.leave(i)
+			s.enter(i, to)
 		}
-		from.used, to.used = from.used-taken, to.used+taken
 	}
-	from.total, to.total = from.total-count, to.total+count
+	from.total -= count
+	to.total += count
 }
 
-func (s *Sandbox) replyReshaped(from, to *reservation, count int) func(*call) error {
+func (s *Sandbox) replyReshaped(from, to *reservation, count int) answer {
 	return func(c *call) error {
 		return replyXML(c, struct {
 			Source      reservationXML `xml:"sourceCapacityReservation"`
@@ -38,61 +60,66 @@ func (s *Sandbox) replyReshaped(from, to *reservation, count int) func(*call) er
 	}
 }
 
-func splitReservation(s *Sandbox, c *call) error {
-	return s.once(c, func() (func(*call) error, error) {
-		count, tags := c.count("InstanceCount"), c.tagSpecifications("TagSpecification")
-		from, err := s.findOwn(c, "SourceCapacityReservationId")
-		if err == nil {
-			err = s.checkReshapable(c, from)
-		}
-		switch {
-		case err != nil:
-			return nil, err
-		case count >= from.total:
-			return nil, invalid("InvalidParameterValue", "At least one instance must stay in the source.")
-		case count > from.free() && (from.match != "open" || len(s.consumers(from)) > 0):
-			return nil, s.refuse("The source has too few slots that can move.")
-		}
-		to := s.add(c, facts{
-			state: active, zone: from.zone, instanceType: from.instanceType, platform: from.platform, tenancy: from.tenancy, match: from.match,
-			placementGroup: from.placementGroup, outpost: from.outpost, ebsOptimized: from.ebsOptimized, start: c.now, end: from.end,
-		}, tags)
-		if s.otherwise(SplitStartsPending) {
-			to.state = pending
-		}
-		s.transfer(from, to, count)
-		s.record(Split, to, count, 0)
-		return s.replyReshaped(from, to, count), nil
-	})
+func splitReservation(s *Sandbox, c *call) (answer, error) {
+	count := c.count("InstanceCount")
+	tags := c.tagSpecifications("TagSpecification")
+	from, err := s.findReshapable(c, "SourceCapacityReservationId")
+	if err != nil {
+		return nil, err
+	}
+	if count >= from.total {
+		return nil, badValue("At least one instance must stay in the source.")
+	}
+	usedCanMove := from.match == open && len(s.consumers(from)) == 0
+	if err := s.checkSlots(from, count, usedCanMove); err != nil {
+		return nil, err
+	}
+
+	to := s.add(c, facts{
+		state: active, start: c.now, end: from.end, match: from.match,
+		zone: from.zone, instanceType: from.instanceType, platform: from.platform, tenancy: from.tenancy,
+		placementGroup: from.placementGroup, outpost: from.outpost,
+		ebsOptimized: from.ebsOptimized, ephemeralStorage: from.ephemeralStorage,
+	}, tags)
+	if s.otherwise(SplitStartsPending) {
+		to.state = pending
+	}
+	s.transfer(from, to, count)
+	s.record(Split, to, count, 0)
+	return s.replyReshaped(from, to, count), nil
 }
 
-func moveInstances(s *Sandbox, c *call) error {
-	return s.once(c, func() (func(*call) error, error) {
-		count := c.count("InstanceCount")
-		var ends [2]*reservation
-		for i, parameter := range []string{"SourceCapacityReservationId", "DestinationCapacityReservationId"} {
-			r, err := s.findOwn(c, parameter)
-			if err == nil {
-				err = s.checkReshapable(c, r)
-			}
-			if ends[i] = r; err != nil {
-				return nil, err
-			}
-		}
-		from, to := ends[0], ends[1]
-		usedCanMove := from.match == "open" && to.match == "open" && slices.Equal(s.consumers(from), s.consumers(to)) && !s.otherwise(OnlyFreeSlotsMove)
-		switch {
-		case from == to || from.instanceType != to.instanceType || from.platform != to.platform || from.zone != to.zone ||
-			from.tenancy != to.tenancy || from.placementGroup != to.placementGroup || from.outpost != to.outpost || !from.end.Equal(to.end):
-			return nil, s.refuse("The two reservations must differ, and match in type, platform, zone, tenancy, placement group, Outpost and end.")
-		case count > from.total || count > from.free() && !usedCanMove:
-			return nil, s.refuse("The source has too few slots that can move.")
-		}
-		s.transfer(from, to, count)
-		s.record(Moved, to, count, 0)
-		if from.total == 0 {
-			s.finish(from, cancelled, c.now)
-		}
-		return s.replyReshaped(from, to, count), nil
-	})
+func canMoveBetween(from, to *reservation) bool {
+	sameInstances := from.instanceType == to.instanceType && from.platform == to.platform && from.tenancy == to.tenancy
+	samePlace := from.zone == to.zone && from.placementGroup == to.placementGroup && from.outpost == to.outpost
+	return from != to && sameInstances && samePlace && from.end.Equal(to.end)
+}
+
+func moveInstances(s *Sandbox, c *call) (answer, error) {
+	count := c.count("InstanceCount")
+	from, err := s.findReshapable(c, "SourceCapacityReservationId")
+	if err != nil {
+		return nil, err
+	}
+	to, err := s.findReshapable(c, "DestinationCapacityReservationId")
+	if err != nil {
+		return nil, err
+	}
+	if !canMoveBetween(from, to) {
+		return nil, s.refuse("The two reservations must differ, " +
+			"and match in type, platform, zone, tenancy, placement group, Outpost and end.")
+	}
+	bothOpen := from.match == open && to.match == open
+	sharedAlike := slices.Equal(s.consumers(from), s.consumers(to))
+	usedCanMove := bothOpen && sharedAlike && !s.otherwise(OnlyFreeSlotsMove)
+	if err := s.checkSlots(from, count, usedCanMove); err != nil {
+		return nil, err
+	}
+
+	s.transfer(from, to, count)
+	s.record(Moved, to, count, 0)
+	if from.total == 0 {
+		s.finish(from, cancelled, c.now)
+	}
+	return s.replyReshaped(from, to, count), nil
 }

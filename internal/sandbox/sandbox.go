@@ -1,4 +1,5 @@
-// Package sandbox is a local stand-in for AWS, at the wire. It is not AWS: it follows AWS's documentation, and shares no rule with the product.
+// Package sandbox is a local stand-in for AWS, at the wire.
+// It is not AWS: it follows AWS's documentation, and shares no rule with the product.
 package sandbox
 
 import (
@@ -32,10 +33,11 @@ type Sandbox struct {
 	hook     func(Call) FaultKind
 	calls    []Call
 	ledger   []Entry
-	tokens   map[string]replay
+	tokens   map[tokenScope]replay
 	controls *http.ServeMux
 
 	reservations []*reservation
+	blocks       []*reservation
 	index        index
 	// touched are the reservations that may have changed since the last commit.
 	touched []*reservation
@@ -51,6 +53,8 @@ type Sandbox struct {
 	unpaid     []*extension
 	searches   map[string]*bucket
 	instances  []*instance
+	// unreserved are the instances that an open reservation would absorb.
+	unreserved map[pool][]*instance
 	templates  []*launchTemplate
 	shares     []*share
 	groups     []*group
@@ -65,9 +69,16 @@ type Sandbox struct {
 // New returns an empty sandbox. The seed decides how long each read lags.
 func New(now func() time.Time, seed uint64) *Sandbox {
 	s := &Sandbox{
-		realNow: now, random: rand.New(rand.NewPCG(seed, 0)),
-		tokens: map[string]replay{}, quotes: map[string]*quote{}, offers: map[string]offer{}, searches: map[string]*bucket{},
-		executions: map[string]*execution{}, estates: map[string]*estate{}, index: newIndex(),
+		realNow:    now,
+		random:     rand.New(rand.NewPCG(seed, 0)),
+		index:      newIndex(),
+		tokens:     map[tokenScope]replay{},
+		quotes:     map[string]*quote{},
+		offers:     map[string]offer{},
+		searches:   map[string]*bucket{},
+		unreserved: map[pool][]*instance{},
+		executions: map[string]*execution{},
+		estates:    map[string]*estate{},
 	}
 	s.controls = s.newControls()
 	return s
@@ -80,11 +91,14 @@ func (s *Sandbox) newID(prefix string) string {
 	return fmt.Sprintf("%s-%017x", prefix, s.serial)
 }
 
+// action carries out a call, and writes the reply unless it fails.
+type action = func(*Sandbox, *call) error
+
 // service is one AWS API.
 type service struct {
 	// parse sets the call's Action, and its form if it has one.
 	parse   func(c *call) error
-	actions map[string]func(*Sandbox, *call) error
+	actions map[string]action
 	fail    func(c *call, err *apiError)
 
 	throttled, internal, denied apiError
@@ -92,9 +106,18 @@ type service struct {
 
 // services are keyed by the name that requests are signed for.
 var services = map[string]*service{
-	"ec2": &ec2Service, "sts": &stsService, "ram": &ramService, "resource-groups": &groupsService,
-	"monitoring": cloudWatchService, "athena": athenaService, "pricing": pricingService, "savingsplans": savingsPlansService,
-	"autoscaling": &autoScalingService, "servicequotas": quotasService, "cost-optimization-hub": hubService, "compute-optimizer": optimizerService,
+	"ec2":                   &ec2Service,
+	"sts":                   &stsService,
+	"ram":                   &ramService,
+	"resource-groups":       &groupsService,
+	"monitoring":            cloudWatchService,
+	"athena":                athenaService,
+	"pricing":               pricingService,
+	"savingsplans":          savingsPlansService,
+	"autoscaling":           &autoScalingService,
+	"servicequotas":         quotasService,
+	"cost-optimization-hub": hubService,
+	"compute-optimizer":     optimizerService,
 }
 
 var (
@@ -110,12 +133,14 @@ func (s *Sandbox) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	scope := credentialScope.FindStringSubmatch(r.Header.Get("Authorization"))
 	if scope == nil {
-		http.Error(w, "This is the capacity sandbox. Sign requests with any AWS access key; its controls are under "+controlPrefix, http.StatusUnauthorized)
+		const advice = "This is the capacity sandbox. Sign requests with any AWS access key; its controls are under "
+		http.Error(w, advice+controlPrefix, http.StatusUnauthorized)
 		return
 	}
-	api := services[scope[3]]
+	accessKey, region, serviceName := scope[1], scope[2], scope[3]
+	api := services[serviceName]
 	if api == nil {
-		http.Error(w, "The sandbox does not have the service "+scope[3], http.StatusNotImplemented)
+		http.Error(w, "The sandbox does not have the service "+serviceName, http.StatusNotImplemented)
 		return
 	}
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequestBytes))
@@ -123,9 +148,12 @@ func (s *Sandbox) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	c := &call{Call: Call{Account: DefaultAccount, Region: scope[2], Service: scope[3]}, request: r, body: body, header: w.Header(), status: http.StatusOK}
-	if accountID.MatchString(scope[1]) {
-		c.Account = scope[1]
+	c := &call{
+		Call:    Call{Account: DefaultAccount, Region: region, Service: serviceName},
+		request: r, body: body, header: w.Header(), status: http.StatusOK,
+	}
+	if accountID.MatchString(accessKey) {
+		c.Account = accessKey
 	}
 	switch s.serve(api, c) {
 	case Hang:
@@ -158,13 +186,15 @@ func (s *Sandbox) serve(api *service, c *call) FaultKind {
 	case fault.Kind == Deny:
 		err = &api.denied
 	default:
-		if err = s.act(api, c); fault.Kind == FailAfter {
+		err = s.act(api, c)
+		if fault.Kind == FailAfter {
 			err = &api.internal
 		}
 	}
 	if err != nil {
 		failure := asAPIError(err)
-		c.Error, c.status = failure.code, failure.status
+		c.Error = failure.code
+		c.status = failure.status
 		api.fail(c, failure)
 	}
 	s.calls = append(s.calls, c.Call)
@@ -172,15 +202,16 @@ func (s *Sandbox) serve(api *service, c *call) FaultKind {
 }
 
 func (s *Sandbox) act(api *service, c *call) error {
-	action := api.actions[c.Action]
-	if action == nil {
+	handle := api.actions[c.Action]
+	if handle == nil {
 		return invalid("InvalidAction", "The sandbox does not have %s %s.", c.Service, c.Action)
 	}
 	if c.form.Get("DryRun") == "true" {
-		return &apiError{http.StatusPreconditionFailed, "DryRunOperation", "Request would have succeeded, but DryRun flag is set."}
+		const message = "Request would have succeeded, but DryRun flag is set."
+		return &apiError{http.StatusPreconditionFailed, "DryRunOperation", message}
 	}
 	s.catchUp(c.now)
-	err := action(s, c)
+	err := handle(s, c)
 	s.lagBehind()
 	s.commit()
 	return err

@@ -29,7 +29,6 @@ func (s *Sandbox) Stage(name string) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	fill(stage{s, s.estateOf(scenarioAccount, scenarioRegion), &call{Call: Call{Account: scenarioAccount, Region: scenarioRegion}, now: s.now()}})
-	s.commit()
 	return nil
 }
 

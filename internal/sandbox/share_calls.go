@@ -10,7 +10,7 @@ import (
 
 func (sh *share) render(account string) *shareJSON {
 	x := &shareJSON{ARN: sh.arn, Name: sh.name, Owner: sh.owner, External: sh.external, Status: "ACTIVE"}
-	if sh.deleted {
+	if !sh.deleted.IsZero() {
 		x.Status = "DELETED"
 	}
 	if account == sh.owner {
@@ -27,7 +27,7 @@ func unknownShare(arn string) error {
 
 func (s *Sandbox) ownShare(c *call, arn string) (*share, error) {
 	for _, sh := range s.shares {
-		if sh.arn == arn && sh.owner == c.Account && !sh.deleted {
+		if sh.arn == arn && sh.owner == c.Account && sh.deleted.IsZero() {
 			return sh, nil
 		}
 	}
@@ -36,70 +36,106 @@ func (s *Sandbox) ownShare(c *call, arn string) (*share, error) {
 
 // listedShares are the caller's own shares, or those of others that reach it.
 func (s *Sandbox) listedShares(c *call, in ramRequest) []*share {
-	return slices.DeleteFunc(slices.Clone(s.shares), func(sh *share) bool {
+	var shares []*share
+	for _, sh := range s.shares {
 		listed := sh.owner == c.Account
 		if in.ResourceOwner == "OTHER-ACCOUNTS" {
 			listed = slices.Contains(s.audience(sh), c.Account)
 		}
-		return !listed || sh.region != c.Region || len(in.ResourceShareArns) > 0 && !slices.Contains(in.ResourceShareArns, sh.arn)
-	})
+		if listed && sh.region == c.Region && allows(in.ResourceShareArns, sh.arn) {
+			shares = append(shares, sh)
+		}
+	}
+	return shares
 }
 
-func createShare(s *Sandbox, c *call, in ramRequest) (reply ramReply, err error) {
-	key := c.Account + c.Region + in.ClientToken
+func (s *Sandbox) newRAMARN(c *call, kind string) string {
+	s.serial++
+	return arnOf("ram", c.Region, c.Account, fmt.Sprintf("%s/00000000-0000-4000-8000-%012x", kind, s.serial))
+}
+
+func createShare(s *Sandbox, c *call, in ramRequest) (ramReply, error) {
 	for _, sh := range s.shares {
-		if in.ClientToken != "" && sh.token == key {
+		repeated := in.ClientToken != "" && sh.token == in.ClientToken && sh.owner == c.Account && sh.region == c.Region
+		if repeated && sh.parameters != string(c.body) {
+			return ramReply{}, invalid("IdempotentParameterMismatchException",
+				"The client token was used with other parameters.")
+		}
+		if repeated {
 			return ramReply{Share: sh.render(c.Account)}, nil
 		}
 	}
-	s.serial++
 	sh := &share{
-		arn:  fmt.Sprintf("arn:aws:ram:%s:%s:resource-share/00000000-0000-4000-8000-%012x", c.Region, c.Account, s.serial),
-		name: in.Name, owner: c.Account, region: c.Region, token: key, tags: map[string]string{},
+		arn: s.newRAMARN(c, "resource-share"), name: in.Name, owner: c.Account, region: c.Region,
+		token: in.ClientToken, parameters: string(c.body), tags: map[string]string{},
 		external: in.AllowExternalPrincipals == nil || *in.AllowExternalPrincipals,
 	}
 	if err := sh.tag(in.Tags); err != nil {
-		return reply, err
+		return ramReply{}, err
 	}
 	if _, err := s.link(c, sh, in); err != nil {
-		return reply, err
+		return ramReply{}, err
 	}
 	s.shares = append(s.shares, sh)
 	return ramReply{Share: sh.render(c.Account)}, nil
 }
 
-var organizationPrincipal = regexp.MustCompile(`^arn:aws:organizations::\d{12}:(organization|ou)/o-`)
+var organizationPrincipal = regexp.MustCompile(`^arn:aws[a-z-]*:organizations::\d{12}:(organization|ou)/o-`)
 
+// link associates all the resources and principals of a request, or none.
 func (s *Sandbox) link(c *call, sh *share, in ramRequest) ([]linkJSON, error) {
 	var links []*link
 	for _, arn := range in.ResourceArns {
-		if r := s.byID(arn); r == nil || r.arn() != arn || r.owner != c.Account || r.region != c.Region {
+		r := s.byID(arn)
+		if r == nil || r.arn() != arn || !c.owns(r) {
 			return nil, invalid("OperationNotPermittedException", "You do not own the resource %s in this Region.", arn)
 		}
 		links = append(links, &link{kind: resourceKind, entity: arn, status: associating, made: c.now})
 	}
 	for _, principal := range in.Principals {
-		l := &link{kind: personKind, entity: principal, status: associating, made: c.now}
-		switch inside := s.inOrganization(c.Account) && s.inOrganization(s.reach(principal)...); {
-		case !accountID.MatchString(principal) && !organizationPrincipal.MatchString(principal), principal == c.Account:
-			return nil, invalid("InvalidParameterException", "Principal %s is not valid.", principal)
-		case !inside && (!sh.external || !accountID.MatchString(principal)):
-			return nil, invalid("OperationNotPermittedException", "The resource share can be shared only within your AWS Organization, and %s is not in it.", principal)
-		case !inside:
-			s.serial++
-			l.invitation = "PENDING"
-			l.invitationARN = fmt.Sprintf("arn:aws:ram:%s:%s:resource-share-invitation/00000000-0000-4000-8000-%012x", c.Region, c.Account, s.serial)
+		l, err := s.linkPrincipal(c, sh, principal)
+		if err != nil {
+			return nil, err
 		}
 		links = append(links, l)
 	}
 	replies := []linkJSON{}
 	for _, l := range links {
-		if !slices.Contains(sh.entities(l.kind, associating, associated), l.entity) {
-			sh.links = append(slices.DeleteFunc(sh.links, func(old *link) bool { return old.entity == l.entity }), l)
+		alreadyLinked := slices.Contains(sh.entities(l.kind, associating, associated), l.entity)
+		if !alreadyLinked {
+			sh.links = slices.DeleteFunc(sh.links, func(old *link) bool { return old.entity == l.entity })
+			sh.links = append(sh.links, l)
 		}
-		replies = append(replies, linkJSON{sh.arn, l.entity, l.kind, l.status, "", l.invitation != ""})
+		replies = append(replies, l.render(sh))
 	}
 	return replies, nil
+}
+
+// linkPrincipal invites an account that is outside the organization.
+func (s *Sandbox) linkPrincipal(c *call, sh *share, principal string) (*link, error) {
+	isAccount := accountID.MatchString(principal)
+	wellFormed := isAccount || organizationPrincipal.MatchString(principal)
+	if !wellFormed || principal == c.Account {
+		return nil, invalid("InvalidParameterException", "Principal %s is not valid.", principal)
+	}
+	l := &link{kind: personKind, entity: principal, status: associating, made: c.now}
+	if s.isInside(sh, principal) {
+		return l, nil
+	}
+	if !sh.external || !isAccount {
+		return nil, invalid("OperationNotPermittedException",
+			"The resource share can be shared only within your AWS Organization, and %s is not in it.", principal)
+	}
+	l.invitation = invitationPending
+	l.invitationARN = s.newRAMARN(c, "resource-share-invitation")
+	return l, nil
+}
+
+func (l *link) render(sh *share) linkJSON {
+	return linkJSON{
+		Share: sh.arn, Entity: l.entity, Kind: l.kind, Status: l.status, Message: l.message,
+		External: l.invitation != "",
+	}
 }
 
 func associateShare(s *Sandbox, c *call, in ramRequest) (reply ramReply, err error) {
@@ -118,17 +154,13 @@ func dissociateShare(s *Sandbox, c *call, in ramRequest) (reply ramReply, err er
 	for _, l := range sh.links {
 		if slices.Contains(in.ResourceArns, l.entity) || slices.Contains(in.Principals, l.entity) {
 			l.cut()
-			reply.Associations = append(reply.Associations, linkJSON{sh.arn, l.entity, l.kind, "DISASSOCIATING", "", l.invitation != ""})
+			leaving := l.render(sh)
+			leaving.Status = "DISASSOCIATING"
+			reply.Associations = append(reply.Associations, leaving)
 		}
 	}
 	s.withdraw()
 	return reply, nil
-}
-
-func (l *link) cut() {
-	if l.status = dissociated; l.invitation == "PENDING" {
-		l.invitation = "EXPIRED"
-	}
 }
 
 func updateShare(s *Sandbox, c *call, in ramRequest) (ramReply, error) {
@@ -136,7 +168,8 @@ func updateShare(s *Sandbox, c *call, in ramRequest) (ramReply, error) {
 	if err != nil {
 		return ramReply{}, err
 	}
-	if sh.name = cmp.Or(in.Name, sh.name); in.AllowExternalPrincipals != nil {
+	sh.name = cmp.Or(in.Name, sh.name)
+	if in.AllowExternalPrincipals != nil {
 		sh.external = *in.AllowExternalPrincipals
 	}
 	return ramReply{Share: sh.render(c.Account)}, nil
@@ -147,7 +180,7 @@ func deleteShare(s *Sandbox, c *call, in ramRequest) (ramReply, error) {
 	if err != nil {
 		return ramReply{}, err
 	}
-	sh.deleted = true
+	sh.deleted = c.now
 	for _, l := range sh.links {
 		l.cut()
 	}
@@ -218,7 +251,7 @@ func getAssociations(s *Sandbox, c *call, in ramRequest) (reply ramReply, err er
 	for _, sh := range s.listedShares(c, in) {
 		for _, l := range sh.links {
 			if l.kind == in.AssociationType {
-				listed = append(listed, linkJSON{sh.arn, l.entity, l.kind, l.status, l.message, l.invitation != ""})
+				listed = append(listed, l.render(sh))
 			}
 		}
 	}

@@ -14,15 +14,18 @@ const (
 	resourceKind = "RESOURCE"
 	personKind   = "PRINCIPAL"
 
-	invitationLife = 7 * day
+	// deletedShareLife is how long a deleted share stays listed.
+	deletedShareLife = 2 * time.Hour
 )
 
 type share struct {
 	arn, name, owner, region string
-	token                    string
-	external, deleted        bool
-	tags                     map[string]string
-	links                    []*link
+	// token and parameters are those of the call that made it.
+	token, parameters string
+	external          bool
+	deleted           time.Time
+	tags              map[string]string
+	links             []*link
 }
 
 // link ties a resource or a principal to a share.
@@ -32,11 +35,22 @@ type link struct {
 	invitation, invitationARN string
 	// made is when the association was asked for. From accessible, consumers can use it.
 	made, accepted, accessible time.Time
-	sought                     int
+	// sought counts the listings that have looked for the invitation.
+	sought int
 }
 
 func (s *Sandbox) inOrganization(accounts ...string) bool {
-	return !slices.ContainsFunc(accounts, func(account string) bool { return !slices.Contains(s.behavior.Organization, account) })
+	for _, account := range accounts {
+		if !slices.Contains(s.behavior.Organization, account) {
+			return false
+		}
+	}
+	return true
+}
+
+// isInside is whether a principal is in the same organization as the owner of a share.
+func (s *Sandbox) isInside(sh *share, principal string) bool {
+	return s.inOrganization(sh.owner) && s.inOrganization(s.reach(principal)...)
 }
 
 // reach gives the accounts that a principal stands for. Any OU stands for the whole organization.
@@ -65,6 +79,7 @@ func (s *Sandbox) audience(sh *share) []string {
 	return slices.DeleteFunc(accounts, func(account string) bool { return account == sh.owner })
 }
 
+// consumers are the accounts that a reservation is shared with, sorted, whether or not they have access yet.
 func (s *Sandbox) consumers(r *reservation) []string {
 	var accounts []string
 	for _, sh := range s.shares {
@@ -78,7 +93,8 @@ func (s *Sandbox) consumers(r *reservation) []string {
 
 // usable is whether consumers have got access through a link, which can be later than its association.
 func (s *Sandbox) usable(l *link) bool {
-	return l.status == associated && (s.behavior.AccessDelayMinutes == 0 || due(l.accessible, s.now()))
+	waited := s.behavior.AccessDelayMinutes == 0 || due(l.accessible, s.now())
+	return l.status == associated && waited
 }
 
 // usableResources gives the ARNs that a consumer can use through a share.
@@ -98,7 +114,11 @@ func (s *Sandbox) usableResources(sh *share, account string) []string {
 	return arns
 }
 
-func (s *Sandbox) sharedWith(r *reservation, account string) bool {
+// canUse is whether an account owns a reservation, or has access to it through a share.
+func (s *Sandbox) canUse(r *reservation, account string) bool {
+	if r.owner == account {
+		return true
+	}
 	arn := r.arn()
 	return slices.ContainsFunc(s.shares, func(sh *share) bool {
 		return slices.Contains(s.usableResources(sh, account), arn)
@@ -107,6 +127,9 @@ func (s *Sandbox) sharedWith(r *reservation, account string) bool {
 
 // settleShares runs before each RAM call, so that a link is still associating in the reply that made it.
 func (s *Sandbox) settleShares(now time.Time) {
+	s.shares = slices.DeleteFunc(s.shares, func(sh *share) bool {
+		return !sh.deleted.IsZero() && now.Sub(sh.deleted) > deletedShareLife
+	})
 	for _, sh := range s.shares {
 		for _, l := range sh.links {
 			s.settleLink(sh, l, now)
@@ -120,7 +143,7 @@ func (s *Sandbox) settleLink(sh *share, l *link, now time.Time) {
 		settles = l.accepted
 	}
 	switch {
-	case l.invitation == "PENDING":
+	case l.invitation == invitationPending:
 		if now.Sub(l.made) > invitationLife {
 			l.cut()
 		}
@@ -133,6 +156,8 @@ func (s *Sandbox) settleLink(sh *share, l *link, now time.Time) {
 		l.accessible = settles.Add(time.Duration(s.behavior.AccessDelayMinutes) * time.Minute)
 		if l.kind == resourceKind {
 			l.message = s.whyUnshareable(sh, s.byID(l.entity))
+		} else {
+			l.message = s.whyBarred(sh, l.entity)
 		}
 		if l.message != "" {
 			l.status = linkFailed
@@ -140,9 +165,10 @@ func (s *Sandbox) settleLink(sh *share, l *link, now time.Time) {
 	}
 }
 
+// whyUnshareable is empty if the reservation can be in the share.
 func (s *Sandbox) whyUnshareable(sh *share, r *reservation) string {
 	outside := slices.ContainsFunc(sh.entities(personKind, associating, associated), func(principal string) bool {
-		return !s.inOrganization(sh.owner) || !s.inOrganization(s.reach(principal)...)
+		return !s.isInside(sh, principal)
 	})
 	switch {
 	case s.behavior.FailShares:
@@ -153,20 +179,45 @@ func (s *Sandbox) whyUnshareable(sh *share, r *reservation) string {
 		return "The Capacity Reservation must have default tenancy."
 	case r.ultraServer != "":
 		return "UltraServer Capacity Blocks cannot be shared."
-	case outside && (r.isBlock || r.lender != ""):
-		return "This Capacity Reservation can be shared only within the organization."
+	case outside && r.staysInOrganization():
+		return onlyInOrganization
 	}
 	return ""
+}
+
+const onlyInOrganization = "This Capacity Reservation can be shared only within the organization."
+
+func (f *facts) staysInOrganization() bool { return f.isBlock || f.isLoan() }
+
+// whyBarred is empty unless the principal is an outsider, and the share already holds what no outsider may use.
+func (s *Sandbox) whyBarred(sh *share, principal string) string {
+	for _, arn := range sh.entities(resourceKind, associated) {
+		if s.byID(arn).staysInOrganization() && !s.isInside(sh, principal) {
+			return onlyInOrganization
+		}
+	}
+	return ""
+}
+
+func (l *link) cut() {
+	l.status = dissociated
+	if l.invitation == invitationPending {
+		l.invitation = invitationExpired
+	}
 }
 
 // withdraw takes what is no longer shared out of consumers' groups, and perhaps their instances out of it.
 func (s *Sandbox) withdraw() {
 	for _, g := range s.groups {
-		g.members = slices.DeleteFunc(g.members, func(r *reservation) bool { return r.owner != g.owner && !s.sharedWith(r, g.owner) })
+		g.members = slices.DeleteFunc(g.members, func(r *reservation) bool { return !s.canUse(r, g.owner) })
+	}
+	if !s.otherwise(UnsharingFreesSlots) {
+		return
 	}
 	for _, i := range s.instances {
-		if s.otherwise(UnsharingFreesSlots) && i.in != nil && i.in.owner != i.owner && !s.sharedWith(i.in, i.owner) {
+		if i.in != nil && !s.canUse(i.in, i.owner) {
 			s.leave(i)
+			s.keepUnreserved(i)
 		}
 	}
 }

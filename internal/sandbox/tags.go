@@ -27,9 +27,9 @@ func overTagLimit(sets ...map[string]string) bool {
 func (s *Sandbox) taggedBy(c *call) ([]map[string]string, error) {
 	var all []map[string]string
 	for _, id := range c.list("ResourceId") {
-		r := s.byID(id)
-		if r == nil || !s.visible(c, r) {
-			return nil, notFound(id)
+		r, err := s.findID(c, id)
+		if err != nil {
+			return nil, err
 		}
 		s.touch(r)
 		if r.tags[c.Account] == nil {
@@ -64,7 +64,9 @@ func deleteTags(s *Sandbox, c *call) error {
 		return err
 	}
 	for _, tags := range all {
-		maps.DeleteFunc(tags, func(key, _ string) bool { _, named := removed[key]; return named })
+		for key := range removed {
+			delete(tags, key)
+		}
 	}
 	return replyTrue(c)
 }
