@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -29,6 +30,7 @@ func (*accepterResource) Metadata(_ context.Context, _ resource.MetadataRequest,
 func (*accepterResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "Accepts a share in the consumer's account. Inside an organization there is no invitation, and it only waits for the share. " +
+			"It then waits up to 5 minutes for the reservations to reach the account, and warns if they have not. " +
 			"Destroying it changes nothing in AWS: the owner withdraws a share.",
 		Attributes: resourceAttributes{
 			"share_arn":             schema.StringAttribute{Required: true, MarkdownDescription: "The `arn` of a `capacity_share`, or a slice's `share_arn`."},
@@ -43,22 +45,34 @@ func (*accepterResource) Schema(_ context.Context, _ resource.SchemaRequest, res
 
 func (r *accepterResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	r.planArrangement(ctx, req, resp, []string{"share_arn"}, nil)
+	if req.State.Raw.IsNull() || req.Plan.Raw.IsNull() {
+		return
+	}
+	var state accepterModel
+	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
+	if len(state.Reservations.Elements()) == 0 {
+		resp.Diagnostics.AddWarning("The share gives no reservation", state.ShareARN.ValueString()+" is accepted, and has none "+
+			"that this account can see. AWS can take some minutes, or its reservations may have ended.")
+	}
 }
 
-func (r *accepterResource) observe(ctx context.Context, m *accepterModel, look func(sharing.Whole, context.Context, string) (sharing.Held, error)) error {
+func (r *accepterResource) observe(ctx context.Context, m *accepterModel,
+	look func(sharing.Whole, context.Context, string) (sharing.Held, error), diags *diag.Diagnostics,
+) error {
 	client, err := r.sharing(ctx, m.Region)
 	if err != nil {
 		return err
 	}
 	held, err := look(client, ctx, m.ShareARN.ValueString())
 	m.ID, m.OwnerID, m.Reservations, m.ZoneIDs = m.ShareARN, types.StringValue(held.Owner), stringSet(held.Reservations), stringMapValue(held.ZoneIDs)
+	warn(diags, held.Delay)
 	return err
 }
 
 func (r *accepterResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	var model accepterModel
 	resp.Diagnostics.Append(req.Plan.Get(ctx, &model)...)
-	if !failed(&resp.Diagnostics, "Could not accept the share", r.observe(ctx, &model, sharing.Whole.Accept)) {
+	if !failed(&resp.Diagnostics, "Could not accept the share", r.observe(ctx, &model, sharing.Whole.Accept, &resp.Diagnostics)) {
 		resp.Diagnostics.Append(resp.State.Set(ctx, model)...)
 	}
 }
@@ -66,7 +80,7 @@ func (r *accepterResource) Create(ctx context.Context, req resource.CreateReques
 func (r *accepterResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	var model accepterModel
 	resp.Diagnostics.Append(req.State.Get(ctx, &model)...)
-	if err := r.observe(ctx, &model, sharing.Whole.Received); errors.Is(err, sharing.ErrNotFound) {
+	if err := r.observe(ctx, &model, sharing.Whole.Received, &resp.Diagnostics); errors.Is(err, sharing.ErrNotFound) {
 		resp.State.RemoveResource(ctx)
 	} else if !failed(&resp.Diagnostics, "Could not read the share", err) {
 		resp.Diagnostics.Append(resp.State.Set(ctx, model)...)

@@ -4,20 +4,24 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	"github.com/hashicorp/terraform-plugin-framework-validators/setvalidator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/booldefault"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/sharing"
 )
 
@@ -56,10 +60,18 @@ func (e *environment) planArrangement(ctx context.Context, req resource.ModifyPl
 	if _, tagged := attributes(req.Plan.Raw)["tags"]; tagged {
 		var tags types.Map
 		resp.Diagnostics.Append(req.Plan.GetAttribute(ctx, path.Root("tags"), &tags)...)
+		e.ignoredTags.warnOfUnwritten(path.Root("tags"), tags, &resp.Diagnostics)
 		resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, path.Root("tags_all"), e.plannedTags(tags))...)
 	}
 	if req.State.Raw.IsNull() {
 		return false
+	}
+	// What is made from a source is in the source's region, whatever the provider's has become.
+	config, before := attributes(req.Config.Raw), attributes(req.State.Raw)
+	if source, has := config["source_id"]; has && source.Equal(before["source_id"]) && config["region"].IsNull() {
+		planned := attributes(resp.Plan.Raw)
+		planned["region"] = before["region"]
+		resp.Plan.Raw = tftypes.NewValue(resp.Plan.Raw.Type(), planned)
 	}
 	for _, name := range changedAmong(append(fixed, "region"), resp.Plan.Raw, req.State.Raw) {
 		resp.RequiresReplace.Append(path.Root(name))
@@ -70,6 +82,81 @@ func (e *environment) planArrangement(ctx context.Context, req resource.ModifyPl
 	}
 	resp.Plan.Raw = tftypes.NewValue(resp.Plan.Raw.Type(), plan)
 	return len(resp.RequiresReplace) == 0
+}
+
+// plannedLabel is the label of a plan that is not a destroy.
+func plannedLabel(resourceType, argument string, plan tfsdk.Plan) label {
+	values := attributes(plan.Raw)
+	of := label{family: resourceType}
+	// A value that is not known is left empty.
+	_ = values["region"].As(&of.region)
+	_ = values[argument].As(&of.name)
+	return of
+}
+
+// planLetGo shows the verdict on the end of a loan, a share or a group, if this plan destroys or replaces it.
+// It comes after planArrangement. prior is nil for a create, and argument is the one that makes its label.
+func (e *environment) planLetGo(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse,
+	resourceType, argument string, prior *priorResource,
+) {
+	if req.Plan.Raw.IsNull() {
+		e.walk.destroying(*prior, &resp.Diagnostics)
+		prior.letGo.Log(ctx, prior.id, "destroy")
+		showVerdict(&resp.Diagnostics, prior.letGo, "")
+		return
+	}
+	if prior != nil {
+		e.walk.planned(ctx, *prior, resp)
+		if len(resp.RequiresReplace) > 0 {
+			prior.letGo.Log(ctx, prior.id, "replace")
+			showVerdict(&resp.Diagnostics, prior.letGo, howToDestroy)
+		}
+		return
+	}
+	of := plannedLabel(resourceType, argument, resp.Plan)
+	old, certain := e.walk.predecessor(ctx, req, of, &resp.Diagnostics)
+	if !certain {
+		e.walk.creating(of, resourceType, &resp.Diagnostics)
+	}
+	switch {
+	case old == nil:
+	case certain:
+		showVerdict(&resp.Diagnostics, old.letGo, howToDestroy)
+	default:
+		showLikelyReplacement(&resp.Diagnostics, old.letGo, old)
+	}
+}
+
+// members is what a share or a group remembers of its reservations, for the next plan.
+type members struct {
+	Used  reservation.Usage `json:"used,omitempty"`
+	Ended []string          `json:"ended,omitempty"`
+}
+
+func recordedMembers(ctx context.Context, private privateState, diags *diag.Diagnostics) members {
+	if recorded := membersRecord.get(ctx, private, diags); recorded != nil {
+		return *recorded
+	}
+	return members{}
+}
+
+// leaving is what a set has in the state and not in the plan. While any of the plan's is not known, that cannot be told.
+func leaving(state, plan types.Set) []string {
+	if hasUnknown(plan) {
+		return nil
+	}
+	staying := textsOf[string](plan)
+	return slices.DeleteFunc(textsOf[string](state), func(text string) bool { return slices.Contains(staying, text) })
+}
+
+// warnOfEndedMembers keeps a share or a group from passing for capacity that it no longer gives.
+func warnOfEndedMembers(subject string, ended []string, plan types.Set, diags *diag.Diagnostics) {
+	configured := textsOf[string](plan)
+	ended = slices.DeleteFunc(slices.Clone(ended), func(arn string) bool { return !slices.Contains(configured, arn) })
+	if len(ended) > 0 {
+		warn(diags, reservation.Problemf("reservation_arns", subject+" has reservations that have ended",
+			"These hold no capacity. Remove them from reservation_arns:\n\n%s", strings.Join(ended, "\n")))
+	}
 }
 
 // importShare takes a share's ARN, and puts it in an attribute.

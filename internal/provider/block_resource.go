@@ -3,19 +3,17 @@ package provider
 import (
 	"cmp"
 	"context"
-	"errors"
-	"maps"
-	"slices"
+	"regexp"
 
 	"github.com/hashicorp/terraform-plugin-framework-timetypes/timetypes"
 	"github.com/hashicorp/terraform-plugin-framework-validators/float64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
-	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
@@ -23,6 +21,8 @@ import (
 
 var (
 	validBlockLimit = stringvalidator.OneOf(string(reservation.LeadTime), string(reservation.Families), string(reservation.BlockSize), string(reservation.Duration))
+
+	validUltraServer = stringvalidator.RegexMatches(regexp.MustCompile(`^u-[a-z0-9-]+$`), "must be an UltraServer type, such as u-p6e-gb200x72")
 
 	typeOrUltraServer = []validator.String{
 		validInstanceType, stringvalidator.ExactlyOneOf(path.MatchRoot("ultraserver_type")), stringvalidator.AlsoRequires(path.MatchRoot("instance_count")),
@@ -34,6 +34,7 @@ type blockModel struct {
 	UltraServer     types.String      `tfsdk:"ultraserver_type"`
 	Days            types.Int64       `tfsdk:"duration_days"`
 	EarliestStart   timetypes.RFC3339 `tfsdk:"earliest_start"`
+	LatestStart     timetypes.RFC3339 `tfsdk:"latest_start"`
 	LatestEnd       timetypes.RFC3339 `tfsdk:"latest_end"`
 	MaxFee          types.Float64     `tfsdk:"max_upfront_fee"`
 	ExtensionDays   types.Int64       `tfsdk:"extension_days"`
@@ -52,7 +53,7 @@ func newBlockResource() *purchaseResource[blockModel, *blockModel] {
 	dollars := []validator.Float64{float64validator.AtLeast(0)}
 	return &purchaseResource[blockModel, *blockModel]{
 		kind: reservation.Block, movesFrom: "aws_ec2_capacity_block_reservation",
-		fixed: []string{"instance_count", "ultraserver_type", "duration_days", "availability_zone"}, purchaseOnly: []string{"earliest_start", "latest_end", "max_upfront_fee"},
+		fixed: []string{"instance_count", "ultraserver_type", "duration_days", "availability_zone"}, purchaseOnly: []string{"earliest_start", "latest_start", "latest_end", "max_upfront_fee"},
 		description: "A Capacity Block, bought by shape at the lowest price on offer. It is paid for upfront, and cannot be cancelled.",
 		attributes: resourceAttributes{
 			"instance_type": schema.StringAttribute{
@@ -63,8 +64,9 @@ func newBlockResource() *purchaseResource[blockModel, *blockModel] {
 				Validators: []validator.Int64{int64validator.Between(1, 100_000), int64validator.AlsoRequires(path.MatchRoot("instance_type"))},
 			},
 			"ultraserver_type": schema.StringAttribute{
-				Optional: true, Validators: []validator.String{stringvalidator.OneOf(slices.Sorted(maps.Keys(catalog.UltraServers))...)},
-				MarkdownDescription: "Buys one UltraServer: `u-p6e-gb200x36` or `u-p6e-gb200x72`. Fixed.",
+				Optional: true, Validators: []validator.String{validUltraServer},
+				MarkdownDescription: "Buys one UltraServer of any `u-` type. The plan knows the size of `u-p6e-gb200x36` and `u-p6e-gb200x72`; " +
+					"for another, the gate needs an `unsized` waiver. Fixed.",
 			},
 			"duration_days": schema.Int64Attribute{
 				Required: true, Validators: []validator.Int64{int64validator.Between(1, 3660)},
@@ -72,6 +74,7 @@ func newBlockResource() *purchaseResource[blockModel, *blockModel] {
 			},
 			"availability_zone": schema.StringAttribute{Optional: true, Computed: true, MarkdownDescription: "Zone. Default: whichever is cheapest. Fixed."},
 			"earliest_start":    searchTime("Earliest start, up to 8 weeks ahead. Default: now."),
+			"latest_start":      searchTime("Latest start. With neither this nor `latest_end`, the cheapest block may be 8 weeks away, and the plan warns."),
 			"latest_end":        searchTime("Latest end. Blocks end at 11:30 UTC."),
 			"max_upfront_fee":   schema.Float64Attribute{Required: true, Validators: dollars, MarkdownDescription: "The most to pay, in US dollars. It matters only at purchase."},
 			"extension_days": schema.Int64Attribute{
@@ -93,23 +96,27 @@ func newBlockResource() *purchaseResource[blockModel, *blockModel] {
 	}
 }
 
-func (m *blockModel) ref() reservation.Ref { return reservation.Ref{ID: m.ID.ValueString()} }
-
-func (m *blockModel) observe(env *environment, f reservation.Family) {
+func (m *blockModel) observe(env *environment, f reservation.Family, record reservation.Record) {
 	fee, feeKnown := f.Fee()
 	if m.isNew() {
 		// The search arguments make no diff, provided that the state has some value for them.
-		m.EarliestStart, m.LatestEnd, m.MaxFee = timeValue(f.Start), timeValue(f.End), types.Float64Value(fee)
+		m.EarliestStart, m.LatestStart = timeValue(f.Start), timeValue(f.Start)
+		m.LatestEnd, m.MaxFee = timeValue(f.End), types.Float64Value(fee)
 	}
-	m.observeCommon(env, f.Reservation)
-	m.Count, m.ExtensionDays = intValue(cmp.Or(f.Size(), intOf(m.Count))), intValue(intOf(m.ExtensionDays))
-	m.Days, m.UltraServer, m.Termination = intValue(f.Days(intOf(m.ExtensionDays))), optionalString(f.UltraServer()), timeValue(f.Termination())
+	// AWS shows neither of these, so they are worked out only for a block that this resource did not buy.
+	if m.Name.IsNull() {
+		m.Days, m.UltraServer = intValue(f.Days(intOf(m.ExtensionDays))), optionalString(f.UltraServer())
+	}
+	m.observeCommon(env, f.Reservation, record)
+	m.Count = intValue(cmp.Or(f.Size(), record.Asked.Count))
+	m.ExtensionDays = intValue(intOf(m.ExtensionDays))
+	m.Termination = timeValue(f.Termination(!m.UltraServer.IsNull()))
 	if feeKnown {
 		m.Fee = types.Float64Value(fee)
 	}
 }
 
-func (m *blockModel) refresh(ctx context.Context, env *environment, client *reservation.Client, f reservation.Family) error {
+func (m *blockModel) refresh(ctx context.Context, env *environment, client *reservation.Client, f reservation.Family, record reservation.Record) error {
 	// Only a block that is ours, unextended and unchanged is known to have no extensions.
 	if f.Tags[reservation.TagDays] == "" || f.Tags[reservation.TagExtending] != "" || !f.End.Equal(timeOf(m.End)) {
 		days, err := client.ExtensionDays(ctx, f.ID)
@@ -118,10 +125,7 @@ func (m *blockModel) refresh(ctx context.Context, env *environment, client *rese
 		}
 		m.ExtensionDays = intValue(days)
 	}
-	bought, server := *m, m.UltraServer
-	if m.observe(env, f); !bought.isNew() && !bought.Name.IsNull() {
-		m.Days, m.UltraServer = bought.Days, server
-	}
+	m.observe(env, f, record)
 	return nil
 }
 
@@ -130,56 +134,48 @@ func (m *blockModel) order() reservation.BlockOrder {
 		Name: m.Name.ValueString(), Platform: m.Platform.ValueString(), MaxFee: m.MaxFee.ValueFloat64(), Tags: stringMap(m.TagsAll),
 		Wait: reservation.Wait{For: cmp.Or(reservation.State(m.WaitFor.ValueString()), reservation.Scheduled), Timeout: m.timeout()},
 		Search: reservation.Search{
-			UltraServer: m.UltraServer.ValueString(), InstanceType: m.InstanceType.ValueString(), Count: intOf(m.Count), Days: intOf(m.Days), Zone: m.Zone.ValueString(),
-			EarliestStart: timeOf(m.EarliestStart), LatestEnd: timeOf(m.LatestEnd), Ignored: textsOf[reservation.Limit](m.IgnoreLimits),
+			UltraServer: m.UltraServer.ValueString(), InstanceType: m.InstanceType.ValueString(),
+			Count: intOf(m.Count), Days: intOf(m.Days), Zone: m.Zone.ValueString(),
+			EarliestStart: timeOf(m.EarliestStart), LatestStart: timeOf(m.LatestStart), LatestEnd: timeOf(m.LatestEnd),
+			Ignored: textsOf[reservation.Limit](m.IgnoreLimits),
 		},
 	}
 }
 
-func (m *blockModel) planCreate(_ *environment, diags *diag.Diagnostics) {
+func (m *blockModel) terms() reservation.Terms {
+	terms := m.labels()
+	terms.Count, terms.ExtensionDays = intOf(m.Count), intOf(m.ExtensionDays)
+	return terms
+}
+
+func (m *blockModel) wanted() reservation.Wanted {
+	return reservation.Wanted{
+		Terms: m.terms(), AllowReplace: m.AllowReplace.ValueBool(), MaxExtensionFee: m.MaxExtensionFee.ValueFloat64Pointer(),
+		Purchase: reservation.Purchase{Region: m.Region.ValueString(), Block: new(m.order())},
+	}
+}
+
+func (m *blockModel) holding() reservation.Holding {
+	holding := m.holdingCommon(m.terms())
+	holding.MayAbandon = m.Abandon.ValueBool()
+	return holding
+}
+
+func (m *blockModel) planCreate(config tftypes.Value) {
 	if server, known := catalog.UltraServers[m.UltraServer.ValueString()]; known {
 		m.InstanceType, m.Count = types.StringValue(server.InstanceType), intValue(server.Instances)
 	}
-	if intOf(m.ExtensionDays) > 0 {
-		diags.AddAttributeError(path.Root("extension_days"), "A new block has no extension", "Put the days in duration_days, or buy the block first and extend it after.")
+	if attributes(config)["extension_days"].IsNull() {
+		m.ExtensionDays = intValue(0)
 	}
-	m.Match, m.ExtensionDays = types.StringValue("targeted"), intValue(0)
-	failed(diags, "", errors.Join(m.order().CheckShape()...))
+	m.Match = types.StringValue("targeted")
 }
 
-func (m *blockModel) planUpdate(state *blockModel, diags *diag.Diagnostics) []string {
-	if m.ExtensionDays.Equal(state.ExtensionDays) {
-		return nil
+func (m *blockModel) planResults(state *blockModel, decision reservation.Decision) {
+	if decision.Effects.Has(reservation.Extend) {
+		m.End, m.Termination = timetypes.NewRFC3339Unknown(), timetypes.NewRFC3339Unknown()
 	}
-	m.End, m.Termination = timetypes.NewRFC3339Unknown(), timetypes.NewRFC3339Unknown()
-	switch added := intOf(m.ExtensionDays) - intOf(state.ExtensionDays); {
-	case m.ExtensionDays.IsUnknown():
-		diags.AddAttributeError(path.Root("extension_days"), "The extension is not known", "extension_days buys capacity, so it must be known when planning. Use a literal or a variable.")
-	case added < 0:
-		failed(diags, "", reservation.Problemf("extension_days", "An extension cannot be undone", "%s has %s days of extensions. Set extension_days to that, or leave it out.", state.ID.ValueString(), state.ExtensionDays))
-	case m.MaxExtensionFee.IsNull():
-		diags.AddAttributeError(path.Root("extension_days"), "An extension needs a price limit", "Set max_extension_fee to the most that it may cost.")
-	default:
-		failed(diags, "", m.order().Ignored.CheckDuration("extension_days", added))
+	if !m.UltraServer.Equal(state.UltraServer) {
+		m.Termination = timetypes.NewRFC3339Unknown()
 	}
-	return nil
-}
-
-func (m *blockModel) create(ctx context.Context, client *reservation.Client) (reservation.Outcome, error) {
-	return client.BuyBlock(ctx, m.order())
-}
-
-func (m *blockModel) update(ctx context.Context, client *reservation.Client, state *blockModel) (reservation.Outcome, error) {
-	outcome, err := applyChange(ctx, client, reservation.Change{Ref: state.ref(), From: state.labels(), To: m.labels()})
-	if err != nil || m.ExtensionDays.Equal(state.ExtensionDays) {
-		return outcome, err
-	}
-	return client.Extend(ctx, reservation.Extension{
-		ID: state.ID.ValueString(), FromDays: intOf(state.ExtensionDays), ToDays: intOf(m.ExtensionDays),
-		MaxFee: m.MaxExtensionFee.ValueFloat64(), Ignored: m.order().Ignored, Timeout: m.timeout(),
-	})
-}
-
-func (m *blockModel) delete(ctx context.Context, client *reservation.Client) error {
-	return client.Abandon(ctx, m.ID.ValueString(), m.Abandon.ValueBool(), m.state().Live())
 }

@@ -1,8 +1,11 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"sync"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -29,6 +32,8 @@ type environment struct {
 
 	regionUnknown   bool
 	identityUnknown bool
+
+	walk walk
 
 	// clients holds a *reservation.Client for each region, since a client guards names and shares listings.
 	clients sync.Map
@@ -69,8 +74,20 @@ func (e *environment) reservations(ctx context.Context, region string) (*reserva
 	if err != nil {
 		return nil, err
 	}
-	client, _ := e.clients.LoadOrStore(region, reservation.New(cfg, account, e.clock))
+	made := reservation.New(cfg, account, e.clock)
+	made.LockFolder = lockFolder()
+	client, _ := e.clients.LoadOrStore(region, made)
 	return client.(*reservation.Client), nil
+}
+
+// lockFolder is in Terraform's data directory, which the processes of all the provider's aliases share.
+// It is empty where Terraform did not start the provider there.
+func lockFolder() string {
+	dataDirectory := cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform")
+	if _, err := os.Stat(dataDirectory); err != nil {
+		return ""
+	}
+	return filepath.Join(dataDirectory, "capacity-locks")
 }
 
 // reservationsIn defaults to the provider's region.

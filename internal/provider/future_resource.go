@@ -2,12 +2,10 @@ package provider
 
 import (
 	"context"
-	"errors"
 
 	"github.com/hashicorp/terraform-plugin-framework-timetypes/timetypes"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
-	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -26,6 +24,7 @@ type futureModel struct {
 	GrantedDays    types.Int64       `tfsdk:"granted_commitment_days"`
 	CommitmentEnd  timetypes.RFC3339 `tfsdk:"commitment_end_date"`
 	OriginalStart  timetypes.RFC3339 `tfsdk:"original_start_date"`
+	ActualStart    timetypes.RFC3339 `tfsdk:"actual_start_date"`
 }
 
 func optInAttribute(description string) schema.Attribute {
@@ -59,30 +58,35 @@ func newFutureResource() *purchaseResource[futureModel, *futureModel] {
 			"delivered_count":         computedCount("Instances that AWS has delivered, slices included. 0 until it is active."),
 			"granted_commitment_days": computedCount("The commitment as AWS has it. It may approve a shorter one, and postponing may lengthen it. Null while assessing."),
 			"commitment_end_date":     computedTime("When the commitment, or a cancellation's charge, ends."),
+			"actual_start_date":       computedTime("When AWS says that it started, which may differ from `start_date`. Null until delivery."),
 			"original_start_date":     computedTime("The start before any postponement. Cancellation charges go by it."),
 		}),
 	}
 }
 
-func (m *futureModel) observe(env *environment, f reservation.Family) {
-	wanted := m.Start
+func (m *futureModel) observe(env *environment, f reservation.Family, record reservation.Record) {
+	configuredStart := m.Start
 	if m.isNew() {
 		m.CommitmentDays = intValue(f.Days(0))
 	}
-	m.observeODCR(env, f)
-	if f.Adjustment == reservation.AdjustmentRequested && !wanted.IsNull() {
-		m.Start = wanted
+	m.observeODCR(env, f, record)
+	// AWS may restamp the start at delivery, and shows the old one until it has answered a postponement.
+	keepsStart := record.Seen.StartIsFinal() || f.Adjustment == reservation.AdjustmentRequested
+	if keepsStart && !configuredStart.IsNull() {
+		m.Start = configuredStart
 	}
-	count, delivered := f.Delivery(intOf(m.Count), intOf(m.Delivered))
-	m.Count, m.Delivered, m.GrantedDays = intValue(count), intValue(delivered), types.Int64Null()
+	m.Delivered, m.ActualStart, m.GrantedDays = intValue(0), timetypes.NewRFC3339Null(), types.Int64Null()
+	if f.State == reservation.Active {
+		m.Delivered, m.ActualStart = m.Held, timeValue(f.Start)
+	}
 	if f.State != reservation.Assessing && f.Commitment > 0 {
 		m.GrantedDays = intValue(f.CommitmentDays())
 	}
 	m.CommitmentEnd, m.OriginalStart = timeValue(f.CommitmentEnd), timeValue(f.OriginalStart)
 }
 
-func (m *futureModel) refresh(_ context.Context, env *environment, _ *reservation.Client, f reservation.Family) error {
-	m.observe(env, f)
+func (m *futureModel) refresh(_ context.Context, env *environment, _ *reservation.Client, f reservation.Family, record reservation.Record) error {
+	m.observe(env, f, record)
 	return nil
 }
 
@@ -93,45 +97,29 @@ func (m *futureModel) request() reservation.Request {
 	return request
 }
 
-func (m *futureModel) planCreate(env *environment, diags *diag.Diagnostics) {
-	m.checkCreate(diags)
-	failed(diags, "", errors.Join(m.request().CheckShape()...))
-	if problem, late := errors.AsType[*reservation.Problem](m.request().CheckDates(env.clock.Now())); late {
-		warn(diags, reservation.Problemf(problem.Argument, "The apply will be refused", "%s", problem.Detail))
-	} else {
-		warn(diags, m.request().Advice(env.clock.Now()))
-	}
+func (m *futureModel) wanted() reservation.Wanted {
+	want := m.wantedFor(m.request())
+	want.MaxAddedCommitmentDays = intOf(m.MaxAddedDays)
+	return want
 }
 
-func (m *futureModel) planUpdate(state *futureModel, diags *diag.Diagnostics) []string {
-	if !m.Count.Equal(state.Count) {
-		m.Available, m.Delivered = types.Int64Unknown(), types.Int64Unknown()
+func (m *futureModel) holding() reservation.Holding {
+	holding := m.holdingODCR(m.request().Terms)
+	holding.MaxChargeHours = intOf(m.MaxCharge)
+	if m.state().Live() && !m.Delivered.IsNull() {
+		holding.Seen.Held = intOf(m.Delivered)
 	}
-	if short := intOf(state.Count) - intOf(state.Delivered); state.state() == reservation.Active && short > 0 {
-		warn(diags, reservation.Problemf("", "Fewer instances were delivered", "%s has %d of the %d instances asked for.", state.ID.ValueString(), intOf(state.Delivered), intOf(state.Count)))
-	}
-	if m.Start.Equal(state.Start) {
-		return nil
-	}
-	m.GrantedDays, m.CommitmentEnd = types.Int64Unknown(), timetypes.NewRFC3339Unknown()
-	if !m.Start.IsUnknown() && timeOf(m.Start).Before(timeOf(state.Start)) {
-		return []string{"start_date"}
-	}
-	return nil
+	return holding
 }
 
-func (m *futureModel) create(ctx context.Context, client *reservation.Client) (reservation.Outcome, error) {
-	return client.Reserve(ctx, m.request())
-}
-
-func (m *futureModel) update(ctx context.Context, client *reservation.Client, state *futureModel) (reservation.Outcome, error) {
-	change := reservation.Change{Ref: state.ref(), From: state.request().Terms, To: m.request().Terms, MaxAddedCommitmentDays: intOf(m.MaxAddedDays)}
-	if delivered := intOf(state.Delivered); change.From.Count != change.To.Count && delivered > 0 {
-		change.From.Count = delivered
+func (m *futureModel) planResults(state *futureModel, decision reservation.Decision) {
+	if !m.Held.Equal(state.Held) {
+		m.Delivered = m.Held
 	}
-	return applyChange(ctx, client, change)
-}
-
-func (m *futureModel) delete(ctx context.Context, client *reservation.Client) error {
-	return client.Cancel(ctx, m.ref(), intOf(m.MaxCharge), m.state().Live())
+	if decision.KeepStart {
+		m.Start = state.Start
+	}
+	if m.Start.IsUnknown() || decision.Effects.Has(reservation.Postpone) {
+		m.GrantedDays, m.CommitmentEnd = types.Int64Unknown(), timetypes.NewRFC3339Unknown()
+	}
 }

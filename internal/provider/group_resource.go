@@ -3,6 +3,7 @@ package provider
 import (
 	"context"
 	"errors"
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -18,7 +19,10 @@ import (
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/group"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
 )
+
+const groupType = "capacity_group"
 
 type groupResource struct{ configuredResource }
 
@@ -31,13 +35,14 @@ type groupModel struct {
 	Reservations types.Set    `tfsdk:"reservation_arns"`
 	Tags         types.Map    `tfsdk:"tags"`
 	TagsAll      types.Map    `tfsdk:"tags_all"`
+	ProtectInUse types.Bool   `tfsdk:"protect_in_use"`
 	Members      types.Set    `tfsdk:"member_arns"`
 	Pending      types.Set    `tfsdk:"pending_arns"`
 	Ended        types.Set    `tfsdk:"ended_arns"`
 }
 
 func (*groupResource) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
-	resp.TypeName = "capacity_group"
+	resp.TypeName = groupType
 }
 
 func (*groupResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
@@ -59,13 +64,14 @@ func (*groupResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *
 				Required: true, ElementType: types.StringType, Validators: validReservationARNs,
 				MarkdownDescription: "The members wanted. Only active reservations can join; the others wait in `pending_arns`, and a later apply adds them.",
 			},
-			"tags":         tagsAttribute,
-			"tags_all":     tagsAllAttribute,
-			"id":           computedText("The group's name."),
-			"arn":          computedText("The ARN to target, as `capacity_reservation_resource_group_arn`."),
-			"member_arns":  computedSet("Live reservations that are in the group."),
-			"pending_arns": computedSet("Those wanted that are not active yet, or that this account cannot see."),
-			"ended_arns":   computedSet("Those wanted that have ended. They make no diff."),
+			"tags":           tagsAttribute,
+			"tags_all":       tagsAllAttribute,
+			"protect_in_use": protectInUseAttribute("take a reservation out of the group"),
+			"id":             computedText("The group's name."),
+			"arn":            computedText("The ARN to target, as `capacity_reservation_resource_group_arn`."),
+			"member_arns":    computedSet("Live reservations that are in the group."),
+			"pending_arns":   computedSet("Those wanted that are not active yet, or that this account cannot see."),
+			"ended_arns":     computedSet("Those wanted that have ended. They make no diff."),
 		},
 	}
 }
@@ -78,8 +84,56 @@ func (m *groupModel) observe(membership group.Membership) {
 	m.ID, m.Members, m.Pending, m.Ended = m.Name, stringSet(membership.Members), stringSet(membership.Pending), stringSet(membership.Ended)
 }
 
+// withdrawal is the members that a plan takes out. A nil plan is a destroy.
+func (m groupModel) withdrawal(env *environment, plan *groupModel) reservation.Withdrawal {
+	withdrawal := reservation.Withdrawal{
+		Subject: fmt.Sprintf("The group %q", m.Name.ValueString()), ARNs: textsOf[string](m.Members),
+		Consequence:  "Those that target the group run on, and hold no reservation unless another member has room.",
+		ProtectInUse: env.protects(m.ProtectInUse),
+	}
+	if plan != nil {
+		withdrawal.ARNs, withdrawal.ProtectInUse = leaving(m.Members, plan.Reservations), env.protects(plan.ProtectInUse)
+	}
+	return withdrawal
+}
+
+func (m groupModel) prior(env *environment, used reservation.Usage) *priorResource {
+	return &priorResource{
+		label:        label{family: groupType, region: m.Region.ValueString(), name: m.Name.ValueString()},
+		resourceType: groupType, key: m.ARN.ValueString(), id: m.Name.ValueString(), letGo: m.withdrawal(env, nil).Decide(used),
+	}
+}
+
 func (r *groupResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	r.planArrangement(ctx, req, resp, []string{"name"}, []string{"id", "arn"})
+	if r.environment == nil {
+		return
+	}
+	var (
+		plan, state groupModel
+		prior       *priorResource
+	)
+	recorded := recordedMembers(ctx, req.Private, &resp.Diagnostics)
+	inPlace := r.planArrangement(ctx, req, resp, []string{"name"}, []string{"id", "arn"})
+	if !req.State.Raw.IsNull() {
+		resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
+		prior = state.prior(r.environment, recorded.Used)
+	}
+	r.planLetGo(ctx, req, resp, groupType, "name", prior)
+	if inPlace {
+		resp.Diagnostics.Append(req.Plan.Get(ctx, &plan)...)
+		withdrawal := state.withdrawal(r.environment, &plan)
+		showVerdict(&resp.Diagnostics, withdrawal.Decide(recorded.Used), howToDestroy)
+		warnOfEndedMembers(withdrawal.Subject, textsOf[string](state.Ended), plan.Reservations, &resp.Diagnostics)
+	}
+}
+
+// checkWithdrawal holds a protected group against what runs now.
+func (r *groupResource) checkWithdrawal(ctx context.Context, state groupModel, plan *groupModel) error {
+	client, err := r.reservations(ctx, state.Region.ValueString())
+	if err != nil {
+		return err
+	}
+	return client.CheckWithdrawal(ctx, state.withdrawal(r.environment, plan))
 }
 
 func (r *groupResource) client(ctx context.Context, m groupModel) (*group.Client, error) {
@@ -104,6 +158,7 @@ func (r *groupResource) sync(ctx context.Context, client *group.Client, model gr
 }
 
 func (r *groupResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	r.walk.beginApplying()
 	var (
 		model    groupModel
 		groupARN string
@@ -119,10 +174,14 @@ func (r *groupResource) Create(ctx context.Context, req resource.CreateRequest, 
 }
 
 func (r *groupResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	r.walk.beginApplying()
 	var model, state groupModel
 	resp.Diagnostics.Append(req.Plan.Get(ctx, &model)...)
 	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
 	client, err := r.client(ctx, state)
+	if err == nil {
+		err = r.checkWithdrawal(ctx, state, &model)
+	}
 	if err == nil {
 		err = client.Update(ctx, state.group(), model.group())
 	}
@@ -134,36 +193,43 @@ func (r *groupResource) Update(ctx context.Context, req resource.UpdateRequest, 
 func (r *groupResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	var model groupModel
 	resp.Diagnostics.Append(req.State.Get(ctx, &model)...)
-	if err := r.refresh(ctx, &model); errors.Is(err, group.ErrNotFound) {
+	used, err := r.refresh(ctx, &model)
+	if errors.Is(err, group.ErrNotFound) {
 		resp.State.RemoveResource(ctx)
 	} else if !failed(&resp.Diagnostics, "Could not read the group", err) {
 		resp.Diagnostics.Append(resp.State.Set(ctx, model)...)
+		membersRecord.set(ctx, resp.Private, members{Used: used}, &resp.Diagnostics)
+		r.walk.note(*model.prior(r.environment, used))
 	}
 }
 
-func (r *groupResource) refresh(ctx context.Context, m *groupModel) error {
+func (r *groupResource) refresh(ctx context.Context, m *groupModel) (reservation.Usage, error) {
 	client, err := r.client(ctx, *m)
 	if err == nil && m.ARN.IsNull() {
 		err = client.CheckKind(ctx, m.Name.ValueString())
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
 	found, err := client.Get(ctx, m.Name.ValueString())
 	if err != nil {
-		return err
+		return nil, err
 	}
 	membership, err := client.Compare(ctx, found.Name, textsOf[string](m.Reservations))
 	m.ARN, m.Description, m.Reservations = types.StringValue(found.ARN), optionalString(found.Description), stringSet(membership.Settled())
 	m.Tags, m.TagsAll = r.observedTags(found.Tags, m.Tags)
 	m.observe(membership)
-	return err
+	return membership.Used, err
 }
 
 func (r *groupResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	r.walk.beginApplying()
 	var state groupModel
 	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
 	client, err := r.client(ctx, state)
+	if err == nil {
+		err = r.checkWithdrawal(ctx, state, nil)
+	}
 	if err == nil {
 		err = client.Delete(ctx, state.Name.ValueString())
 	}

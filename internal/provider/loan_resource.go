@@ -3,7 +3,6 @@ package provider
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -19,15 +18,16 @@ import (
 type loanResource struct{ configuredResource }
 
 type loanModel struct {
-	ID       types.String `tfsdk:"id"`
-	ARN      types.String `tfsdk:"arn"`
-	Region   types.String `tfsdk:"region"`
-	SourceID types.String `tfsdk:"source_id"`
-	Count    types.Int64  `tfsdk:"instance_count"`
-	Tags     types.Map    `tfsdk:"tags"`
-	TagsAll  types.Map    `tfsdk:"tags_all"`
-	Used     types.Int64  `tfsdk:"used_count"`
-	ZoneID   types.String `tfsdk:"availability_zone_id"`
+	ID           types.String `tfsdk:"id"`
+	ARN          types.String `tfsdk:"arn"`
+	Region       types.String `tfsdk:"region"`
+	SourceID     types.String `tfsdk:"source_id"`
+	Count        types.Int64  `tfsdk:"instance_count"`
+	Tags         types.Map    `tfsdk:"tags"`
+	TagsAll      types.Map    `tfsdk:"tags_all"`
+	ProtectInUse types.Bool   `tfsdk:"protect_in_use"`
+	Used         types.Int64  `tfsdk:"used_count"`
+	ZoneID       types.String `tfsdk:"availability_zone_id"`
 }
 
 func (*loanResource) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
@@ -44,6 +44,7 @@ func (*loanResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *r
 			"region":               regionAttribute,
 			"tags":                 tagsAttribute,
 			"tags_all":             tagsAllAttribute,
+			"protect_in_use":       protectInUseAttribute("take slots back"),
 			"id":                   computedText("ID of the interruptible reservation, which the borrower targets."),
 			"arn":                  computedText("Its ARN, for a `capacity_share` or a `capacity_group`."),
 			"used_count":           computedCount("Instances that the borrower runs in it, as of the last refresh."),
@@ -58,22 +59,52 @@ func (m *loanModel) observe(env *environment, loan reservation.Reservation) {
 	m.Tags, m.TagsAll = env.observedTags(loan.Tags, m.Tags)
 }
 
-func (r *loanResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	var plan, state loanModel
-	if r.planArrangement(ctx, req, resp, []string{"source_id"}, []string{"id", "arn", "availability_zone_id"}) {
-		resp.Diagnostics.Append(req.Plan.Get(ctx, &plan)...)
+// lending goes from a state, which is empty for a create, to a count.
+func (m loanModel) lending(env *environment, count int) reservation.Lending {
+	return reservation.Lending{
+		SourceID: m.SourceID.ValueString(), LoanID: m.ID.ValueString(), From: intOf(m.Count), To: count,
+		Used: intOf(m.Used), ProtectInUse: env.protects(m.ProtectInUse),
 	}
-	if req.State.Raw.IsNull() {
+}
+
+func (m loanModel) prior(env *environment) *priorResource {
+	resourceType := resourceTypes[reservation.Loan]
+	return &priorResource{
+		label:        label{family: resourceType, region: m.Region.ValueString(), name: m.SourceID.ValueString()},
+		resourceType: resourceType, key: m.ID.ValueString(), id: m.ID.ValueString(), letGo: m.lending(env, 0).Decide(),
+	}
+}
+
+func (r *loanResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	if r.environment == nil {
 		return
 	}
-	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
-	switch left, used := intOf(plan.Count), intOf(state.Used); {
-	case left < used:
-		resp.Diagnostics.AddWarning("This terminates the borrower's instances", fmt.Sprintf(
-			"%s has %d running, and is left with %d slots. AWS terminates %d of them, after two minutes' notice.", state.ID.ValueString(), used, left, used-left))
-	case left < intOf(state.Count):
-		resp.Diagnostics.AddWarning("This takes lent slots back", fmt.Sprintf(
-			"They are free now. Any instance that the borrower launches into %s before the apply may be terminated.", state.ID.ValueString()))
+	var (
+		plan, state loanModel
+		prior       *priorResource
+	)
+	inPlace := r.planArrangement(ctx, req, resp, []string{"source_id"}, []string{"id", "arn", "availability_zone_id"})
+	if !req.State.Raw.IsNull() {
+		resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
+		prior = state.prior(r.environment)
+	}
+	r.planLetGo(ctx, req, resp, resourceTypes[reservation.Loan], "source_id", prior)
+	if req.Plan.Raw.IsNull() {
+		return
+	}
+	resp.Diagnostics.Append(req.Plan.Get(ctx, &plan)...)
+	source := r.walk.find(plan.SourceID.ValueString()).holding
+	switch {
+	case inPlace:
+		// A count that is not known yet may take everything back.
+		lending := state.lending(r.environment, intOf(plan.Count))
+		lending.ProtectInUse = r.protects(plan.ProtectInUse) && !plan.Count.IsUnknown()
+		showVerdict(&resp.Diagnostics, lending.Decide(), howToDestroy)
+	case source != nil && !source.Seen.State.Live():
+		var verdict reservation.Verdict
+		verdict.Obstruct("source_id", "This cannot be lent", "%s is %s, and has nothing to lend. "+
+			"Remove this capacity_loan, or buy its source again.", source.Seen.ID, source.Seen.State)
+		showVerdict(&resp.Diagnostics, verdict, "")
 	}
 }
 
@@ -90,10 +121,14 @@ func (r *loanResource) apply(ctx context.Context, before loanModel, plan tfsdk.P
 		model loanModel
 		loan  reservation.Reservation
 	)
+	r.walk.beginApplying()
 	diags.Append(plan.Get(ctx, &model)...)
+	lending := before.lending(r.environment, intOf(model.Count))
+	lending.SourceID, lending.Tags = model.SourceID.ValueString(), stringMap(model.TagsAll)
+	lending.ProtectInUse = r.protects(model.ProtectInUse)
 	client, err := r.client(ctx, model)
 	if err == nil {
-		loan, err = client.Lend(ctx, reservation.Lending{SourceID: model.SourceID.ValueString(), From: intOf(before.Count), To: intOf(model.Count), Tags: stringMap(model.TagsAll)})
+		loan, err = client.Lend(ctx, lending)
 	}
 	if err == nil && !before.ID.IsNull() {
 		err = client.Retag(ctx, loan.ID, stringMap(before.TagsAll), stringMap(model.TagsAll))
@@ -124,7 +159,7 @@ func (r *loanResource) Read(ctx context.Context, req resource.ReadRequest, resp 
 	resp.Diagnostics.Append(req.State.Get(ctx, &model)...)
 	client, err := r.client(ctx, model)
 	if err == nil {
-		loan, err = client.Refresh(ctx, reservation.Ref{ID: model.ID.ValueString()}, true)
+		loan, _, err = client.Refresh(ctx, reservation.Ref{ID: model.ID.ValueString()}, true)
 	}
 	if err == nil && loan.State.Live() && (loan.Kind != reservation.Loan || loan.Owner != client.Account) {
 		err = errors.New("it is not a loan of this account's: import the ID of the interruptible reservation, not of its source")
@@ -135,16 +170,18 @@ func (r *loanResource) Read(ctx context.Context, req resource.ReadRequest, resp 
 		resp.State.RemoveResource(ctx)
 	default:
 		model.observe(r.environment, loan.Reservation)
+		r.walk.note(*model.prior(r.environment))
 		resp.Diagnostics.Append(resp.State.Set(ctx, model)...)
 	}
 }
 
 func (r *loanResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	r.walk.beginApplying()
 	var state loanModel
 	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
 	client, err := r.client(ctx, state)
 	if err == nil {
-		_, err = client.Lend(ctx, reservation.Lending{SourceID: state.SourceID.ValueString(), From: intOf(state.Count)})
+		_, err = client.Lend(ctx, state.lending(r.environment, 0))
 	}
 	failed(&resp.Diagnostics, "Could not take the loan back", err)
 }

@@ -1,17 +1,14 @@
 package provider
 
 import (
-	"context"
-	"reflect"
-
 	"github.com/hashicorp/terraform-plugin-framework-timetypes/timetypes"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
-	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
 )
@@ -30,7 +27,8 @@ var odcrAttributes = resourceAttributes{
 	"instance_type": schema.StringAttribute{Required: true, Validators: []validator.String{validInstanceType}, MarkdownDescription: "Instance type. Fixed."},
 	"instance_count": schema.Int64Attribute{
 		Required: true, Validators: []validator.Int64{int64validator.Between(1, 100_000)},
-		MarkdownDescription: "Instances, including those in its slices. At most 1,000 at creation. Write a literal: the floor is a limit, never an input.",
+		MarkdownDescription: "Instances asked for, including those in its slices. An edit buys or gives back no more than its own size; see `held_count`. " +
+			"At most 1,000 at creation. Write a literal: the floor is a limit, never an input.",
 	},
 	"availability_zone": schema.StringAttribute{
 		Optional: true, Computed: true, Validators: []validator.String{stringvalidator.ExactlyOneOf(path.MatchRoot("availability_zone_id"))},
@@ -43,20 +41,36 @@ var odcrAttributes = resourceAttributes{
 	"tenancy":                 choiceAttribute("`default` or `dedicated`. Fixed.", "default", "dedicated"),
 	"ebs_optimized":           schema.BoolAttribute{Optional: true, Computed: true, MarkdownDescription: "Whether it is for EBS-optimized instances. Fixed."},
 	"end_date":                schema.StringAttribute{Optional: true, CustomType: timetypes.RFC3339Type{}, MarkdownDescription: "When it and its slices end. Default: never."},
-	"slice_ids":               computedSet("Its live slices, as of the last refresh."),
+	"slice_ids":               computedSet("Its live slices. " + settlingNote),
 }
 
-func (m *odcrModel) ref() reservation.Ref {
-	return reservation.Ref{ID: m.ID.ValueString(), SliceIDs: textsOf[string](m.SliceIDs)}
-}
-
-func (m *odcrModel) observeODCR(env *environment, f reservation.Family) {
-	m.observeCommon(env, f.Reservation)
+func (m *odcrModel) observeODCR(env *environment, f reservation.Family, record reservation.Record) {
+	configuredEnd := m.End
+	m.observeCommon(env, f.Reservation, record)
 	m.Tenancy, m.EBSOptimized = types.StringValue(f.Tenancy), types.BoolValue(f.EBSOptimized)
-	if !f.Torn() || m.SliceIDs.IsNull() {
+	// A slice whose end was changed outside is drift of the whole reservation.
+	if record.Seen.StraySlice != "" && reservation.SameTime(f.End, record.Asked.End) {
+		m.End = observedTime(record.Seen.StrayEnd, configuredEnd)
+	}
+	if !f.JustRearranged() || m.SliceIDs.IsNull() || m.SliceIDs.IsUnknown() {
 		m.SliceIDs = stringSet(f.SliceIDs())
 	}
 }
+
+func (m *odcrModel) holdingODCR(terms reservation.Terms) reservation.Holding {
+	holding := m.holdingCommon(terms)
+	holding.Seen.SliceIDs = textsOf[string](m.SliceIDs)
+	return holding
+}
+
+func (m *odcrModel) wantedFor(request reservation.Request) reservation.Wanted {
+	return reservation.Wanted{
+		Terms: request.Terms, AllowReplace: m.AllowReplace.ValueBool(),
+		Purchase: reservation.Purchase{Region: m.Region.ValueString(), Request: &request},
+	}
+}
+
+func (m *odcrModel) planCreate(tftypes.Value) {}
 
 func (m *odcrModel) terms() reservation.Terms {
 	terms := m.labels()
@@ -69,18 +83,4 @@ func (m *odcrModel) request() reservation.Request {
 		InstanceType: m.InstanceType.ValueString(), Platform: m.Platform.ValueString(), Tenancy: m.Tenancy.ValueString(),
 		Zone: m.Zone.ValueString(), ZoneID: m.ZoneID.ValueString(), EBSOptimized: m.EBSOptimized.ValueBool(),
 	}}
-}
-
-func (m *odcrModel) checkCreate(diags *diag.Diagnostics) {
-	for _, err := range m.request().CheckPlace(m.Region.ValueString()) {
-		failed(diags, "", err)
-	}
-}
-
-// applyChange makes no call for a change to arguments that only Terraform keeps.
-func applyChange(ctx context.Context, client *reservation.Client, change reservation.Change) (reservation.Outcome, error) {
-	if reflect.DeepEqual(change.From, change.To) {
-		return reservation.Outcome{}, nil
-	}
-	return client.Apply(ctx, change)
 }

@@ -27,13 +27,10 @@ func (r *purchaseResource[M, P]) ImportState(ctx context.Context, req resource.I
 	r.importReservation(ctx, req, resp)
 }
 
-func (r *purchaseResource[M, P]) checkImport(ctx context.Context, client *reservation.Client, f reservation.Family) error {
-	listing, err := client.Recent(ctx)
+func (r *purchaseResource[M, P]) checkImport(client *reservation.Client, f reservation.Family, listing reservation.Listing) error {
 	// A slice that has outlived its source can only be managed as a reservation of its own.
 	sourceIsLive := listing.Find(f.SourceID()).State.Live()
 	switch {
-	case err != nil:
-		return err
 	case f.State == reservation.Missing:
 		return fmt.Errorf("account %s has no such reservation in %s. For another region, import ID@REGION", client.Account, client.Region)
 	case f.Owner != client.Account:
@@ -60,6 +57,7 @@ type awsState struct {
 	Tenancy        string            `json:"tenancy"`
 	Zone           string            `json:"availability_zone"`
 	PlacementGroup string            `json:"placement_group_arn"`
+	Outpost        string            `json:"outpost_arn"`
 	EBSOptimized   bool              `json:"ebs_optimized"`
 	Start          string            `json:"start_date"`
 	End            string            `json:"end_date"`
@@ -79,6 +77,7 @@ func (s awsState) reservation(kind reservation.Kind) reservation.Reservation {
 		Match: cmp.Or(s.Match, "targeted"), Total: s.Count, Start: start, End: end, Tags: s.Tags,
 		Shape: reservation.Shape{
 			InstanceType: s.InstanceType, Platform: s.Platform, Tenancy: s.Tenancy, Zone: s.Zone, PlacementGroup: s.PlacementGroup, EBSOptimized: s.EBSOptimized,
+			Outpost: s.Outpost,
 		},
 	}
 }
@@ -103,7 +102,7 @@ func (r *purchaseResource[M, P]) adopt(ctx context.Context, env *environment, f 
 	model := P(new(M))
 	diags.Append(state.SetAttribute(ctx, path.Root("id"), f.ID)...)
 	diags.Append(state.Get(ctx, model)...)
-	model.observe(env, f)
+	model.observe(env, f, reservation.Imported(f, reservation.Listing{}))
 	diags.Append(state.Set(ctx, model)...)
 	setIdentity(ctx, identity, model.common().ID, model.common().Region, diags)
 }

@@ -54,7 +54,7 @@ func (r *purchaseResource[M, P]) List(ctx context.Context, req list.ListRequest,
 	stream.Results = func(push func(list.ListResult) bool) {
 		for _, found := range client.Select(listing, reservation.Filter{InstanceTypes: config.InstanceTypes, States: config.States}) {
 			f := listing.Family(reservation.Ref{ID: found.ID})
-			if r.checkImport(ctx, client, f) != nil {
+			if r.checkImport(client, f, listing) != nil {
 				continue
 			}
 			listed := req.NewListResult(ctx)

@@ -16,7 +16,11 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
 )
 
-const defaultWait = 15 * time.Minute
+const (
+	defaultWait = 15 * time.Minute
+	// settlingNote is for a result that another resource changes later in the same apply.
+	settlingNote = "It follows a change by a topology or a loan 15 minutes later, so that the plan after an apply is empty."
+)
 
 // The name goes into an EC2 filter and a suggested shell command, so it has no wildcard, comma or quote.
 var validName = stringvalidator.RegexMatches(regexp.MustCompile(`^[\pL\pN_]([\pL\pN_ .:/=+@-]{0,198}[\pL\pN_.:/=+@-])?$`),
@@ -32,6 +36,7 @@ type purchaseModel struct {
 	State        types.String         `tfsdk:"state"`
 	InstanceType types.String         `tfsdk:"instance_type"`
 	Count        types.Int64          `tfsdk:"instance_count"`
+	Held         types.Int64          `tfsdk:"held_count"`
 	Available    types.Int64          `tfsdk:"available_count"`
 	Platform     types.String         `tfsdk:"instance_platform"`
 	Match        types.String         `tfsdk:"instance_match_criteria"`
@@ -42,6 +47,7 @@ type purchaseModel struct {
 	Tags         types.Map            `tfsdk:"tags"`
 	TagsAll      types.Map            `tfsdk:"tags_all"`
 	AllowReplace types.Bool           `tfsdk:"allow_replace"`
+	ProtectInUse types.Bool           `tfsdk:"protect_in_use"`
 	WaitTimeout  timetypes.GoDuration `tfsdk:"wait_timeout"`
 }
 
@@ -102,8 +108,10 @@ var purchaseAttributes = resourceAttributes{
 	"tags":     tagsAttribute,
 	"tags_all": tagsAllAttribute,
 	"allow_replace": schema.BoolAttribute{
-		Optional: true, MarkdownDescription: "Lets a change to a fixed argument replace a live purchase. Without it, such a change is a plan error.",
+		Optional: true, MarkdownDescription: "Lets an edit that cannot be made in place replace the purchase: a change to a fixed argument, " +
+			"or a later end or higher count for one that has ended. Without it, such an edit is a plan error.",
 	},
+	"protect_in_use": protectInUseAttribute("destroy or replace it"),
 	"wait_timeout": schema.StringAttribute{
 		Optional: true, CustomType: timetypes.GoDurationType{},
 		MarkdownDescription: "How long to follow a purchase that AWS has accepted. Running out is a warning, never an error. Default `15m`.",
@@ -112,7 +120,9 @@ var purchaseAttributes = resourceAttributes{
 	"arn":             computedText("ARN."),
 	"owner_id":        computedText("The account that holds it."),
 	"state":           computedText("AWS's state, or `missing` once AWS no longer lists it."),
-	"available_count": computedCount("Free slots, not counting those of slices."),
+	"available_count": computedCount("Free slots, not counting those of slices or a loan. " + settlingNote),
+	"held_count": computedCount("Instances that it holds, slices and loans included. It is below `instance_count` where slots have ended, " +
+		"are not delivered, or have gone elsewhere. A block holds its instances from its purchase to its end."),
 }
 
 func (m *purchaseModel) common() *purchaseModel { return m }
@@ -129,14 +139,22 @@ func (m *purchaseModel) timeout() time.Duration {
 	return defaultWait
 }
 
-// observeCommon leaves the count to the caller.
-func (m *purchaseModel) observeCommon(env *environment, r reservation.Reservation) {
+func (m *purchaseModel) observeCommon(env *environment, r reservation.Reservation, record reservation.Record) {
+	m.Count, m.Held = intValue(record.Count()), intValue(record.Seen.Held)
 	m.ID, m.ARN, m.Name = types.StringValue(r.ID), optionalString(r.ARN), optionalString(r.Name())
 	m.Region, m.OwnerID, m.State = types.StringValue(r.Region), optionalString(r.Owner), types.StringValue(string(r.State))
 	m.InstanceType, m.Platform, m.Match = types.StringValue(r.InstanceType), types.StringValue(r.Platform), optionalString(r.Match)
 	m.Zone, m.ZoneID, m.Available = optionalString(r.Zone), optionalString(r.ZoneID), intValue(r.Available)
 	m.Start, m.End = observedTime(r.Start, m.Start), observedTime(r.End, m.End)
 	m.Tags, m.TagsAll = env.observedTags(r.Tags, m.Tags)
+}
+
+// keepingArguments reads the results of a purchase that can no longer change, so that its arguments show no drift.
+func (m *purchaseModel) keepingArguments(read func() error) error {
+	before := *m
+	err := read()
+	*m = before
+	return err
 }
 
 // labels are the terms that every kind of purchase can change.

@@ -2,127 +2,156 @@ package provider
 
 import (
 	"context"
-	"fmt"
-	"slices"
-	"strings"
-	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/topology"
 )
 
-// planRegion gives every resource a region that is known at plan time. It returns false if the plan cannot go on.
-func (e *environment) planRegion(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) bool {
-	var configured types.String
-	resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("region"), &configured)...)
-	region, err := e.region(ctx, configured)
-	if failed(&resp.Diagnostics, "The region is not known", err) {
-		return false
-	}
-	resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, path.Root("region"), region)...)
-	return !resp.Diagnostics.HasError()
-}
-
-// keepState undoes the framework's marking of every result as unknown, and drops diffs that mean nothing.
-func keepState(req resource.ModifyPlanRequest, planned tftypes.Value, purchaseOnly []string) tftypes.Value {
-	plan, config, state := attributes(planned), attributes(req.Config.Raw), attributes(req.State.Raw)
-	for name, before := range state {
-		unset := config[name].IsNull()
-		if unset && !plan[name].IsKnown() || slices.Contains(purchaseOnly, name) && !before.IsNull() ||
-			strings.HasSuffix(name, "_date") && sameInstant(plan[name], before) {
-			plan[name] = before
-		}
-	}
-	return tftypes.NewValue(planned.Type(), plan)
-}
-
-func sameInstant(a, b tftypes.Value) bool {
-	var textA, textB string
-	if a.As(&textA) != nil || b.As(&textB) != nil {
-		return false
-	}
-	atA, errA := time.Parse(time.RFC3339, textA)
-	atB, errB := time.Parse(time.RFC3339, textB)
-	return errA == nil && errB == nil && reservation.SameTime(atA, atB)
-}
-
-func changedAmong(names []string, plan, state tftypes.Value) []string {
-	after, before := attributes(plan), attributes(state)
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return after[name].Equal(before[name]) })
-}
-
+// ModifyPlan shows the decision. It makes no call: it goes by what the refresh recorded,
+// so that it decides the same when Terraform runs it again at apply.
 func (r *purchaseResource[M, P]) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	if req.Plan.Raw.IsNull() || r.environment == nil || !r.planRegion(ctx, req, resp) {
+	switch {
+	case r.environment == nil:
+	case req.Plan.Raw.IsNull():
+		r.planDestroy(ctx, req, resp)
+	case !r.planRegion(ctx, req, resp):
+	case req.State.Raw.IsNull():
+		r.planCreate(ctx, req, resp)
+	default:
+		r.planChange(ctx, req, resp)
+	}
+}
+
+func decidePurchase(ctx context.Context, question reservation.Question) reservation.Decision {
+	decision := reservation.Decide(question)
+	decision.Log(ctx, question)
+	return decision
+}
+
+func (r *purchaseResource[M, P]) planDestroy(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	state := r.decode(ctx, req.State, &resp.Diagnostics)
+	if resp.Diagnostics.HasError() {
 		return
 	}
-	plan, state := P(new(M)), P(new(M))
-	creating := req.State.Raw.IsNull()
-	if !creating {
-		resp.Plan.Raw = keepState(req, resp.Plan.Raw, r.purchaseOnly)
-		resp.Diagnostics.Append(req.State.Get(ctx, state)...)
-	}
-	if resp.Diagnostics.Append(resp.Plan.Get(ctx, plan)...); resp.Diagnostics.HasError() {
+	prior := r.prior(ctx, state, req.Private, &resp.Diagnostics)
+	successor.remove(ctx, resp.Private, &resp.Diagnostics)
+	r.walk.destroying(prior, &resp.Diagnostics)
+	question := reservation.Question{Kind: r.kind, Have: prior.holding, ProtectInUse: prior.protected, Now: r.now()}
+	showVerdict(&resp.Diagnostics, decidePurchase(ctx, question).Verdict, "")
+}
+
+func (r *purchaseResource[M, P]) planCreate(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	plan := r.decodePlan(ctx, resp)
+	if resp.Diagnostics.HasError() {
 		return
 	}
-	plan.common().TagsAll = r.plannedTags(plan.common().Tags)
-	if creating {
-		plan.planCreate(r.environment, &resp.Diagnostics)
+	plan.planCreate(req.Config.Raw)
+	resp.Diagnostics.Append(resp.Plan.Set(ctx, plan)...)
+	m := plan.common()
+	question := reservation.Question{Kind: r.kind, Want: wanted(plan, req.Config.Raw), Now: r.now()}
+	successor.set(ctx, resp.Private, question.Want.Purchase, &resp.Diagnostics)
+
+	prior, certain := r.walk.predecessor(ctx, req, m.label(), &resp.Diagnostics)
+	if !certain {
+		r.walk.creating(m.label(), resourceTypes[r.kind], &resp.Diagnostics)
+	}
+	if prior == nil {
+		showVerdict(&resp.Diagnostics, decidePurchase(ctx, question).Verdict, "")
+		return
+	}
+	question.Have, question.Replacing = prior.holding, true
+	question.ProtectInUse = prior.protected || r.protects(m.ProtectInUse)
+	question.NameHolder = r.nameHolder(prior.holding.Seen, m)
+	// The Delete gets this private state, and holds the apply to the record.
+	purchaseRecord.set(ctx, resp.Private, prior.holding.Record, &resp.Diagnostics)
+	verdict := decidePurchase(ctx, question).Verdict
+	if certain {
+		showVerdict(&resp.Diagnostics, verdict, howToDestroy)
 	} else {
-		changed := changedAmong(append([]string{"region", "instance_type", "instance_platform"}, r.fixed...), resp.Plan.Raw, req.State.Raw)
-		if state.common().state().Live() {
-			changed = append(changed, plan.planUpdate(state, &resp.Diagnostics)...)
-		}
-		r.planReplacement(changed, plan.common(), state.common(), req.State.Raw, resp)
-		warnOfState(state.common(), &resp.Diagnostics)
+		showLikelyReplacement(&resp.Diagnostics, verdict, prior)
 	}
+}
+
+// nameHolder is a live reservation that the refresh showed under a plan's name, in the plan's region.
+func (r *purchaseResource[M, P]) nameHolder(old reservation.Standing, plan *purchaseModel) string {
+	listing := r.walk.latestListing()
+	id := listing.LiveNamed(old.Owner, plan.Name.ValueString())
+	if listing.Find(id).Region != plan.Region.ValueString() {
+		return ""
+	}
+	return id
+}
+
+func (r *purchaseResource[M, P]) planChange(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	state := r.decode(ctx, req.State, &resp.Diagnostics)
+	configured := r.decodePlan(ctx, resp)
+	if resp.Diagnostics.HasError() {
+		return
+	}
+	resp.Plan.Raw = keepState(req, resp.Plan.Raw, r.purchaseOnly)
+	// What has ended stays in its region, so that another AWS_REGION alone never buys it again there.
+	regionIsInherited := attributes(req.Config.Raw)["region"].IsNull()
+	if regionIsInherited && !state.common().state().Live() && !configured.common().AllowReplace.ValueBool() {
+		resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, path.Root("region"), state.common().Region)...)
+	}
+	plan := r.decodePlan(ctx, resp)
+	r.ignoredTags.warnOfUnwritten(path.Root("tags"), plan.common().Tags, &resp.Diagnostics)
+	prior := r.prior(ctx, state, req.Private, &resp.Diagnostics)
+	if resp.Diagnostics.HasError() {
+		return
+	}
+	question := r.changeQuestion(plan, prior, req.Config.Raw, resp.Plan.Raw, req.State.Raw)
+	// A replacement is bought as configured, with none of the values that were kept from the state.
+	question.Want.Purchase = wanted(configured, req.Config.Raw).Purchase
+	question.Refreshed = r.walk.find(prior.key).refreshed
+	decision := decidePurchase(ctx, question)
+	showVerdict(&resp.Diagnostics, decision.Verdict, howToDestroy)
+
+	for _, argument := range decision.Replace {
+		resp.RequiresReplace.Append(path.Root(argument))
+	}
+	if len(decision.Replace) == 0 {
+		prior.countChange = planCounts(plan.common(), decision, prior.holding.Seen)
+		plan.planResults(state, decision)
+		r.noteRenaming(plan.common(), state.common(), &resp.Diagnostics)
+	}
+	r.walk.planned(ctx, prior, resp)
 	resp.Diagnostics.Append(resp.Plan.Set(ctx, plan)...)
 }
 
-func (r *purchaseResource[M, P]) planReplacement(changed []string, plan, state *purchaseModel, stateRaw tftypes.Value, resp *resource.ModifyPlanResponse) {
-	live, id := state.state().Live(), state.ID.ValueString()
-	consequence := fmt.Sprintf("cancel %s and ask for new capacity, which AWS may refuse", id)
-	if r.kind == reservation.Block {
-		consequence = fmt.Sprintf("buy a second block, while %s stays paid for", id)
-	}
-	for _, name := range changed {
-		was, _ := jsonValue{attributes(stateRaw)[name]}.MarshalJSON()
-		switch {
-		case live && !plan.AllowReplace.ValueBool():
-			resp.Diagnostics.AddAttributeError(path.Root(name), "This cannot change in place", fmt.Sprintf(
-				"Changing %s from %s (or to a value that is not known until apply) would %s.\n\n"+
-					"Set it back, or add a second resource and remove this one once that is active. To replace it all the same, set allow_replace = true.", name, was, consequence))
-		case live && r.kind == reservation.Block && plan.Name.Equal(state.Name) && plan.Region.Equal(state.Region):
-			resp.Diagnostics.AddAttributeError(path.Root("name"), "The new block needs a new name", id+" cannot be cancelled, and keeps its name until it ends.")
-		default:
-			resp.RequiresReplace.Append(path.Root(name))
-		}
+// noteRenaming catches a list that has shifted under count, where the last one is cancelled and another takes its name.
+func (r *purchaseResource[M, P]) noteRenaming(plan, state *purchaseModel, diags *diag.Diagnostics) {
+	if !plan.Name.Equal(state.Name) {
+		r.walk.creating(plan.label(), resourceTypes[r.kind], diags)
 	}
 }
 
-var stateWarnings = map[reservation.State]string{
-	reservation.Expired:       "has expired",
-	reservation.Cancelled:     "was cancelled outside this configuration",
-	reservation.Cancelling:    "was cancelled outside this configuration, and is billed until its commitment_end_date",
-	reservation.Unsupported:   "was declined: AWS cannot supply it on that date (state unsupported)",
-	reservation.Failed:        "has failed",
-	reservation.PaymentFailed: "was released, since its payment failed",
-	reservation.Missing:       "is missing: AWS no longer lists it, most likely because it has ended",
+// planCounts plans held_count and available_count, and returns the change for a topology to go by.
+func planCounts(plan *purchaseModel, decision reservation.Decision, seen reservation.Standing) topology.SourceChange {
+	resize, resizes := decision.Effects.Find(reservation.Resize)
+	switch {
+	case !seen.State.Live() || seen.Kind == reservation.Block:
+	case plan.Count.IsUnknown():
+		plan.Held, plan.Available = types.Int64Unknown(), types.Int64Unknown()
+		return topology.SourceChange{Unknown: true}
+	case resizes && !seen.Undelivered():
+		plan.Held, plan.Available = intValue(resize.To), types.Int64Unknown()
+		return topology.SourceChange{By: resize.To - resize.From}
+	case seen.StraySlice != "":
+		// Terraform applies only what differs, and the state's end may already be the one configured.
+		plan.Available = types.Int64Unknown()
+	}
+	return topology.SourceChange{}
 }
 
-func warnOfState(m *purchaseModel, diags *diag.Diagnostics) {
-	subject := fmt.Sprintf("%s (%q)", m.ID.ValueString(), m.Name.ValueString())
-	switch state := m.state(); {
-	case !state.Live():
-		diags.AddWarning("This holds no capacity", fmt.Sprintf("%s %s. It stays in the state, and nothing is bought again; a change in place is only recorded.\n\n"+
-			"Remove it from the configuration, or buy it again with -replace.", subject, stateWarnings[state]))
-	case state == reservation.Delayed:
-		diags.AddWarning("Delivery is delayed", subject+" was not delivered on its start date. Until it is, cancelling is free. Consider another zone or type.")
-	case state == reservation.Unavailable:
-		diags.AddWarning("This is unavailable", "AWS marks "+subject+" unavailable, and does not document why. Do not count on launching into it.")
-	}
+// decodePlan also plans tags_all.
+func (r *purchaseResource[M, P]) decodePlan(ctx context.Context, resp *resource.ModifyPlanResponse) P {
+	plan := r.decode(ctx, resp.Plan, &resp.Diagnostics)
+	plan.common().TagsAll = r.plannedTags(plan.common().Tags)
+	return plan
 }

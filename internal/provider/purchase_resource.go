@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
 )
@@ -28,21 +29,19 @@ type purchase[M any] interface {
 // purchaseMethods are all that differs between the kinds.
 type purchaseMethods[M any] interface {
 	common() *purchaseModel
-	ref() reservation.Ref
+	// wanted and holding read a plan and a state for a decision.
+	wanted() reservation.Wanted
+	holding() reservation.Holding
+
 	// observe takes AWS's figures, and makes no call.
-	observe(env *environment, f reservation.Family)
+	observe(env *environment, f reservation.Family, record reservation.Record)
 	// refresh is observe, with whatever else must be read.
-	refresh(ctx context.Context, env *environment, client *reservation.Client, f reservation.Family) error
+	refresh(ctx context.Context, env *environment, client *reservation.Client, f reservation.Family, record reservation.Record) error
 
-	// The plan methods take no value and no error from the clock or AWS, since they run again at apply.
-	planCreate(env *environment, diags *diag.Diagnostics)
-	// planUpdate returns any argument whose change cannot be made in place, beyond the fixed ones.
-	planUpdate(state *M, diags *diag.Diagnostics) []string
-
-	create(ctx context.Context, client *reservation.Client) (reservation.Outcome, error)
-	// update returns an outcome with no ID if it had nothing to ask of AWS.
-	update(ctx context.Context, client *reservation.Client, state *M) (reservation.Outcome, error)
-	delete(ctx context.Context, client *reservation.Client) error
+	// planCreate fills in the results that are known before a purchase.
+	planCreate(config tftypes.Value)
+	// planResults marks the results that a change in place leaves unknown.
+	planResults(state *M, decision reservation.Decision)
 }
 
 // purchaseResource holds the money rules' side in Terraform, once for all kinds.
@@ -81,82 +80,136 @@ func (r *purchaseResource[M, P]) client(ctx context.Context, model P, diags *dia
 	return client
 }
 
+// decoder is a plan or a state.
+type decoder interface {
+	Get(ctx context.Context, target any) diag.Diagnostics
+}
+
+func (r *purchaseResource[M, P]) decode(ctx context.Context, from decoder, diags *diag.Diagnostics) P {
+	model := P(new(M))
+	diags.Append(from.Get(ctx, model)...)
+	return model
+}
+
 func (r *purchaseResource[M, P]) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	plan := P(new(M))
-	resp.Diagnostics.Append(req.Plan.Get(ctx, plan)...)
+	r.walk.beginApplying()
+	plan := r.decode(ctx, req.Plan, &resp.Diagnostics)
 	client := r.client(ctx, plan, &resp.Diagnostics)
 	if client == nil {
 		return
 	}
-	outcome, err := plan.create(ctx, client)
+	outcome, err := client.Buy(ctx, reservation.Question{Kind: r.kind, Want: wanted(plan, req.Config.Raw), Now: r.now()})
 	if failed(&resp.Diagnostics, "Could not buy the capacity", err) {
 		return
 	}
-	r.saveApplied(ctx, plan, outcome, req.Plan, &resp.State, resp.Identity, &resp.Diagnostics)
+	plan.observe(r.environment, outcome.Family, outcome.Record)
+	r.save(ctx, plan, req.Plan, &resp.State, resp.Identity, &resp.Diagnostics)
+	purchaseRecord.set(ctx, resp.Private, outcome.Record, &resp.Diagnostics)
+	warn(&resp.Diagnostics, outcome.Warnings...)
 }
 
-func (r *purchaseResource[M, P]) saveApplied(ctx context.Context, model P, outcome reservation.Outcome, plan tfsdk.Plan,
+// save takes from a model only the results that the plan left unknown.
+func (r *purchaseResource[M, P]) save(ctx context.Context, model P, plan tfsdk.Plan,
 	state *tfsdk.State, identity *tfsdk.ResourceIdentity, diags *diag.Diagnostics,
 ) {
-	if outcome.ID != "" {
-		model.observe(r.environment, outcome.Family)
-	}
 	diags.Append(state.Set(ctx, model)...)
 	state.Raw = keepPlanned(plan.Raw, state.Raw)
 	setIdentity(ctx, identity, model.common().ID, model.common().Region, diags)
-	warn(diags, outcome.Warnings...)
 }
 
 // Read never removes a purchase from the state, since the next apply would then buy it again.
 func (r *purchaseResource[M, P]) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	model := P(new(M))
-	resp.Diagnostics.Append(req.State.Get(ctx, model)...)
+	model := r.decode(ctx, req.State, &resp.Diagnostics)
 	client := r.client(ctx, model, &resp.Diagnostics)
 	if client == nil {
 		return
 	}
 	m := model.common()
-	f, err := client.Refresh(ctx, model.ref(), !m.state().Ended())
-	if err == nil && m.isNew() {
-		err = r.checkImport(ctx, client, f)
-	}
-	switch {
-	case err != nil:
-	case f.State.Ended() && !m.isNew():
-		m.State, m.Available = types.StringValue(string(f.State)), intValue(0)
-	default:
-		err = model.refresh(ctx, r.environment, client, f)
-	}
+	record, err := r.refresh(ctx, client, model, r.prior(ctx, model, req.Private, &resp.Diagnostics).holding.Record)
 	if failed(&resp.Diagnostics, "Could not read "+m.ID.ValueString(), err) {
 		return
 	}
 	resp.Diagnostics.Append(resp.State.Set(ctx, model)...)
 	setIdentity(ctx, resp.Identity, m.ID, m.Region, &resp.Diagnostics)
+	purchaseRecord.set(ctx, resp.Private, record, &resp.Diagnostics)
+	prior := r.prior(ctx, model, resp.Private, &resp.Diagnostics)
+	prior.refreshed = true
+	r.walk.note(prior)
+}
+
+func (r *purchaseResource[M, P]) refresh(ctx context.Context, client *reservation.Client, model P, last reservation.Record) (reservation.Record, error) {
+	m := model.common()
+	f, listing, err := client.Refresh(ctx, last.Ref(), !m.state().Ended())
+	if err != nil {
+		return last, err
+	}
+	r.walk.noteListing(listing)
+	if m.isNew() {
+		if err := r.checkImport(client, f, listing); err != nil {
+			return last, err
+		}
+		record := reservation.Imported(f, listing)
+		return record, model.refresh(ctx, r.environment, client, f, record)
+	}
+	record := last.Reconcile(f, listing)
+	switch {
+	case record.Seen.Unlisted, f.HalfMoved():
+		return record, nil
+	case f.State.Live():
+		freeSlots := m.Available
+		err = model.refresh(ctx, r.environment, client, f, record)
+		if record.OnlyRearrangedSince(last, f) && !freeSlots.IsNull() {
+			m.Available = freeSlots
+		}
+	case f.State == reservation.Cancelling:
+		err = m.keepingArguments(func() error { return model.refresh(ctx, r.environment, client, f, record) })
+	}
+	m.State, m.Held = types.StringValue(string(f.State)), intValue(record.Seen.Held)
+	if !f.State.Live() {
+		m.Available = intValue(0)
+	}
+	return record, err
 }
 
 func (r *purchaseResource[M, P]) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	plan, state := P(new(M)), P(new(M))
-	resp.Diagnostics.Append(req.Plan.Get(ctx, plan)...)
-	resp.Diagnostics.Append(req.State.Get(ctx, state)...)
-	setIdentity(ctx, resp.Identity, state.common().ID, state.common().Region, &resp.Diagnostics)
-	var outcome reservation.Outcome
-	if state.common().state().Live() {
-		client := r.client(ctx, state, &resp.Diagnostics)
-		if client == nil {
-			return
-		}
-		var err error
-		if outcome, err = plan.update(ctx, client, state); failed(&resp.Diagnostics, "Could not change "+state.common().ID.ValueString(), err) {
-			return
-		}
+	r.walk.beginApplying()
+	plan, state := r.decode(ctx, req.Plan, &resp.Diagnostics), r.decode(ctx, req.State, &resp.Diagnostics)
+	id := state.common().ID
+	setIdentity(ctx, resp.Identity, id, state.common().Region, &resp.Diagnostics)
+	client := r.client(ctx, state, &resp.Diagnostics)
+	if client == nil {
+		return
 	}
-	r.saveApplied(ctx, plan, outcome, req.Plan, &resp.State, resp.Identity, &resp.Diagnostics)
+	prior := r.prior(ctx, state, req.Private, &resp.Diagnostics)
+	outcome, err := client.Update(ctx, r.changeQuestion(plan, prior, req.Config.Raw, req.Plan.Raw, req.State.Raw))
+	if failed(&resp.Diagnostics, "Could not change "+id.ValueString(), err) {
+		return
+	}
+	if outcome.ID != "" {
+		state.observe(r.environment, outcome.Family, outcome.Record)
+	}
+	r.save(ctx, state, req.Plan, &resp.State, resp.Identity, &resp.Diagnostics)
+	purchaseRecord.set(ctx, resp.Private, outcome.Record, &resp.Diagnostics)
+	warn(&resp.Diagnostics, outcome.Warnings...)
 }
 
 func (r *purchaseResource[M, P]) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	state := P(new(M))
-	resp.Diagnostics.Append(req.State.Get(ctx, state)...)
-	if client := r.client(ctx, state, &resp.Diagnostics); client != nil {
-		failed(&resp.Diagnostics, "Could not end "+state.common().ID.ValueString(), state.delete(ctx, client))
+	r.walk.beginApplying()
+	next := successor.get(ctx, req.Private, &resp.Diagnostics)
+	// Terraform stores the private state of a Delete that fails, and the next one may have no successor.
+	successor.remove(ctx, resp.Private, &resp.Diagnostics)
+	state := r.decode(ctx, req.State, &resp.Diagnostics)
+	client := r.client(ctx, state, &resp.Diagnostics)
+	if client == nil {
+		return
 	}
+	prior := r.prior(ctx, state, req.Private, &resp.Diagnostics)
+	outcome, err := client.LetGo(ctx, reservation.Release{
+		Question:    reservation.Question{Kind: r.kind, Have: prior.holding, ProtectInUse: prior.protected},
+		Successor:   next,
+		MergeSlices: func(ctx context.Context) error { return r.mergeSlices(ctx, state.common().Region, prior.id) },
+	})
+	purchaseRecord.set(ctx, resp.Private, outcome.Record, &resp.Diagnostics)
+	warn(&resp.Diagnostics, outcome.Warnings...)
+	failed(&resp.Diagnostics, "Could not end "+prior.id, err)
 }

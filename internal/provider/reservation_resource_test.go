@@ -64,7 +64,8 @@ func TestAnEndingIsNotDrift(t *testing.T) {
 	a.run(
 		resource.TestStep{Config: serving()},
 		resource.TestStep{PreConfig: cancel, Config: serving(), Check: has(servingAddress, "state", "cancelled")},
-		resource.TestStep{PreConfig: a.advance(2), Config: serving("instance_count = 5"), Check: all(has(servingAddress, "state", "missing"), a.events(1, sandbox.Reserved))},
+		resource.TestStep{PreConfig: a.advance(2), Config: serving("instance_count = 5"), ExpectError: saying("This edit cannot take effect")},
+		resource.TestStep{Config: serving("instance_count = 3"), Check: all(has(servingAddress, "state", "missing"), a.events(1, sandbox.Reserved))},
 		resource.TestStep{Taint: []string{servingAddress}, Config: serving(), Check: all(has(servingAddress, "state", "active"), a.events(2, sandbox.Reserved))},
 	)
 }

@@ -3,6 +3,7 @@ package provider
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -11,8 +12,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/sharing"
 )
+
+const shareType = "capacity_share"
 
 type shareResource struct{ configuredResource }
 
@@ -26,12 +30,13 @@ type shareModel struct {
 	AllowExternal types.Bool   `tfsdk:"allow_external_principals"`
 	Tags          types.Map    `tfsdk:"tags"`
 	TagsAll       types.Map    `tfsdk:"tags_all"`
+	ProtectInUse  types.Bool   `tfsdk:"protect_in_use"`
 	Invited       types.Set    `tfsdk:"invited_principals"`
 	ZoneIDs       types.Map    `tfsdk:"availability_zone_ids"`
 }
 
 func (*shareResource) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
-	resp.TypeName = "capacity_share"
+	resp.TypeName = shareType
 }
 
 func (*shareResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
@@ -50,6 +55,7 @@ func (*shareResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *
 			"allow_external_principals": allowExternalAttribute,
 			"tags":                      tagsAttribute,
 			"tags_all":                  tagsAllAttribute,
+			"protect_in_use":            protectInUseAttribute("stop sharing a reservation"),
 			"id":                        computedText("The share's ARN."),
 			"arn":                       computedText("The share's ARN."),
 			"invited_principals":        computedSet("Accounts that have yet to accept. An invitation lasts 7 days; after that, the next apply sends another."),
@@ -72,8 +78,51 @@ func (m *shareModel) observe(env *environment, held sharing.Held) {
 	m.Tags, m.TagsAll = env.observedTags(held.Tags, m.Tags)
 }
 
+// withdrawal is what a plan stops sharing with someone. A nil plan is a destroy.
+func (m shareModel) withdrawal(env *environment, plan *shareModel) reservation.Withdrawal {
+	withdrawal := reservation.Withdrawal{
+		Subject: fmt.Sprintf("The share %q", m.Name.ValueString()), ARNs: textsOf[string](m.Reservations),
+		Consequence:  "AWS's listing does not say whose they are. A consumer's run on, but it can launch no more.",
+		ProtectInUse: env.protects(m.ProtectInUse),
+	}
+	if plan == nil {
+		return withdrawal
+	}
+	withdrawal.ProtectInUse = env.protects(plan.ProtectInUse)
+	if len(leaving(m.Principals, plan.Principals)) == 0 {
+		withdrawal.ARNs = leaving(m.Reservations, plan.Reservations)
+	}
+	return withdrawal
+}
+
+func (m shareModel) prior(env *environment, used reservation.Usage) *priorResource {
+	return &priorResource{
+		label:        label{family: shareType, region: m.Region.ValueString(), name: m.Name.ValueString()},
+		resourceType: shareType, key: m.ARN.ValueString(), id: m.ARN.ValueString(), letGo: m.withdrawal(env, nil).Decide(used),
+	}
+}
+
 func (r *shareResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	r.planArrangement(ctx, req, resp, nil, []string{"id", "arn"})
+	if r.environment == nil {
+		return
+	}
+	var (
+		plan, state shareModel
+		prior       *priorResource
+	)
+	recorded := recordedMembers(ctx, req.Private, &resp.Diagnostics)
+	inPlace := r.planArrangement(ctx, req, resp, nil, []string{"id", "arn"})
+	if !req.State.Raw.IsNull() {
+		resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
+		prior = state.prior(r.environment, recorded.Used)
+	}
+	r.planLetGo(ctx, req, resp, shareType, "name", prior)
+	if inPlace {
+		resp.Diagnostics.Append(req.Plan.Get(ctx, &plan)...)
+		withdrawal := state.withdrawal(r.environment, &plan)
+		showVerdict(&resp.Diagnostics, withdrawal.Decide(recorded.Used), howToDestroy)
+		warnOfEndedMembers(withdrawal.Subject, recorded.Ended, plan.Reservations, &resp.Diagnostics)
+	}
 }
 
 func (r *shareResource) client(ctx context.Context, m shareModel) (sharing.Whole, error) {
@@ -84,31 +133,36 @@ func (r *shareResource) client(ctx context.Context, m shareModel) (sharing.Whole
 	return client, checkOwner(m.ARN, client.Reservations.Account)
 }
 
-func (r *shareResource) apply(ctx context.Context, known sharing.Share, plan tfsdk.Plan, state *tfsdk.State, diags *diag.Diagnostics) {
+func (r *shareResource) apply(ctx context.Context, before shareModel, plan tfsdk.Plan, state *tfsdk.State, diags *diag.Diagnostics) {
 	var (
 		model shareModel
 		held  sharing.Held
 	)
+	r.walk.beginApplying()
 	diags.Append(plan.Get(ctx, &model)...)
 	client, err := r.client(ctx, model)
 	if err == nil {
-		held, err = client.Apply(ctx, known, model.share())
+		err = client.Reservations.CheckWithdrawal(ctx, before.withdrawal(r.environment, &model))
+	}
+	if err == nil {
+		held, err = client.Apply(ctx, before.share(), model.share())
 	}
 	if !failed(diags, "Could not share the reservations", err) {
 		model.observe(r.environment, held)
 		diags.Append(state.Set(ctx, model)...)
 		state.Raw = keepPlanned(plan.Raw, state.Raw)
+		warn(diags, held.Delay)
 	}
 }
 
 func (r *shareResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	r.apply(ctx, sharing.Share{}, req.Plan, &resp.State, &resp.Diagnostics)
+	r.apply(ctx, shareModel{}, req.Plan, &resp.State, &resp.Diagnostics)
 }
 
 func (r *shareResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	var state shareModel
 	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
-	r.apply(ctx, state.share(), req.Plan, &resp.State, &resp.Diagnostics)
+	r.apply(ctx, state, req.Plan, &resp.State, &resp.Diagnostics)
 }
 
 func (r *shareResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
@@ -126,13 +180,19 @@ func (r *shareResource) Read(ctx context.Context, req resource.ReadRequest, resp
 	} else if !failed(&resp.Diagnostics, "Could not read the share", err) {
 		model.observe(r.environment, held)
 		resp.Diagnostics.Append(resp.State.Set(ctx, model)...)
+		membersRecord.set(ctx, resp.Private, members{Used: held.Used, Ended: held.Ended}, &resp.Diagnostics)
+		r.walk.note(*model.prior(r.environment, held.Used))
 	}
 }
 
 func (r *shareResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	r.walk.beginApplying()
 	var state shareModel
 	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
 	client, err := r.client(ctx, state)
+	if err == nil {
+		err = client.Reservations.CheckWithdrawal(ctx, state.withdrawal(r.environment, nil))
+	}
 	if err == nil {
 		err = client.Shares.Delete(ctx, state.ARN.ValueString())
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework-validators/mapvalidator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
-	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
@@ -19,6 +18,8 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/topology"
 )
+
+const topologyType = "capacity_topology"
 
 type topologyResource struct{ configuredResource }
 
@@ -30,6 +31,7 @@ type topologyModel struct {
 	AllowExternal types.Bool            `tfsdk:"allow_external_principals"`
 	Tags          types.Map             `tfsdk:"tags"`
 	TagsAll       types.Map             `tfsdk:"tags_all"`
+	ProtectInUse  types.Bool            `tfsdk:"protect_in_use"`
 	Remainder     types.Int64           `tfsdk:"remainder"`
 	ZoneID        types.String          `tfsdk:"availability_zone_id"`
 }
@@ -37,13 +39,14 @@ type topologyModel struct {
 type sliceModel struct {
 	Count     types.Int64  `tfsdk:"instance_count"`
 	ShareWith types.Set    `tfsdk:"share_with"`
+	Held      types.Int64  `tfsdk:"held_count"`
 	ID        types.String `tfsdk:"id"`
 	ARN       types.String `tfsdk:"arn"`
 	ShareARN  types.String `tfsdk:"share_arn"`
 }
 
 func (*topologyResource) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
-	resp.TypeName = "capacity_topology"
+	resp.TypeName = topologyType
 }
 
 func (*topologyResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
@@ -61,14 +64,16 @@ func (*topologyResource) Schema(_ context.Context, _ resource.SchemaRequest, res
 					"share_with": schema.SetAttribute{
 						Optional: true, ElementType: types.StringType, Validators: validPrincipals, MarkdownDescription: "Account IDs, or ARNs of OUs or the organization, that may use it.",
 					},
-					"id":        computedText("The slice's reservation ID. It stays the same when the slice is resized."),
-					"arn":       computedText("Its ARN."),
-					"share_arn": computedText("Its resource share, if it has `share_with`."),
+					"held_count": computedCount("Instances that it holds. It is below `instance_count` where slots are gone, and the source cannot make up for them."),
+					"id":         computedText("The slice's reservation ID. It stays the same when the slice is resized."),
+					"arn":        computedText("Its ARN."),
+					"share_arn":  computedText("Its resource share, if it has `share_with`."),
 				}},
 			},
 			"allow_external_principals": allowExternalAttribute,
 			"tags":                      tagsAttribute,
 			"tags_all":                  tagsAllAttribute,
+			"protect_in_use":            protectInUseAttribute("shrink, remove or stop sharing a slice"),
 			"id":                        computedText("The source's ID."),
 			"remainder":                 computedCount("Instances left in the source."),
 			"availability_zone_id":      computedText("Zone ID of the source and its slices. Zone names differ between accounts, and IDs do not."),
@@ -83,7 +88,8 @@ func (m topologyModel) layout() topology.Layout {
 	}
 	for name, s := range m.Slices {
 		layout.Slices[name] = topology.Slice{
-			Count: intOf(s.Count), ShareWith: textsOf[string](s.ShareWith), ID: s.ID.ValueString(), ARN: s.ARN.ValueString(), ShareARN: s.ShareARN.ValueString(),
+			Count: intOf(s.Count), Held: intOf(s.Held), ShareWith: textsOf[string](s.ShareWith), SharesUnknown: hasUnknown(s.ShareWith),
+			ID: s.ID.ValueString(), ARN: s.ARN.ValueString(), ShareARN: s.ShareARN.ValueString(),
 		}
 	}
 	return layout
@@ -98,36 +104,9 @@ func (m *topologyModel) observe(layout topology.Layout) {
 		if len(s.ShareWith) == 0 && before[name].ShareWith.IsNull() {
 			shareWith = types.SetNull(types.StringType)
 		}
-		m.Slices[name] = sliceModel{Count: intValue(s.Count), ShareWith: shareWith, ID: optionalString(s.ID), ARN: optionalString(s.ARN), ShareARN: optionalString(s.ShareARN)}
-	}
-}
-
-// ModifyPlan keeps the IDs of slices that stay, so that what refers to them shows no change.
-func (r *topologyResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	if !r.planArrangement(ctx, req, resp, []string{"source_id"}, []string{"id", "availability_zone_id"}) {
-		return
-	}
-	var (
-		state   topologyModel
-		planned types.Map
-	)
-	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
-	resp.Diagnostics.Append(req.Plan.GetAttribute(ctx, path.Root("slices"), &planned)...)
-	for name, element := range planned.Elements() {
-		var shareWith types.Set
-		at := path.Root("slices").AtMapKey(name)
-		was, stays := state.Slices[name]
-		if element.IsUnknown() || !stays {
-			continue
-		}
-		resp.Diagnostics.Append(req.Plan.GetAttribute(ctx, at.AtName("share_with"), &shareWith)...)
-		if shared := len(shareWith.Elements()) > 0; shareWith.IsUnknown() || shared && was.ShareARN.IsNull() {
-			was.ShareARN = types.StringUnknown()
-		} else if !shared {
-			was.ShareARN = types.StringNull()
-		}
-		for attribute, value := range map[string]types.String{"id": was.ID, "arn": was.ARN, "share_arn": was.ShareARN} {
-			resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, at.AtName(attribute), value)...)
+		m.Slices[name] = sliceModel{
+			Count: intValue(s.Count), Held: intValue(s.Held), ShareWith: shareWith,
+			ID: optionalString(s.ID), ARN: optionalString(s.ARN), ShareARN: optionalString(s.ShareARN),
 		}
 	}
 }
@@ -142,31 +121,46 @@ func (r *topologyResource) executor(ctx context.Context, m topologyModel) (topol
 	return topology.Executor(clients), err
 }
 
-// apply saves nothing after an error. The tags on the slices say how far it got.
-func (r *topologyResource) apply(ctx context.Context, known topology.Layout, plan tfsdk.Plan, state *tfsdk.State, diags *diag.Diagnostics) {
-	var model topologyModel
-	if diags.Append(plan.Get(ctx, &model)...); diags.HasError() {
-		return
-	}
-	executor, err := r.executor(ctx, model)
-	if err == nil {
-		known, err = executor.Apply(ctx, known, model.layout())
-	}
-	if !failed(diags, "Could not reshape "+model.SourceID.ValueString(), err) {
-		model.observe(known)
-		diags.Append(state.Set(ctx, model)...)
-		state.Raw = keepPlanned(plan.Raw, state.Raw)
+// prior reads a state. Its record is nil if it has none, as release 0.1.0 wrote them.
+func (r *topologyResource) prior(ctx context.Context, state topologyModel, private privateState, diags *diag.Diagnostics) priorResource {
+	source := state.SourceID.ValueString()
+	return priorResource{
+		label:        label{family: topologyType, region: state.Region.ValueString(), name: source},
+		resourceType: topologyType, key: "the topology of " + source, id: source, protected: r.protects(state.ProtectInUse),
+		layout: new(state.layout()), record: topologyRecord.get(ctx, private, diags),
 	}
 }
 
+// apply saves nothing after an error. The tags on the slices say how far it got.
+func (r *topologyResource) apply(ctx context.Context, prior priorResource, plan tfsdk.Plan, state *tfsdk.State, private privateState, diags *diag.Diagnostics) {
+	r.walk.beginApplying()
+	var model topologyModel
+	diags.Append(plan.Get(ctx, &model)...)
+	executor, err := r.executor(ctx, model)
+	if failed(diags, "Could not reach the account", err) {
+		return
+	}
+	outcome, err := executor.Apply(ctx, topology.Question{
+		Want: new(model.layout()), Have: prior.layout, Record: prior.record, ProtectInUse: r.protects(model.ProtectInUse),
+	})
+	if failed(diags, "Could not reshape "+model.SourceID.ValueString(), err) {
+		return
+	}
+	model.observe(outcome.Layout)
+	diags.Append(state.Set(ctx, model)...)
+	state.Raw = keepPlanned(plan.Raw, state.Raw)
+	topologyRecord.set(ctx, private, outcome.Record, diags)
+	warn(diags, outcome.Warnings...)
+}
+
 func (r *topologyResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	r.apply(ctx, topology.Layout{}, req.Plan, &resp.State, &resp.Diagnostics)
+	r.apply(ctx, priorResource{}, req.Plan, &resp.State, resp.Private, &resp.Diagnostics)
 }
 
 func (r *topologyResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	var state topologyModel
 	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
-	r.apply(ctx, state.layout(), req.Plan, &resp.State, &resp.Diagnostics)
+	r.apply(ctx, r.prior(ctx, state, req.Private, &resp.Diagnostics), req.Plan, &resp.State, resp.Private, &resp.Diagnostics)
 }
 
 func (r *topologyResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
@@ -180,17 +174,25 @@ func (r *topologyResource) Read(ctx context.Context, req resource.ReadRequest, r
 	if failed(&resp.Diagnostics, "Could not reach the account", err) {
 		return
 	}
-	layout, source, err := executor.Read(ctx, model.layout())
-	if err == nil && imported && (!source.State.Live() || source.Torn()) {
+	// Terraform plans a source before it refreshes what refers to it.
+	sourceChange := r.walk.find(model.SourceID.ValueString()).countChange
+	reading, err := executor.Read(ctx, model.layout(), topologyRecord.get(ctx, req.Private, &resp.Diagnostics), sourceChange)
+	source := reading.Family
+	if err == nil && imported && (!source.State.Live() || source.HalfMoved()) {
 		err = fmt.Errorf("it is %s, or was reshaped moments ago. Import a topology by the ID of its live source", source.State)
 	}
 	if failed(&resp.Diagnostics, "Could not read the slices of "+model.SourceID.ValueString(), err) {
 		return
 	}
-	if model.observe(layout); imported {
+	model.observe(reading.Layout)
+	if imported {
 		model.Tags, model.TagsAll = r.observedTags(sliceTags(source), model.Tags)
 	}
 	resp.Diagnostics.Append(resp.State.Set(ctx, model)...)
+	if reading.Record != nil {
+		topologyRecord.set(ctx, resp.Private, *reading.Record, &resp.Diagnostics)
+	}
+	r.walk.note(r.prior(ctx, model, resp.Private, &resp.Diagnostics))
 }
 
 func sliceTags(f reservation.Family) map[string]string {
@@ -201,13 +203,28 @@ func sliceTags(f reservation.Family) map[string]string {
 }
 
 func (r *topologyResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	r.walk.beginApplying()
 	var state topologyModel
 	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
 	executor, err := r.executor(ctx, state)
-	if err == nil {
-		_, err = executor.Apply(ctx, state.layout(), topology.Layout{SourceID: state.SourceID.ValueString()})
+	if failed(&resp.Diagnostics, "Could not reach the account", err) {
+		return
 	}
-	failed(&resp.Diagnostics, "Could not move the slots back to "+state.SourceID.ValueString(), err)
+	prior := r.prior(ctx, state, req.Private, &resp.Diagnostics)
+	// A busy slice stops the merge whether it is protected or not, by what runs in it now.
+	outcome, err := executor.Apply(ctx, topology.Question{Have: prior.layout, Record: prior.record})
+	warn(&resp.Diagnostics, outcome.Warnings...)
+	failed(&resp.Diagnostics, "Could not move the slots back to "+prior.id, err)
+}
+
+// mergeSlices undoes a topology that no state has.
+func (e *environment) mergeSlices(ctx context.Context, region types.String, sourceID string) error {
+	clients, err := e.sharing(ctx, region)
+	if err != nil {
+		return err
+	}
+	_, err = topology.Executor(clients).Apply(ctx, topology.Question{Have: &topology.Layout{SourceID: sourceID}})
+	return err
 }
 
 func (r *topologyResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {

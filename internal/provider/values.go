@@ -24,17 +24,19 @@ func attributes(object tftypes.Value) map[string]tftypes.Value {
 
 // keepPlanned takes from what was observed only what the plan left unknown, as Terraform requires of an apply.
 func keepPlanned(planned, observed tftypes.Value) tftypes.Value {
-	all, seen := attributes(planned), attributes(observed)
-	for name, value := range all {
-		switch {
-		case value.IsFullyKnown():
-		case seen[name].IsFullyKnown():
-			all[name] = seen[name]
-		default:
-			all[name] = tftypes.NewValue(value.Type(), nil)
+	switch {
+	case planned.IsFullyKnown():
+		return planned
+	case planned.IsKnown() && (planned.Type().Is(tftypes.Object{}) || planned.Type().Is(tftypes.Map{})):
+		all, seen := attributes(planned), attributes(observed)
+		for name, value := range all {
+			all[name] = keepPlanned(value, seen[name])
 		}
+		return tftypes.NewValue(planned.Type(), all)
+	case observed.Type() != nil && observed.IsFullyKnown():
+		return observed
 	}
-	return tftypes.NewValue(planned.Type(), all)
+	return tftypes.NewValue(planned.Type(), nil)
 }
 
 // jsonValue marshals a value that is fully known.

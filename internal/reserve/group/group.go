@@ -99,7 +99,7 @@ func (c *Client) Create(ctx context.Context, want Group) (string, error) {
 	case existing.Tags[reservation.TagAttempt] == tags[reservation.TagAttempt]:
 		return existing.ARN, nil
 	}
-	return "", reservation.Problemf("name", "A group has this name", "If it is this resource's, import it with the ID %q. Otherwise choose another name.", want.Name)
+	return "", reservation.Problemf("name", "A group has this name", "If it is this resource's, import it with the ID %q. Otherwise, as under create_before_destroy, choose another name.", want.Name)
 }
 
 // Update changes a group's description and tags.

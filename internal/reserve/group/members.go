@@ -29,6 +29,8 @@ type Membership struct {
 	Members, Pending, Ended []string
 	// Add and Remove are the drift.
 	Add, Remove []string
+	// Used is how many instances run in each member that has any.
+	Used reservation.Usage
 	// stale members have ended and are not wanted. AWS may let them linger.
 	stale []string
 }
@@ -54,6 +56,7 @@ func compare(wanted, members []string, listing reservation.Listing) (m Membershi
 			m.Ended = append(m.Ended, arn)
 		}
 	}
+	m.Used = listing.Usage(m.Members)
 	return m
 }
 
@@ -84,17 +87,23 @@ func (c *Client) Compare(ctx context.Context, name string, wanted []string) (Mem
 
 // Sync adds the wanted reservations that are active, and removes the rest. Only a listing is believed, since AWS answers 200 to a failure.
 func (c *Client) Sync(ctx context.Context, name string, known, wanted []string) (Membership, error) {
-	listing, err := c.reservations.Await(ctx, arrivalLimit, func(l reservation.Listing) bool {
+	members, err := c.members(ctx, name)
+	if err != nil {
+		return Membership{}, err
+	}
+	listing, err := c.reservations.AwaitByID(ctx, slices.Concat(wanted, members), arrivalLimit, func(l reservation.Listing) bool {
 		return !slices.ContainsFunc(wanted, func(arn string) bool { return l.Find(arn).State == reservation.Missing && !slices.Contains(known, arn) })
 	})
 	if err != nil && !errors.Is(err, poll.ErrTimeout) {
 		return Membership{}, err
 	}
-	members, err := c.members(ctx, name)
-	if err != nil {
-		return Membership{}, err
-	}
 	m := compare(wanted, members, listing)
+	for _, arn := range m.Remove {
+		if !slices.Contains(known, arn) {
+			return m, reservation.Problemf("", "The group has changed since the plan",
+				"%s has joined it, and the plan did not show it leaving. No member was changed. Plan again.", arn)
+		}
+	}
 	refusals, err := c.send(ctx, name, m)
 	if err != nil {
 		return m, err

@@ -1,6 +1,7 @@
 package reservation
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,13 +35,15 @@ func (c *Client) BuyBlock(ctx context.Context, order BlockOrder) (Outcome, error
 	if err := errors.Join(order.CheckShape()...); err != nil {
 		return Outcome{}, err
 	}
-	var extras []string
+	var (
+		offer  Offer
+		extras []string
+	)
 	outcome, err := c.buy(ctx, order.Name, order.Wait, func(a attempt) (bought Reservation, err error) {
 		if err := order.CheckDates(a.now); err != nil {
 			return bought, err
 		}
 		for range maxSearches {
-			var offer Offer
 			if offer, err = c.choose(ctx, order); err != nil {
 				return bought, err
 			}
@@ -54,7 +57,17 @@ func (c *Client) BuyBlock(ctx context.Context, order BlockOrder) (Outcome, error
 		}
 		return bought, Problemf("", "The offers were taken", "%d offers in a row were gone before they could be bought. Nothing was bought. Apply again, or widen the dates.", maxSearches)
 	})
-	if err == nil && len(extras) > 0 {
+	if err != nil {
+		return outcome, err
+	}
+	outcome.Record = newRecord(outcome.Family, Terms{Count: cmp.Or(outcome.Size(), order.Count, offer.Count)})
+	if offer.Hours() >= order.length().Hours()+1 {
+		outcome.warn("A longer block was bought",
+			"%s lasts %.0f hours, from %s, and %.0f were asked for. It was the cheapest offer that was long enough. "+
+				"A block that starts on the same day runs on to 11:30 UTC; earliest_start keeps those out.",
+			outcome.ID, offer.Hours(), stamp(offer.Start), order.length().Hours())
+	}
+	if len(extras) > 0 {
 		outcome.warn("The purchase made several reservations", "Besides %s, AWS made %s. They are paid for by the same fee, and are not in the state.", outcome.ID, strings.Join(extras, ", "))
 	}
 	return outcome, err
@@ -75,12 +88,12 @@ func (c *Client) choose(ctx context.Context, order BlockOrder) (Offer, error) {
 	if err != nil {
 		return Offer{}, err
 	}
-	what := fmt.Sprintf("%d x %s for %d days", order.Count, order.InstanceType, order.Days)
+	what := order.describe()
 	i := slices.IndexFunc(all, order.Fits)
 	if i < 0 {
 		others := ""
 		if len(all) > 0 {
-			others = fmt.Sprintf(" It has %d that are shorter, in another zone or in several segments; capacity_block_offerings lists them.", len(all))
+			others = fmt.Sprintf(" It has %d that are shorter, start too late, or are in another zone or in several segments; capacity_block_offerings lists them.", len(all))
 		}
 		return Offer{}, Problemf("", "No block is on offer", "AWS has no capacity for %s in %s within those dates.%s Nothing was bought.\n\n"+
 			"Widen the dates, or try fewer instances, fewer days or another region.", what, c.Region, others)
@@ -130,9 +143,9 @@ func (r Reservation) UltraServer() string {
 }
 
 // Termination is when AWS starts terminating the instances in a block.
-func (r Reservation) Termination() time.Time {
+func (r Reservation) Termination(isUltraServer bool) time.Time {
 	minutes := catalog.Block.TerminationMinutes
-	if r.UltraServer() != "" {
+	if isUltraServer {
 		minutes = catalog.Block.UltraServerTerminationMinutes
 	}
 	return r.End.Add(-time.Duration(minutes) * time.Minute)
@@ -154,17 +167,3 @@ func (r Reservation) CommitmentDays() int { return int((r.Commitment + day - 1) 
 
 // Fee is what a block cost, if this provider bought it.
 func (r Reservation) Fee() (float64, bool) { return parseFee(new(r.Tags[TagFee])) }
-
-// Abandon refuses to let go of a block that is still paid for, unless told to. AWS cannot cancel one.
-func (c *Client) Abandon(ctx context.Context, id string, allowed, believedLive bool) error {
-	if allowed {
-		return nil
-	}
-	f, err := c.Steady(ctx, Ref{ID: id}, func(f Family) bool { return f.State != Missing || !believedLive })
-	if err != nil || !f.State.Live() {
-		return err
-	}
-	return Problemf("", "A block cannot be cancelled", "%s (%d x %s) is paid for until %s, and AWS gives no refund. It stays in the state.\n\n"+
-		"To stop managing it, keep the resource, set abandon_on_destroy = true and apply. Then destroy it: a destroy sees only what was last applied.",
-		f.ID, f.Size(), f.InstanceType, stamp(f.End))
-}

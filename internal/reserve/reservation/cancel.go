@@ -2,49 +2,200 @@ package reservation
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
 )
 
-// Cancel ends a reservation, unless that costs more than maxChargeHours. believedLive says whether its absence would be a surprise.
-func (c *Client) Cancel(ctx context.Context, ref Ref, maxChargeHours int, believedLive bool) error {
+// Release is a purchase that is to leave the state.
+type Release struct {
+	Question
+	// Successor is what replaces it, if anything does.
+	Successor *Purchase
+	// MergeSlices undoes a topology whose create failed, and which no state has.
+	MergeSlices func(context.Context) error
+}
+
+// LetGo cancels a reservation or abandons a block, if the decision still holds for what AWS now shows.
+// Its outcome has the record for the next plan, even with an error.
+func (c *Client) LetGo(ctx context.Context, release Release) (Outcome, error) {
 	defer c.forget()
-	f, err := c.Steady(ctx, ref, func(f Family) bool {
-		return (f.State != Missing || !believedLive) && len(f.Slices) == 0 && f.LoanID == ""
-	})
-	if err == nil && f.State == Pending {
-		var listing Listing
-		listing, err = c.Await(ctx, 5*lagLimit, func(l Listing) bool { return l.Find(ref.ID).State != Pending })
-		f = listing.Family(ref)
+	planned := release.Have.Seen
+	outcome := Outcome{Record: release.Have.Record}
+	f, err := c.readForRelease(ctx, release.Have.Ref(), planned.State.Live())
+	if err != nil {
+		return outcome, err
+	}
+	holding := *release.Have
+	holding.Seen = holding.standingNow(f)
+	release.Have = &holding
+	decision := Decide(release.Question)
+	decision.Log(ctx, release.Question)
+	if err := decision.Err(); err != nil {
+		return outcome, err
+	}
+	if decision.Effects.Has(Cancel) && !holding.Unread {
+		if moved := movedSinceDestroyPlan(planned, holding.Seen); moved != nil {
+			// With this the next plan tells of the change, even if it has no refresh.
+			outcome.Record.Seen.Used = holding.Seen.Used
+			return outcome, moved
+		}
+	}
+	if len(decision.Effects) > 0 && release.Successor != nil {
+		if err := c.checkSuccessor(ctx, *release.Successor, f); err != nil {
+			return outcome, err
+		}
 	}
 	switch {
-	case err != nil:
-		return err
-	case len(f.Slices) > 0:
-		return Problemf("", "The reservation still has slices", "%s would go on being billed with nothing to manage them. Nothing was cancelled.\n\nDestroy the capacity_topology of %s first.", strings.Join(f.SliceIDs(), ", "), f.ID)
-	case !f.State.Live() && f.State != Missing:
-		return nil
-	case f.LoanID != "":
-		return Problemf("", "The reservation is still lent", "Its slots are lent as %s. Nothing was cancelled.\n\nDestroy the capacity_loan of %s first.", f.LoanID, f.ID)
+	case decision.Effects.Has(Cancel):
+		err = c.cancelFamily(ctx, f, release)
+	case f.State == Missing && release.Kind != Block:
+		// One that is not listed may only be lagging, so AWS is asked all the same. Without a quote, that cannot cost.
+		err = c.cancel(ctx, f, nil, planned.State.Live())
 	}
-	// One that is not listed may only be lagging, so AWS is asked all the same. Without a quote, that cannot cost.
-	input := &ec2.CancelCapacityReservationInput{CapacityReservationId: &ref.ID}
-	if f.State == Scheduled || f.State == Active && f.InCommitment(f.At) {
-		if input.QuoteId, err = c.quoteCancellation(ctx, f, maxChargeHours); err != nil {
+	if err == nil && decision.Effects.Has(Cancel) && holding.Seen.Used > 0 {
+		outcome.warn(f.ID+" was cancelled while in use", "It had %s running, which now hold no reservation. "+
+			"protect_in_use = true refuses that.", Plural(holding.Seen.Used, "instance"))
+	}
+	return outcome, err
+}
+
+// standingNow is the standing of a purchase that has just been read.
+func (h Holding) standingNow(f Family) Standing {
+	switch {
+	case f.State != Missing:
+		return f.Standing(h.Seen.Held)
+	case h.Seen.Kind == Block && h.mustBeLive(f.At):
+		return h.Seen
+	}
+	return h.Seen.delisted(f)
+}
+
+func (c *Client) readForRelease(ctx context.Context, ref Ref, believedLive bool) (Family, error) {
+	// A topology or a loan may have gone just before this, and a listing may not show that yet.
+	f, err := c.Steady(ctx, ref, func(f Family) bool {
+		vanished := believedLive && f.State == Missing
+		hasSlices := len(f.Slices) > 0 && f.Topology().Owner != OwnerCreating
+		return !vanished && !hasSlices && f.Lent == 0
+	})
+	if err == nil && f.State == Pending {
+		return c.await(ctx, ref, 5*lagLimit, func(f Family) bool { return f.State != Pending })
+	}
+	return f, err
+}
+
+func movedSinceDestroyPlan(planned, now Standing) error {
+	switch {
+	case planned.Used == 0 && now.Used > 0:
+		return movedProblem(now.ID, "was empty, and now has %s running", Plural(now.Used, "instance"))
+	case !planned.State.Live():
+		return movedProblem(now.ID, "was %s, and is now %s", planned.State, now.State)
+	case now.Held > planned.Held && !planned.Undelivered():
+		return movedProblem(now.ID, "held %d instances, and now holds %d", planned.Held, now.Held)
+	}
+	return nil
+}
+
+// checkSuccessor asks, at the last moment, all that can be asked about a replacement without buying it.
+func (c *Client) checkSuccessor(ctx context.Context, successor Purchase, old Family) error {
+	err := successor.checkDates(old.At)
+	inThisRegion := successor.Region == c.Region
+	if err == nil && inThisRegion && successor.Name() != "" {
+		_, err = c.checkName(ctx, successor.Name(), old.ID)
+	}
+	if err == nil && inThisRegion && successor.Complete && successor.Request != nil {
+		err = c.checkPermission(ctx, *successor.Request)
+	}
+	if err == nil {
+		return nil
+	}
+	reason := err.Error()
+	if _, taken := errors.AsType[*DuplicateError](err); taken {
+		reason += ". Choose another name."
+	}
+	return Problemf("", "The replacement would be refused", "%s is left as it is, and nothing was bought.\n\n%s", old.ID, reason)
+}
+
+// checkPermission is a dry run, which proves nothing about capacity or quota.
+func (c *Client) checkPermission(ctx context.Context, request Request) error {
+	input := request.input(attempt{name: request.Name, id: "dry-run"})
+	input.DryRun = new(true)
+	_, err := c.ec2.CreateCapacityReservation(ctx, input)
+	if awsconfig.Code(err) == "UnauthorizedOperation" {
+		return awsconfig.Brief(err)
+	}
+	return nil
+}
+
+func (c *Client) cancelFamily(ctx context.Context, f Family, release Release) error {
+	switch {
+	case f.AllLent() > 0:
+		return Problemf("", "The reservation is still lent", "%d of its slots are lent. Nothing was cancelled.\n\n"+
+			"Destroy the capacity_loan of %s first. If no state has it, import it with the ID %q.", f.AllLent(), f.ID, f.anyLoanID())
+	case len(f.Slices) > 0 && f.Topology().Owner != OwnerCreating:
+		return Problemf("", "The reservation still has slices",
+			"%s would go on being billed with nothing to manage them. Nothing was cancelled.\n\n"+
+				"Destroy the capacity_topology of %s first. If no state has it, import it with the ID %[2]q, or end the slices yourself. %s",
+			strings.Join(f.SliceIDs(), ", "), f.ID, WaysToEndSlices(f.Region, f.SliceIDs(), false))
+	case f.Topology().Owner == OwnerCreating:
+		if err := release.MergeSlices(ctx); err != nil {
 			return err
 		}
 	}
-	if input.QuoteId != nil {
+	if f.LoanID != "" {
+		// AWS can retain a loan at 0, and then refuses to cancel its source.
+		if _, err := c.Lend(ctx, Lending{SourceID: f.ID}); err != nil {
+			return err
+		}
+	}
+	return c.cancelWithin(ctx, f, release.Have.MaxChargeHours)
+}
+
+func (f Family) anyLoanID() string {
+	for _, r := range f.Members() {
+		if r.Lent > 0 {
+			return r.LoanID
+		}
+	}
+	return ""
+}
+
+// withdraw cancels a purchase that has only just been made, if that is free.
+func (c *Client) withdraw(ctx context.Context, bought Family) error {
+	f, err := c.readForRelease(ctx, bought.ref(), true)
+	if err != nil {
+		return err
+	}
+	return c.cancelWithin(ctx, f, 0)
+}
+
+// cancelWithin cancels a reservation, unless that costs more than maxChargeHours.
+func (c *Client) cancelWithin(ctx context.Context, f Family, maxChargeHours int) error {
+	needsQuote := f.State == Scheduled || f.State == Active && f.InCommitment(f.At)
+	if !needsQuote {
+		return c.cancel(ctx, f, nil, true)
+	}
+	quoteID, err := c.quoteCancellation(ctx, f, maxChargeHours)
+	if err != nil {
+		return err
+	}
+	return c.cancel(ctx, f, quoteID, true)
+}
+
+// cancel sends the call, and waits for a listing to show it. believedLive says whether a refusal would be a surprise.
+func (c *Client) cancel(ctx context.Context, f Family, quoteID *string, believedLive bool) error {
+	input := &ec2.CancelCapacityReservationInput{CapacityReservationId: &f.ID, QuoteId: quoteID}
+	if quoteID != nil {
 		input.ApplyCancellationCharges = types.ApplyCancellationChargesCommitmentWindDown
 	}
-	_, err = c.ec2.CancelCapacityReservation(ctx, input)
-	if f.State == Missing && (strings.HasSuffix(awsconfig.Code(err), ".NotFound") || !believedLive && awsconfig.Refused(err)) {
+	_, err := c.ec2.CancelCapacityReservation(ctx, input)
+	alreadyGone := strings.HasSuffix(awsconfig.Code(err), ".NotFound") || !believedLive && awsconfig.Refused(err)
+	if f.State == Missing && alreadyGone {
 		return nil
 	}
 	// After an error it may still be cancelled, if only the reply was lost.
@@ -52,63 +203,13 @@ func (c *Client) Cancel(ctx context.Context, ref Ref, maxChargeHours int, believ
 	if err != nil {
 		limit = doubtLimit
 	}
-	_, unseen := c.Await(ctx, limit, func(l Listing) bool { state := l.Find(ref.ID).State; return !state.Live() && state != Missing })
-	if err != nil && unseen != nil {
-		return fmt.Errorf("%s (%s) was not seen to be cancelled: %w", ref.ID, f.State, awsconfig.Brief(err))
-	}
-	c.release(f.Reservation)
-	return nil
-}
-
-// quoteCancellation returns a quote within the limit, or nil where AWS has nothing to quote for.
-func (c *Client) quoteCancellation(ctx context.Context, f Family, maxChargeHours int) (*string, error) {
-	if used := f.Total - f.Available; f.State == Active && used > 0 {
-		return nil, Problemf("", "Instances are running in it", "AWS cancels a committed reservation only when it is empty, and %s has %d running. Nothing was cancelled. Stop them first.", f.ID, used)
-	}
-	reply, err := c.ec2.CreateCapacityReservationCancellationQuote(ctx, &ec2.CreateCapacityReservationCancellationQuoteInput{CapacityReservationId: &f.ID})
-	if awsconfig.Refused(err) && awsconfig.Code(err) != "UnauthorizedOperation" {
-		return nil, nil
-	}
-	if err != nil || reply.CapacityReservationCancellationQuote == nil {
-		return nil, awsconfig.Brief(err)
-	}
-	quote := *reply.CapacityReservationCancellationQuote
-	id := aws.ToString(quote.CapacityReservationCancellationQuoteId)
-	err = c.clock.Until(ctx, lagLimit, func() (bool, error) {
-		if quote.QuoteState == "pending" {
-			listed, err := c.ec2.DescribeCapacityReservationCancellationQuotes(ctx, &ec2.DescribeCapacityReservationCancellationQuotesInput{CapacityReservationCancellationQuoteIds: []string{id}})
-			if err != nil && !strings.HasSuffix(awsconfig.Code(err), "NotFound") {
-				return false, awsconfig.Brief(err)
-			}
-			if err == nil && len(listed.CapacityReservationCancellationQuotes) == 1 {
-				quote = listed.CapacityReservationCancellationQuotes[0]
-			}
-		}
-		return quote.QuoteState != "pending", nil
+	_, unseen := c.AwaitByID(ctx, []string{f.ID}, limit, func(l Listing) bool {
+		state := l.Find(f.ID).State
+		return !state.Live() && state != Missing
 	})
-	if err != nil {
-		return nil, fmt.Errorf("the cancellation quote %s did not become ready, and nothing was cancelled: %w", id, err)
+	if err != nil && unseen != nil {
+		return fmt.Errorf("%s (%s) was not seen to be cancelled: %w", f.ID, f.State, awsconfig.Brief(err))
 	}
-	return acceptable(quote, f, maxChargeHours)
-}
-
-func acceptable(quote types.CapacityReservationCancellationQuote, f Family, maxChargeHours int) (*string, error) {
-	hours, instanceHours := 0, 0
-	for _, terms := range quote.CancellationTerms {
-		if terms.ChargeCommitmentDurationHours == nil {
-			return nil, nil
-		}
-		hours += int(*terms.ChargeCommitmentDurationHours)
-		instanceHours += int(*terms.ChargeCommitmentDurationHours) * number(terms.CommittedInstanceCount)
-	}
-	if len(quote.CancellationTerms) == 0 {
-		return nil, nil
-	}
-	if hours > maxChargeHours {
-		return nil, Problemf("", "Cancelling would be charged",
-			"AWS's quote %s for %s charges %d hours (%d instance-hours of %s, at the On-Demand rate). The limit is %d. Nothing was cancelled.\n\n"+
-				"To accept that, keep the resource, set max_cancellation_charge_hours = %[3]d and apply. Then destroy it: a destroy sees only what was last applied.",
-			aws.ToString(quote.CapacityReservationCancellationQuoteId), f.ID, hours, instanceHours, f.InstanceType, maxChargeHours)
-	}
-	return quote.CapacityReservationCancellationQuoteId, nil
+	c.release(ctx, f.Reservation)
+	return nil
 }

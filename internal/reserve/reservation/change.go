@@ -2,7 +2,8 @@ package reservation
 
 import (
 	"context"
-	"maps"
+	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -10,116 +11,289 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/poll"
 )
 
-// Change takes a reservation from the terms that a plan saw to those that it wants. Only what differs between them is touched.
-type Change struct {
-	Ref
-	From, To               Terms
-	MaxAddedCommitmentDays int
+// update is one change in place, as it is carried out.
+type update struct {
+	*Client
+	Question
+	effects Effects
+	// outcome holds the family as it was read before the first change, with its tags kept up to date.
+	outcome Outcome
 }
 
-// Apply makes a change in place. It is safe to repeat after an error.
-func (c *Client) Apply(ctx context.Context, change Change) (Outcome, error) {
-	defer c.forget()
-	from, to := change.From, change.To
-	f, err := c.Steady(ctx, change.Ref, func(f Family) bool {
-		return f.State != Missing && (from.Count == to.Count || f.Count() == from.Count || f.Count() == to.Count)
-	})
-	if err == nil {
-		err = change.check(f)
-	}
-	outcome := Outcome{Family: f}
-	endFirst := to.End.IsZero() || to.End.After(from.End) && !from.End.IsZero()
-	for _, step := range []struct {
-		needed bool
-		run    func() error
-	}{
-		{from.Name != to.Name, func() error { return c.rename(ctx, f.Reservation, to.Name) }},
-		{!maps.Equal(from.Tags, to.Tags), func() error { return c.Retag(ctx, f.ID, from.Tags, to.Tags) }},
-		// A postponement moves the commitment's end, and the end date must stay after that.
-		{!from.End.Equal(to.End) && endFirst, func() error { return c.setEnd(ctx, f, to.End) }},
-		{!from.Start.Equal(to.Start), func() error { return c.postpone(ctx, &outcome, to.Start, change.MaxAddedCommitmentDays) }},
-		{!from.End.Equal(to.End) && !endFirst, func() error { return c.setEnd(ctx, f, to.End) }},
-		{from.Match != to.Match, func() error { return c.setMatch(ctx, f, to.Match) }},
-		{from.Count != to.Count && f.Count() != to.Count, func() error { return c.resize(ctx, f, to.Count) }},
-	} {
-		if err == nil && step.needed {
-			err = step.run()
-		}
-	}
-	if err != nil {
+// Update carries out the effects that the plan showed, and no others. It is safe to repeat after an error.
+// Its outcome has no ID if there was nothing to ask of AWS.
+func (c *Client) Update(ctx context.Context, q Question) (Outcome, error) {
+	decision := Decide(q)
+	decision.Log(ctx, q)
+	if err := (Verdict{Refusals: decision.Refusals}).Err(); err != nil {
 		return Outcome{}, err
 	}
-	listing, err := c.Await(ctx, lagLimit, func(l Listing) bool { return change.shownBy(l.Family(change.Ref)) })
-	if err != nil {
-		outcome.warn("Changed, but not seen through", "AWS accepted the change to %s, and does not show it yet (%v). The next plan shows how it stands.", f.ID, err)
-	} else {
-		outcome.Family = listing.Family(change.Ref)
+	u := update{Client: c, Question: q, effects: decision.Effects}
+	u.outcome.Record = q.Have.Record
+	if len(u.effects) > 0 {
+		if err := u.run(ctx); err != nil {
+			return Outcome{}, err
+		}
 	}
-	return outcome, nil
+	u.record()
+	return u.outcome, nil
 }
 
-// check refuses, before anything is changed, what AWS would refuse or should not be asked.
-func (change Change) check(f Family) error {
-	from, to := change.From, change.To
-	resizing := from.Count != to.Count && f.Count() != to.Count
-	switch shrink := f.Count() - to.Count; {
-	case !f.State.Live():
-		return Problemf("", "The reservation has ended", "%s is now %s. Nothing was changed. Plan again.", f.ID, f.State)
-	case (resizing || from.Match != to.Match) && f.State != Active:
-		return Problemf("", "The reservation is not active", "%s is %s, and its count and match criteria can change only while it is active. Nothing was changed.\n\n"+
-			"Wait for it to start. While a request is assessing, replacing it is free.", f.ID, f.State)
-	case from.Match != to.Match && slices.ContainsFunc(f.Members(), func(r Reservation) bool { return r.Match != to.Match && r.Available < r.Total }):
-		return Problemf("instance_match_criteria", "The reservation is in use", "AWS changes match criteria only while no instance runs in a reservation, and %s or a slice of it has some. "+
-			"Nothing was changed. Stop those instances first; the capacity stays reserved.", f.ID)
-	case !resizing:
-	case f.AllLent() > 0:
-		return Problemf("instance_count", "Part of the reservation is lent", "AWS does not say whether a total includes lent slots, so a new count could buy or release the wrong number. "+
-			"Nothing was changed. Remove the capacity_loan of %s first.", f.ID)
-	case f.Count() != from.Count:
-		return Problemf("instance_count", "The reservation has changed since the plan", "The plan took %s and its slices to have %d instances, and they have %d. Nothing was changed. Plan again.", f.ID, from.Count, f.Count())
-	case shrink > 0 && f.InCommitment(f.At) && to.Count < f.Requested:
-		return Problemf("instance_count", "The reservation is committed", "%s is committed to %d instances until %s. Nothing was changed.", f.ID, f.Requested, stamp(f.CommitmentEnd))
-	case shrink > min(f.Available, f.Total-1) && len(f.Slices) > 0:
-		return Problemf("instance_count", "Shrink the slices first", "Releasing %d instances needs that many free slots in %s itself, which can spare %d. Nothing was changed.\n\n"+
-			"Shrink slices in its capacity_topology and apply, then lower instance_count.", shrink, f.ID, max(0, min(f.Available, f.Total-1)))
-	case shrink > f.Available:
-		return Problemf("instance_count", "The slots are in use", "Releasing %d instances would push running ones out of %s, which has %d free. Nothing was changed. Stop them first.", shrink, f.ID, f.Available)
+func (u *update) run(ctx context.Context) error {
+	defer u.forget()
+	if err := u.check(ctx); err != nil {
+		return err
+	}
+	for _, effect := range u.effects {
+		if err := u.carryOut(ctx, effect); err != nil {
+			return err
+		}
+	}
+	f, err := u.await(ctx, u.outcome.ref(), lagLimit, u.shownBy)
+	if err != nil {
+		u.outcome.warn("Changed, but not seen through",
+			"AWS accepted the change to %s, and does not show it yet (%v). The next plan shows how it stands.", u.outcome.ID, err)
+		return nil
+	}
+	if u.effects.Has(Extend) {
+		// The end moves only once the payment succeeds, which may be later.
+		f.End = u.outcome.End
+	}
+	u.outcome.Family = f
+	return nil
+}
+
+// target is how many instances the purchase holds after the update.
+func (u *update) target() int {
+	if resize, resizes := u.effects.Find(Resize); resizes {
+		return resize.To
+	}
+	return u.Have.Seen.Held
+}
+
+func (u *update) record() {
+	record := &u.outcome.Record
+	asked := askedFor(u.Want.Terms)
+	if record.Seen.State.Live() && record.Seen.StartIsFinal() {
+		// The plan then has the start from the state, which need not be the configured one.
+		asked.Start = record.Asked.Start
+	}
+	record.Asked = asked
+	if !record.Seen.State.Live() {
+		return
+	}
+	record.Expected = u.target()
+	if u.outcome.ID != "" && !record.Seen.Undelivered() {
+		record.Seen = u.outcome.Standing(record.Expected)
+		record.Seen.Held = record.Expected
+	}
+	record.Seen.Name = u.Want.Name
+}
+
+// check stops the update before its first change if AWS has moved since the plan, or would refuse any of it.
+func (u *update) check(ctx context.Context) error {
+	ref := u.Have.Ref()
+	unmoved := func(f Family) bool { return u.movedSincePlan(f) == nil && !f.HalfMoved() }
+	var err error
+	if u.effects.Has(Resize, SetEnd, SetMatch) {
+		u.outcome.Family, err = u.Steady(ctx, ref, unmoved)
+	} else {
+		u.outcome.Family, err = u.await(ctx, ref, doubtLimit, unmoved)
+	}
+	if err = ignoreTimeout(err); err != nil {
+		return err
+	}
+	f := u.outcome.Family
+	if err := u.movedSincePlan(f); err != nil {
+		return err
+	}
+	now := Verdict{Obstacles: obstacles(u.Question, u.effects, f.Standing(u.Have.Seen.Held))}
+	if err := now.Err(); err != nil {
+		return err
+	}
+	if u.effects.Has(Resize) && u.Have.Modified() != 0 && f.Count() != u.target() {
+		return u.checkStillPlain(ctx, f)
 	}
 	return nil
 }
 
-func (change Change) shownBy(f Family) bool {
-	from, to := change.From, change.To
-	for key, value := range to.Tags {
-		if from.Tags[key] != value && f.Tags[key] != value {
+func movedProblem(id, format string, args ...any) *Problem {
+	return Problemf("", "The reservation has changed since the plan", "%s %s. Nothing was changed. "+
+		"Plan again, with a refresh.", id, fmt.Sprintf(format, args...))
+}
+
+// movedSincePlan accepts what the plan saw, and what an earlier try at this same change left.
+func (u *update) movedSincePlan(f Family) error {
+	seen, want := u.Have.Seen, u.Want
+	held := f.Held(seen.Held)
+	// A delivery in the meantime matters only to a change of the count.
+	countMatters := seen.Kind != Block && (!seen.Undelivered() || u.effects.Has(Resize) && f.State == Active)
+	switch {
+	case f.State == Missing:
+		return Problemf("", "AWS does not list the reservation",
+			"%s is not listed. Nothing was changed. Wait a few minutes, and plan again.", f.ID)
+	case !f.State.Live():
+		return Problemf("", "The reservation has ended", "%s is now %s. Nothing was changed. Plan again.", f.ID, f.State)
+	case countMatters && held != seen.Held && (held != u.target() || seen.Undelivered()):
+		return movedProblem(f.ID, "held %d instances with its slices, and now holds %d", seen.Held, held)
+	case u.effects.Has(SetEnd) && !SameTime(f.End, seen.End) && !SameTime(f.End, want.End):
+		return movedProblem(f.ID, "ran %s, and now runs %s", endInWords(seen.End), endInWords(f.End))
+	case u.effects.Has(Postpone) && !SameTime(f.Start, seen.Start) && !SameTime(f.Start, want.Start):
+		return movedProblem(f.ID, "started on %s, and now starts on %s", stamp(seen.Start), stamp(f.Start))
+	}
+	return nil
+}
+
+// checkStillPlain looks at the neighbours once more, since the plan's listing may have shown only one end of a split.
+func (u *update) checkStillPlain(ctx context.Context, f Family) error {
+	around, err := u.listType(ctx, f.InstanceType)
+	if err != nil {
+		return err
+	}
+	if u.Have.neighboursChanged(f, around) {
+		return movedProblem(f.ID, "looked modified outside, but its slots may have passed to or from another reservation")
+	}
+	return nil
+}
+
+func (u *update) carryOut(ctx context.Context, effect Effect) (err error) {
+	f, want := &u.outcome.Family, u.Want
+	if slices.Contains([]Action{SetEnd, Postpone, SetMatch, Resize}, effect.Action) {
+		if err := u.awaitAdjustment(ctx); err != nil {
+			return err
+		}
+	}
+	switch effect.Action {
+	case Rename:
+		f.Tags, err = u.rename(ctx, f.Reservation, want.Name)
+	case Retag:
+		set, remove := TagChanges(u.Have.Tags, want.Tags)
+		f.Tags, err = u.edit(ctx, f.Reservation, set, remove...)
+	case SetEnd:
+		err = u.setEnd(ctx)
+	case Postpone:
+		err = u.postpone(ctx, &u.outcome, want.Start, want.MaxAddedCommitmentDays)
+	case SetMatch:
+		match := types.InstanceMatchCriteria(want.Match)
+		err = u.modifyAll(ctx, *f, ec2.ModifyCapacityReservationInput{InstanceMatchCriteria: match})
+	case Recount:
+		err = u.tagCount(ctx)
+	case Resize:
+		err = u.resize(ctx)
+	case Extend:
+		err = u.extend(ctx, effect)
+	}
+	return err
+}
+
+// awaitAdjustment waits for the last modification of a request, since AWS takes one at a time.
+func (u *update) awaitAdjustment(ctx context.Context) error {
+	if u.Kind != Future {
+		return nil
+	}
+	settled := func(f Family) bool { return f.Adjustment != AdjustmentRequested && f.State != Missing }
+	f, err := u.await(ctx, u.outcome.ref(), lagLimit, settled)
+	if errors.Is(err, poll.ErrTimeout) {
+		return Problemf("", "A modification is under way",
+			"AWS takes one at a time for %s. Apply again once it has answered.", f.ID)
+	}
+	u.outcome.Adjustment = f.Adjustment
+	return err
+}
+
+// setEnd reaches every slice, since AWS moves slots only between reservations that end together.
+func (u *update) setEnd(ctx context.Context) error {
+	end := u.Want.End
+	err := u.modifyAll(ctx, u.outcome.Family, ec2.ModifyCapacityReservationInput{EndDate: optionalTime(end), EndDateType: endType(end)})
+	if err != nil || u.Kind != Future {
+		return err
+	}
+	// Until a listing shows the new end, it may also hide that AWS is still working on it.
+	_, err = u.await(ctx, u.outcome.ref(), lagLimit, func(f Family) bool { return SameTime(f.End, end) })
+	return ignoreTimeout(err)
+}
+
+// tagCount goes before a resize, so that a run that is cut short leaves word of what it set out to do.
+func (u *update) tagCount(ctx context.Context) (err error) {
+	f := &u.outcome.Family
+	tag := counts{asked: u.Want.Count, held: u.target()}.String()
+	var stale []string
+	if f.Tags[TagReshaped] != "" && u.effects.Has(Resize) {
+		stale = []string{TagReshaped}
+	}
+	f.Tags, err = u.edit(ctx, f.Reservation, map[string]string{TagCount: tag}, stale...)
+	u.outcome.Record.CountTag = f.Tags[TagCount]
+	return err
+}
+
+func (u *update) resize(ctx context.Context) error {
+	f := u.outcome.Family
+	if err := u.tagCount(ctx); err != nil {
+		return err
+	}
+	own, target := f.Total, f.Total+u.target()-f.Count()
+	for own != target {
+		step := max(-maxCountStep, min(maxCountStep, target-own))
+		own += step
+		if err := u.modify(ctx, f.ID, ec2.ModifyCapacityReservationInput{InstanceCount: new(int32(own))}); err != nil {
+			return errors.Join(shortage(err, f.Shape, step), u.untagRefusedCount(ctx, err))
+		}
+	}
+	return nil
+}
+
+// untagRefusedCount takes back the word of a resize that AWS has turned down.
+func (u *update) untagRefusedCount(ctx context.Context, failure error) error {
+	if !awsconfig.Refused(failure) && !lacksCapacity(failure) {
+		return nil
+	}
+	before := counts{asked: u.Have.Asked.Count, held: u.Have.Expected}
+	_, err := u.edit(ctx, u.outcome.Reservation, map[string]string{TagCount: before.String()})
+	return err
+}
+
+func (u *update) extend(ctx context.Context, effect Effect) error {
+	order := u.Want.Purchase.Block
+	extended, err := u.Extend(ctx, Extension{
+		ID: u.outcome.ID, FromDays: effect.From, ToDays: effect.To,
+		MaxFee: *u.Want.MaxExtensionFee, Ignored: order.Ignored, Timeout: order.Wait.Timeout,
+	})
+	u.outcome.End = extended.End
+	u.outcome.Warnings = append(u.outcome.Warnings, extended.Warnings...)
+	return err
+}
+
+// shownBy reports whether a listing has caught up with the update, so that the next plan is empty.
+func (u *update) shownBy(f Family) bool {
+	want := u.Want
+	for key, value := range want.Tags {
+		if u.Have.Tags[key] != value && f.Tags[key] != value {
 			return false
 		}
 	}
-	behind := func(r Reservation) bool {
-		return from.Match != to.Match && r.Match != to.Match || !from.End.Equal(to.End) && !SameTime(r.End, to.End)
+	for key := range u.Have.Tags {
+		_, kept := want.Tags[key]
+		_, shown := f.Tags[key]
+		if shown && !kept {
+			return false
+		}
 	}
-	return f.Name() == to.Name && (from.Count == to.Count || f.Count() == to.Count) && !slices.ContainsFunc(f.Members(), behind)
+	for _, r := range f.Members() {
+		if u.effects.Has(SetMatch) && r.Match != want.Match || u.effects.Has(SetEnd) && !SameTime(r.End, want.End) {
+			return false
+		}
+	}
+	if u.effects.Has(Resize, Recount) && f.Tags[TagCount] != u.outcome.Record.CountTag {
+		return false
+	}
+	return f.Name() == want.Name && (!u.effects.Has(Resize) || f.Count() == u.target())
 }
 
 // SameTime allows for AWS dropping fractions of a second.
 func SameTime(a, b time.Time) bool { return a.Sub(b).Abs() < time.Second }
-
-func (c *Client) rename(ctx context.Context, r Reservation, name string) error {
-	c.release(r)
-	held := c.claim(name)
-	defer held.Unlock()
-	if _, err := c.checkFree(ctx, held, name, r.ID); err != nil {
-		return err
-	}
-	if err := c.tag(ctx, r.ID, TagName, name); err != nil {
-		return err
-	}
-	r.Tags = map[string]string{TagName: name}
-	held.bought = &r
-	return nil
-}
 
 // modify sends absolute values, so the SDK may safely retry it.
 func (c *Client) modify(ctx context.Context, id string, input ec2.ModifyCapacityReservationInput) error {
@@ -133,34 +307,6 @@ func (c *Client) modifyAll(ctx context.Context, f Family, input ec2.ModifyCapaci
 	for _, id := range append(f.SliceIDs(), f.ID) {
 		if err := c.modify(ctx, id, input); err != nil {
 			return err
-		}
-	}
-	return nil
-}
-
-// setEnd reaches every slice, since AWS moves slots only between reservations that end together.
-func (c *Client) setEnd(ctx context.Context, f Family, end time.Time) error {
-	if !end.IsZero() && end.Before(f.CommitmentEnd) {
-		return Problemf("end_date", "The end falls inside the commitment", "%s is committed until %s. End no sooner than that.", f.ID, stamp(f.CommitmentEnd))
-	}
-	return c.modifyAll(ctx, f, ec2.ModifyCapacityReservationInput{EndDate: optionalTime(end), EndDateType: endType(end)})
-}
-
-func (c *Client) setMatch(ctx context.Context, f Family, match string) error {
-	return c.modifyAll(ctx, f, ec2.ModifyCapacityReservationInput{InstanceMatchCriteria: types.InstanceMatchCriteria(match)})
-}
-
-func (c *Client) resize(ctx context.Context, f Family, count int) error {
-	if f.Tags[TagReshaped] != "" {
-		if err := c.untag(ctx, f.ID, TagReshaped); err != nil {
-			return err
-		}
-	}
-	for own, target := f.Total, f.Total+count-f.Count(); own != target; {
-		step := max(-maxCountStep, min(maxCountStep, target-own))
-		own += step
-		if err := c.modify(ctx, f.ID, ec2.ModifyCapacityReservationInput{InstanceCount: new(int32(own))}); err != nil {
-			return shortage(err, f.Shape, step)
 		}
 	}
 	return nil

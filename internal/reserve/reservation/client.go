@@ -29,6 +29,8 @@ const (
 // Client works in one account and region. It is safe for concurrent use.
 type Client struct {
 	Account, Region string
+	// LockFolder is shared by the provider's processes in one Terraform run. If it is empty, only this one is guarded.
+	LockFolder string
 
 	ec2      *ec2.Client
 	clock    poll.Clock
@@ -40,12 +42,15 @@ type Client struct {
 	cacheMu  sync.Mutex
 	cache    *Listing
 	cachedAt time.Time
+	// byType holds a recent listing for each instance type that this process has bought.
+	byType map[string]cachedListing
 }
 
 // New makes no call.
 func New(cfg aws.Config, account string, clock poll.Clock) *Client {
 	return &Client{
 		Account: account, Region: cfg.Region, clock: clock, searches: rate.NewLimiter(searchesPerSecond, searchBurst),
+		byType: map[string]cachedListing{},
 		ec2: ec2.NewFromConfig(cfg, func(o *ec2.Options) {
 			o.Retryer = capacityIsFinal{retry.AddWithMaxAttempts(o.Retryer, maxAttempts)}
 			o.RetryMaxAttempts = 0

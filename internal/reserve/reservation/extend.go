@@ -95,10 +95,10 @@ func (c *Client) Extend(ctx context.Context, e Extension) (Outcome, error) {
 	})
 	if status == types.CapacityBlockExtensionStatusPaymentFailed {
 		return outcome, errors.Join(Problemf("extension_days", "The extension's payment failed", "%s still ends on %s, and nothing was charged. Check the account's payment method, and apply again.", f.ID, stamp(f.End)),
-			c.untag(ctx, f.ID, TagExtending))
+			c.unmarkExtension(ctx, f.ID))
 	}
 	if err == nil {
-		_, err = c.Await(ctx, lagLimit, func(l Listing) bool { return l.Find(f.ID).End.After(f.End) })
+		_, err = c.await(ctx, Ref{ID: f.ID}, lagLimit, func(now Family) bool { return now.End.After(f.End) })
 	}
 	if outcome.End = f.End.Add(time.Duration(e.ToDays-e.FromDays) * day); err != nil {
 		outcome.warn("Extended, but not seen to be paid", "AWS accepted the extension of %s, and the wait ended: %v. Its end moves only once the payment succeeds; the next plan shows how it stands.", f.ID, err)
@@ -152,7 +152,7 @@ func (c *Client) chooseExtension(ctx context.Context, f Family, e Extension) (st
 
 // buyExtension has no token to rely on, so it leaves a marker for the next run, and sends again only after throttling.
 func (c *Client) buyExtension(ctx context.Context, f Family, e Extension, offerID string) error {
-	if err := c.tag(ctx, f.ID, TagExtending, marker(e.ToDays, f.At)); err != nil {
+	if _, err := c.edit(ctx, f.Reservation, map[string]string{TagExtending: marker(e.ToDays, f.At)}); err != nil {
 		return err
 	}
 	var failure error
@@ -168,7 +168,7 @@ func (c *Client) buyExtension(ctx context.Context, f Family, e Extension, offerI
 	lingering, cancel := poll.Linger(ctx, interruptGrace)
 	defer cancel()
 	if stopped != nil || awsconfig.Refused(failure) {
-		return errors.Join(fmt.Errorf("nothing was bought: %w", awsconfig.Brief(failure)), c.untag(lingering, f.ID, TagExtending))
+		return errors.Join(fmt.Errorf("nothing was bought: %w", awsconfig.Brief(failure)), c.unmarkExtension(lingering, f.ID))
 	}
 	if c.clock.Until(lingering, lagLimit, func() (bool, error) {
 		history, _ := c.extensions(lingering, f.ID)
@@ -177,4 +177,8 @@ func (c *Client) buyExtension(ctx context.Context, f Family, e Extension, offerI
 		return &UnsureError{Name: f.Name(), Cause: awsconfig.Brief(failure)}
 	}
 	return nil
+}
+
+func (c *Client) unmarkExtension(ctx context.Context, id string) error {
+	return c.Retag(ctx, id, map[string]string{TagExtending: ""}, nil)
 }

@@ -129,7 +129,7 @@ func (u *user) limit(amount int) int {
 
 func (u *user) change(from, to reservation.Terms) step {
 	return func(ctx context.Context, c *reservation.Client) (reservation.Outcome, error) {
-		return c.Apply(ctx, reservation.Change{Ref: reservation.Ref{ID: u.id}, From: from, To: to, MaxAddedCommitmentDays: u.limit(3)})
+		return update(ctx, c, u.id, from, reservation.Wanted{Terms: to, MaxAddedCommitmentDays: u.limit(3)})
 	}
 }
 
@@ -164,7 +164,7 @@ func (u *user) live(kind reservation.Kind) {
 	}
 	u.destroying = true
 	u.apply("Cancelling would be charged", func(ctx context.Context, c *reservation.Client) (reservation.Outcome, error) {
-		return reservation.Outcome{}, c.Cancel(ctx, reservation.Ref{ID: u.id}, u.limit(300), true)
+		return reservation.Outcome{}, cancel(ctx, c, u.id, u.limit(300))
 	})
 	if cancelled := len(u.cloud.Ledger(sandbox.Cancelled)) == 1; cancelled != (u.optIn || kind == reservation.Immediate) {
 		u.t.Fatalf("cancelled %v with opt-in %v", cancelled, u.optIn)

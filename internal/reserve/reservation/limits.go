@@ -114,6 +114,10 @@ func (s Search) CheckShape() []error {
 	if !s.EarliestStart.IsZero() && !s.LatestEnd.IsZero() && s.LatestEnd.Sub(s.EarliestStart) < s.length() {
 		breaches = append(breaches, Problemf("latest_end", "The block does not fit its window", "%d days do not fit between earliest_start and latest_end. Blocks start and end at 11:30 UTC.", s.Days))
 	}
+	if !s.LatestStart.IsZero() && s.LatestStart.Before(s.EarliestStart) {
+		breaches = append(breaches, Problemf("latest_start", "The block does not fit its window",
+			"latest_start is before earliest_start. Move one of them."))
+	}
 	return slices.DeleteFunc(breaches, func(err error) bool { return err == nil })
 }
 
@@ -129,6 +133,10 @@ func (i Ignored) CheckDuration(argument string, days int) error {
 func (s Search) CheckDates(now time.Time) error {
 	if !s.LatestEnd.IsZero() && s.LatestEnd.Sub(now) < s.length() {
 		return Problemf("latest_end", "The window has passed", "%d days no longer fit before %s. Nothing was bought. Move latest_end later.", s.Days, stamp(s.LatestEnd))
+	}
+	if !s.LatestStart.IsZero() && s.LatestStart.Before(now) {
+		return Problemf("latest_start", "The window has passed",
+			"%s is not in the future. Nothing was bought. Move latest_start later.", stamp(s.LatestStart))
 	}
 	if lead := time.Duration(catalog.Block.MaxLeadDays) * day; s.EarliestStart.Sub(now) > lead {
 		return s.Ignored.breach(LeadTime, "earliest_start", "AWS sells blocks up to %d days ahead. This one can be bought from %s.", catalog.Block.MaxLeadDays, stamp(s.EarliestStart.Add(-lead)))

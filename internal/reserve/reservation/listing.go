@@ -12,24 +12,34 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
 )
 
-// cacheLife lets one listing serve a whole refresh.
-const cacheLife = time.Minute
+const (
+	// cacheLife lets one listing serve a whole refresh.
+	cacheLife = time.Minute
+	// pageSize is the most reservations that AWS lists, or takes the IDs of, in one call.
+	pageSize = 1000
+)
 
 // Listing is reservations as AWS showed them.
 type Listing struct {
 	// At is AWS's own time.
 	At  time.Time
 	All []Reservation
+	// index saves each of a refresh's reads from walking the whole account.
+	index *index
+}
+
+type cachedListing struct {
+	Listing
+	readAt time.Time
 }
 
 // Find returns a reservation by ID or ARN. One that is not listed is Missing.
 func (l Listing) Find(id string) Reservation {
-	for i := range l.All {
-		if l.All[i].ID == id || l.All[i].ARN == id {
-			return l.All[i]
-		}
+	found, listed := l.indexed().byID[id]
+	if !listed {
+		return Reservation{ID: id, State: Missing}
 	}
-	return Reservation{ID: id, State: Missing}
+	return *found
 }
 
 // List reads every reservation that the account can see, ended and shared-in ones included.
@@ -56,40 +66,39 @@ func (c *Client) forget() {
 }
 
 func (c *Client) named(ctx context.Context, name string) (Listing, error) {
-	listing, err := c.list(ctx, types.Filter{Name: new("tag:" + TagName), Values: []string{name}})
-	listing.All = slices.DeleteFunc(listing.All, func(r Reservation) bool { return r.Name() != name || r.Owner != c.Account })
-	return listing, err
+	listing, err := c.list(ctx, filter("tag:"+TagName, name))
+	return listing.only(func(r Reservation) bool { return r.Name() == name && r.Owner == c.Account }), err
+}
+
+func filter(name, value string) types.Filter {
+	return types.Filter{Name: &name, Values: []string{value}}
+}
+
+func (l Listing) only(keep func(Reservation) bool) Listing {
+	dropped := func(r Reservation) bool { return !keep(r) }
+	return newListing(l.At, slices.DeleteFunc(slices.Clone(l.All), dropped))
 }
 
 func (c *Client) list(ctx context.Context, filters ...types.Filter) (Listing, error) {
-	listing := Listing{At: c.clock.Now()}
-	pages := ec2.NewDescribeCapacityReservationsPaginator(c.ec2, &ec2.DescribeCapacityReservationsInput{Filters: filters, MaxResults: new(int32(1000))})
-	for pages.HasMorePages() {
+	return c.describe(ctx, &ec2.DescribeCapacityReservationsInput{Filters: filters, MaxResults: new(int32(pageSize))})
+}
+
+func (c *Client) describe(ctx context.Context, input *ec2.DescribeCapacityReservationsInput) (Listing, error) {
+	now := c.clock.Now()
+	var all []Reservation
+	for pages := ec2.NewDescribeCapacityReservationsPaginator(c.ec2, input); pages.HasMorePages(); {
 		page, err := pages.NextPage(ctx)
 		if err != nil {
 			return Listing{}, awsconfig.Brief(err)
 		}
 		if at, ok := awsmiddleware.GetServerTime(page.ResultMetadata); ok {
-			listing.At = at
+			now = at
 		}
 		for _, found := range page.CapacityReservations {
-			listing.All = append(listing.All, c.convert(found))
+			all = append(all, c.convert(found))
 		}
 	}
-	return listing, nil
-}
-
-// Await lists until a listing passes the test. It returns the last one that it got, even with an error.
-func (c *Client) Await(ctx context.Context, limit time.Duration, test func(Listing) bool) (last Listing, err error) {
-	err = c.clock.Until(ctx, limit, func() (bool, error) {
-		listing, err := c.list(ctx)
-		if err != nil {
-			return false, err
-		}
-		last = listing
-		return test(listing), nil
-	})
-	return last, err
+	return newListing(now, all), nil
 }
 
 // Filter selects from a listing. A field that is empty selects all.

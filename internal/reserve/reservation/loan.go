@@ -2,10 +2,11 @@ package reservation
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
 )
@@ -13,22 +14,52 @@ import (
 // Lending takes a source's loan from one size to another. 0 is no loan.
 type Lending struct {
 	SourceID string
+	// LoanID is the loan in the state. It is empty for a new one.
+	LoanID   string
 	From, To int
+	// Used is how many instances the borrower ran in it when the plan was made.
+	Used         int
+	ProtectInUse bool
 	// Tags go on a new loan.
 	Tags map[string]string
 }
 
-// Lend makes, resizes or ends a loan, and returns it. Taking back slots that are in use terminates the borrower's instances.
+// Decide says what taking slots back costs the borrower.
+func (l Lending) Decide() Verdict {
+	var v Verdict
+	switch {
+	case l.To < l.Used:
+		v.InUse(l.ProtectInUse, "This terminates the borrower's instances in "+l.LoanID,
+			"%s has %d running, and is left with %d slots. AWS terminates %d of them, after two minutes' notice.",
+			l.LoanID, l.Used, l.To, l.Used-l.To)
+	case l.To < l.From:
+		v.Warn("", "This takes lent slots back",
+			"%s gives %d back to %s. They are free now, and the apply stops if the borrower has launched into them by then.",
+			l.LoanID, l.From-l.To, l.SourceID)
+	}
+	return v
+}
+
+// Lend makes, resizes or ends a loan, and returns it.
+// Taking back slots that are in use terminates the borrower's instances, so it takes no more of those than the plan said.
 func (c *Client) Lend(ctx context.Context, l Lending) (Reservation, error) {
 	defer c.forget()
 	f, err := c.Steady(ctx, Ref{ID: l.SourceID}, func(f Family) bool { return f.State != Missing && f.Lent == l.From })
-	if err != nil || l.To == 0 && (f.Lent == 0 || !f.State.Live()) {
+	if err != nil {
 		return Reservation{}, err
+	}
+	anotherLoan := l.LoanID != "" && f.LoanID != l.LoanID
+	alreadyEnded := f.LoanID == "" && f.Lent == 0 || !f.State.Live() || anotherLoan
+	if l.To == 0 && alreadyEnded {
+		return Reservation{}, nil
 	}
 	if err := l.check(f.Reservation, c.Account); err != nil {
 		return Reservation{}, err
 	}
-	if f.Lent != l.To {
+	if err := c.checkBorrower(ctx, f, l); err != nil {
+		return Reservation{}, err
+	}
+	if f.Lent != l.To || l.To == 0 {
 		err = c.lend(ctx, f, l)
 	}
 	// After an error it may still have gone through, if only the reply was lost.
@@ -36,17 +67,53 @@ func (c *Client) Lend(ctx context.Context, l Lending) (Reservation, error) {
 	if err != nil {
 		limit = doubtLimit
 	}
-	listing, unseen := c.Await(ctx, limit, func(listing Listing) bool {
+	loan, unseen := c.awaitLoan(ctx, l, limit)
+	switch {
+	case unseen == nil:
+		return loan, nil
+	case err == nil:
+		err = fmt.Errorf("AWS accepted the change to the loan of %s, and does not show it yet (%w). "+
+			"Apply again in a few minutes", l.SourceID, unseen)
+	}
+	return Reservation{}, err
+}
+
+func (c *Client) awaitLoan(ctx context.Context, l Lending, limit time.Duration) (loan Reservation, err error) {
+	err = c.clock.Until(ctx, limit, func() (bool, error) {
+		listing, err := c.ByID(ctx, l.SourceID)
 		source := listing.Find(l.SourceID)
-		return source.Lent == l.To && (l.To == 0 || source.LoanSettled && listing.Find(source.LoanID).Total == l.To)
+		switch {
+		case err != nil || source.Lent != l.To:
+			return false, err
+		case l.To == 0:
+			return source.LoanID == "", nil
+		}
+		listing, err = c.ByID(ctx, source.LoanID)
+		loan = listing.Find(source.LoanID)
+		return source.LoanSettled && loan.Total == l.To, err
 	})
-	if unseen != nil && err == nil {
-		err = fmt.Errorf("AWS accepted the change to the loan of %s, and does not show it yet (%w). Apply again in a few minutes", l.SourceID, unseen)
+	return loan, err
+}
+
+func (c *Client) checkBorrower(ctx context.Context, source Family, l Lending) error {
+	if l.To >= source.Lent {
+		return nil
 	}
-	if unseen != nil {
-		return Reservation{}, err
+	listing, err := c.ByID(ctx, source.LoanID)
+	if err != nil {
+		return err
 	}
-	return listing.Find(listing.Find(l.SourceID).LoanID), nil
+	planned := l.Used
+	l.Used = listing.Find(source.LoanID).Used()
+	verdict := l.Decide()
+	verdict.Log(ctx, "the loan of "+l.SourceID, fmt.Sprintf("lend %d, not %d", l.To, source.Lent))
+	if err := verdict.Err(); err != nil {
+		return err
+	}
+	if l.Used > max(planned, l.To) {
+		return movedProblem(source.LoanID, "had %d of the borrower's instances running, and now has %d", planned, l.Used)
+	}
+	return nil
 }
 
 func (l Lending) check(source Reservation, account string) error {
@@ -54,20 +121,24 @@ func (l Lending) check(source Reservation, account string) error {
 		return Problemf("source_id", "This cannot be lent", "%s %s Nothing was changed.", source.ID, fmt.Sprintf(format, args...))
 	}
 	switch {
-	case l.From == 0 && source.Lent > 0:
-		return refuse("already lends %d instances, and AWS allows one loan from a reservation. If it is this resource's, import it with the ID %q.", source.Lent, source.LoanID)
+	case l.LoanID == "" && source.Lent > 0:
+		return refuse("already lends %d instances, and AWS allows one loan from a reservation, even under create_before_destroy. "+
+			"If it is this resource's, import it with the ID %q.", source.Lent, source.LoanID)
+	case l.LoanID != "" && source.LoanID != l.LoanID:
+		return refuse("no longer has this loan. Plan again.")
 	case l.To <= source.Lent:
 		return nil
-	case l.From > 0 && source.Lent == 0:
-		return refuse("no longer has this loan. Plan again.")
+	case !source.State.Live():
+		return refuse("is %s, and has nothing to lend. Remove this capacity_loan, or buy its source again.", source.State)
 	case source.State != Active:
-		return refuse("is %s, and only an active reservation can lend.", source.State)
+		return refuse("is %s, and only an active reservation can lend. Add the loan once it is active.", source.State)
 	case source.Owner != account || source.Kind == Block || source.Kind == Loan:
 		return refuse("is a block, a loan, or another account's. Lend from a reservation or a slice of your own.")
 	case source.Name() == "" && source.SourceID() == "":
-		return refuse("is not managed by this provider, and whatever manages it may buy the lent slots again. Move it to a capacity_reservation first.")
+		return refuse("is not managed by this provider, and whatever manages it may buy the lent slots again. " +
+			"Move it to a capacity_reservation first.")
 	case !source.End.IsZero():
-		return refuse("has an end date, and AWS lends only from a reservation with none. Remove end_date.")
+		return refuse("has an end date, and AWS lends only from a reservation with none. Remove end_date, or this capacity_loan.")
 	case l.To-source.Lent > source.Available:
 		return refuse("has %d idle instances, and this needs %d more. Lend fewer.", source.Available, l.To-source.Lent)
 	}
@@ -75,22 +146,42 @@ func (l Lending) check(source Reservation, account string) error {
 }
 
 func (c *Client) lend(ctx context.Context, f Family, l Lending) error {
-	// A loan may change a family's total as AWS shows it, which must not be taken for a torn listing.
-	var err error
-	if f.Tags[TagSource] != "" {
-		err = c.untag(ctx, f.Tags[TagSource], TagReshaped)
-	}
-	if err = errors.Join(err, c.untag(ctx, f.ID, TagReshaped)); err != nil {
+	if err := c.markLending(ctx, f); err != nil {
 		return err
 	}
-	if f.Lent == 0 {
-		_, err = c.ec2.CreateInterruptibleCapacityReservationAllocation(ctx, &ec2.CreateInterruptibleCapacityReservationAllocationInput{
+	if f.LoanID == "" {
+		_, err := c.ec2.CreateInterruptibleCapacityReservationAllocation(ctx, &ec2.CreateInterruptibleCapacityReservationAllocationInput{
 			CapacityReservationId: &f.ID, InstanceCount: new(int32(l.To)), TagSpecifications: tagsAtCreation(l.Tags),
 		})
-	} else {
-		_, err = c.ec2.UpdateInterruptibleCapacityReservationAllocation(ctx, &ec2.UpdateInterruptibleCapacityReservationAllocationInput{
-			CapacityReservationId: &f.ID, TargetInstanceCount: new(int32(l.To)),
-		})
+		return awsconfig.Brief(err)
+	}
+	input := &ec2.UpdateInterruptibleCapacityReservationAllocationInput{CapacityReservationId: &f.ID, TargetInstanceCount: new(int32(l.To))}
+	if l.To == 0 {
+		// A loan that someone has set to be retained would otherwise stay active at 0.
+		input.ZeroSizePreference = types.ZeroSizePreferenceDefault
+	}
+	_, err := c.ec2.UpdateInterruptibleCapacityReservationAllocation(ctx, input)
+	if err == nil && l.LoanID == "" && l.To > 0 {
+		// A retained loan was taken over, so it has not had its tags yet.
+		return c.Retag(ctx, f.LoanID, nil, l.Tags)
 	}
 	return awsconfig.Brief(err)
+}
+
+// markLending clears the total of the family's mark. A loan may change that total as AWS shows it,
+// which must not be taken for half a move.
+func (c *Client) markLending(ctx context.Context, lender Family) error {
+	source := lender.Reservation
+	if id := lender.Tags[TagSource]; id != "" {
+		listing, err := c.ByID(ctx, id)
+		if err != nil {
+			return err
+		}
+		source = listing.Find(id)
+	}
+	if !source.State.Live() {
+		return nil
+	}
+	_, err := c.edit(ctx, source, map[string]string{TagReshaped: marker(0, lender.At)})
+	return err
 }

@@ -28,7 +28,8 @@ type Search struct {
 	// With an UltraServer type, the search is for one UltraServer, and InstanceType and Count follow from it.
 	UltraServer, InstanceType string
 	Count, Days               int
-	EarliestStart, LatestEnd  time.Time
+	// Each of these is zero for no limit.
+	EarliestStart, LatestStart, LatestEnd time.Time
 	// Zone may be empty for any.
 	Zone    string
 	Ignored Ignored
@@ -62,14 +63,38 @@ func (o Offer) GPURate() (float64, bool) {
 // Fits reports whether an offer is one reservation, in dollars, and all that the search asks for.
 func (s Search) Fits(o Offer) bool {
 	rightSize := s.UltraServer != "" || o.InstanceType == s.InstanceType && o.Count == s.Count
-	return rightSize && o.Segments <= 1 && o.Currency == "USD" && o.End.Sub(o.Start) >= s.length() &&
-		!o.Start.Before(s.EarliestStart) && (s.LatestEnd.IsZero() || !o.End.After(s.LatestEnd)) && (s.Zone == "" || s.Zone == o.Zone)
+	longEnough := o.End.Sub(o.Start) >= s.length()
+	startsInTime := !o.Start.Before(s.EarliestStart) && (s.LatestStart.IsZero() || !o.Start.After(s.LatestStart))
+	endsInTime := s.LatestEnd.IsZero() || !o.End.After(s.LatestEnd)
+	rightZone := s.Zone == "" || s.Zone == o.Zone
+	return rightSize && longEnough && startsInTime && endsInTime && rightZone && o.Segments <= 1 && o.Currency == "USD"
+}
+
+func (s Search) describe() string {
+	what := instances(s.Count, s.InstanceType)
+	if s.UltraServer != "" {
+		what = "one " + s.UltraServer
+	}
+	return what + " for " + days(s.Days)
+}
+
+// searchEnd narrows a search to LatestStart, since AWS gives only a few offers and has no such limit of its own.
+func (s Search) searchEnd() time.Time {
+	if s.LatestStart.IsZero() {
+		return s.LatestEnd
+	}
+	// A block that starts on the same day can be up to a day longer than asked.
+	end := s.LatestStart.Add(s.length() + day)
+	if !s.LatestEnd.IsZero() && s.LatestEnd.Before(end) {
+		return s.LatestEnd
+	}
+	return end
 }
 
 // Offers searches for blocks, and returns the cheapest first.
 func (c *Client) Offers(ctx context.Context, s Search) ([]Offer, error) {
 	input := &ec2.DescribeCapacityBlockOfferingsInput{
-		CapacityDurationHours: new(int32(s.Days * 24)), StartDateRange: optionalTime(s.EarliestStart), EndDateRange: optionalTime(s.LatestEnd),
+		CapacityDurationHours: new(int32(s.Days * 24)), StartDateRange: optionalTime(s.EarliestStart), EndDateRange: optionalTime(s.searchEnd()),
 	}
 	if s.EarliestStart.Before(c.clock.Now()) {
 		input.StartDateRange = nil
@@ -99,7 +124,7 @@ func convertOffer(in types.CapacityBlockOffering, s Search) (Offer, bool) {
 	server := catalog.UltraServers[s.UltraServer]
 	offer := Offer{
 		ID: aws.ToString(in.CapacityBlockOfferingId), InstanceType: cmp.Or(aws.ToString(in.InstanceType), server.InstanceType), Zone: aws.ToString(in.AvailabilityZone),
-		Count: cmp.Or(number(in.InstanceCount), server.Instances), Start: aws.ToTime(in.StartDate), End: aws.ToTime(in.EndDate),
+		Count: cmp.Or(number(in.InstanceCount), server.Instances, number(in.UltraserverCount)), Start: aws.ToTime(in.StartDate), End: aws.ToTime(in.EndDate),
 		Currency: aws.ToString(in.CurrencyCode), Segments: max(1, len(in.CapacityBlockOfferingSegments), number(in.UltraserverCount)),
 	}
 	var priced bool

@@ -9,7 +9,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
 )
 
 // The values of Reservation.Adjustment.
@@ -18,32 +17,11 @@ const (
 	adjustmentRejected  = "rejected"
 )
 
-func checkPostponable(f Family, start time.Time) error {
-	original := f.OriginalStart
-	if original.IsZero() {
-		original = f.Start
-	}
-	switch latest := original.Add(time.Duration(catalog.Future.MaxPostponeDays) * day); {
-	case f.State == Assessing:
-		return Problemf("start_date", "The request is still being assessed", "AWS moves a start only once it has approved it. Until then, replacing %s is free: apply with -replace.", f.ID)
-	case f.State != Scheduled:
-		return Problemf("start_date", "The start can no longer move", "%s is %s, and only a scheduled request can be postponed. Set start_date back to %s.", f.ID, f.State, stamp(f.Start))
-	case f.Adjustment == AdjustmentRequested:
-		return Problemf("start_date", "A postponement is under way", "AWS takes one at a time for %s. Apply again once it has answered.", f.ID)
-	case start.After(latest):
-		return Problemf("start_date", "Too long a postponement", "AWS moves a start by at most %d days in all, which is to %s.", catalog.Future.MaxPostponeDays, stamp(latest))
-	}
-	return nil
-}
-
 // postpone moves a start later, through a quote whose price is added commitment.
 func (c *Client) postpone(ctx context.Context, outcome *Outcome, start time.Time, maxAddedDays int) error {
 	f := outcome.Family
 	if SameTime(f.Start, start) {
 		return nil
-	}
-	if err := checkPostponable(f, start); err != nil {
-		return err
 	}
 	quoteID, err := c.quotePostponement(ctx, f, start, maxAddedDays)
 	if err != nil {
@@ -60,18 +38,17 @@ func (c *Client) postpone(ctx context.Context, outcome *Outcome, start time.Time
 	if err != nil {
 		limit = doubtLimit
 	}
-	listing, waitErr := c.Await(ctx, limit, func(l Listing) bool {
-		r := l.Find(f.ID)
+	last, waitErr := c.await(ctx, Ref{ID: f.ID}, limit, func(r Family) bool {
 		underWay = underWay || r.Adjustment == AdjustmentRequested
 		return SameTime(r.Start, start) || r.Adjustment == adjustmentRejected && (underWay || f.Adjustment != adjustmentRejected)
 	})
-	switch r := listing.Find(f.ID); {
-	case SameTime(r.Start, start):
+	switch {
+	case SameTime(last.Start, start):
 		return nil
 	case err != nil && !underWay:
 		return err
 	case waitErr == nil:
-		return Problemf("start_date", "AWS declined the postponement", "%s still starts on %s, and its commitment is unchanged. Set start_date back, or try another date.", f.ID, stamp(r.Start))
+		return Problemf("start_date", "AWS declined the postponement", "%s still starts on %s, and its commitment is unchanged. Set start_date back, or try another date.", f.ID, stamp(last.Start))
 	}
 	outcome.warn("The postponement awaits AWS's answer", "AWS has the request to move %s to %s. If it declines, a later plan shows the old date.", f.ID, stamp(start))
 	return nil

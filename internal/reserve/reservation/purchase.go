@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/google/uuid"
@@ -17,6 +16,8 @@ import (
 // Outcome is a reservation that is held. Whatever went wrong after AWS accepted it is a warning, since an error would taint it.
 type Outcome struct {
 	Family
+	// Record is what to remember for the next plan.
+	Record   Record
 	Warnings []*Problem
 }
 
@@ -41,49 +42,6 @@ func (w Wait) over(state State) bool {
 	return state != Missing
 }
 
-// claim serialises the creates of one name. bought covers the time before AWS lists it.
-type claim struct {
-	sync.Mutex
-	bought *Reservation
-	unsure *UnsureError
-}
-
-func (c *Client) claim(name string) *claim {
-	stored, _ := c.names.LoadOrStore(name, &claim{})
-	held := stored.(*claim)
-	held.Lock()
-	return held
-}
-
-// checkFree refuses a name that a live reservation other than self has. It returns AWS's time.
-func (c *Client) checkFree(ctx context.Context, held *claim, name, self string) (time.Time, error) {
-	listing, err := c.named(ctx, name)
-	if err != nil {
-		return time.Time{}, err
-	}
-	if held.bought != nil && listing.Find(held.bought.ID).State == Missing {
-		listing.All = append(listing.All, *held.bought)
-	}
-	for _, r := range listing.All {
-		if r.State.Live() && r.ID != self {
-			return time.Time{}, &DuplicateError{Existing: r}
-		}
-	}
-	if held.unsure != nil {
-		return time.Time{}, held.unsure
-	}
-	return listing.At, nil
-}
-
-// release frees a name whose reservation this process has ended or renamed.
-func (c *Client) release(r Reservation) {
-	held := c.claim(r.Name())
-	defer held.Unlock()
-	if held.bought != nil && held.bought.ID == r.ID {
-		held.bought = nil
-	}
-}
-
 // attempt is one create. Its ID is both the client token and a tag.
 type attempt struct {
 	name, id string
@@ -95,27 +53,45 @@ func (a attempt) tags() map[string]string {
 	return map[string]string{TagName: a.name, TagAttempt: a.id}
 }
 
+// Buy carries out the decision on a first purchase.
+func (c *Client) Buy(ctx context.Context, q Question) (Outcome, error) {
+	decision := Decide(q)
+	decision.Log(ctx, q)
+	// The dates are checked again by AWS's own clock, just before the purchase.
+	decision.Obstacles = slices.DeleteFunc(decision.Obstacles, func(p *Problem) bool { return p.Argument != "extension_days" })
+	if err := decision.Err(); err != nil {
+		return Outcome{}, err
+	}
+	if order := q.Want.Purchase.Block; order != nil {
+		return c.BuyBlock(ctx, *order)
+	}
+	return c.Reserve(ctx, *q.Want.Purchase.Request)
+}
+
 // buy makes at most one purchase under a name. An error means that nothing is held, unless it is an UnsureError.
 func (c *Client) buy(ctx context.Context, name string, wait Wait, purchase func(attempt) (Reservation, error)) (Outcome, error) {
-	held := c.claim(name)
 	defer c.forget()
+	held, err := c.claim(ctx, name)
+	if err != nil {
+		return Outcome{}, err
+	}
 	now, err := c.checkFree(ctx, held, name, "")
 	var bought Reservation
 	if err == nil {
 		bought, err = purchase(attempt{name: name, id: uuid.NewString(), now: now})
 	}
 	if err == nil {
-		held.bought = &bought
+		held.Bought = &bought
 	} else if unsure, ok := errors.AsType[*UnsureError](err); ok {
-		held.unsure = unsure
+		held.Unsure = unsure.Cause.Error()
 	}
-	held.Unlock()
+	held.unlock()
 	if err != nil {
 		return Outcome{}, err
 	}
 	outcome, err := c.follow(ctx, bought, wait)
 	if err != nil {
-		c.release(bought)
+		c.release(ctx, bought)
 	}
 	return outcome, err
 }
@@ -185,7 +161,7 @@ func (c *Client) follow(ctx context.Context, bought Reservation, wait Wait) (Out
 				return false, err
 			}
 			outcome.Family = Family{Reservation: seen, At: listing.At}
-			twins = slices.DeleteFunc(listing.All, func(r Reservation) bool { return r.ID == seen.ID || !r.State.Live() })
+			twins = listing.only(func(r Reservation) bool { return r.ID != seen.ID && r.State.Live() }).All
 			return wait.over(seen.State) || slices.ContainsFunc(twins, seen.yieldsTo), nil
 		})
 	}
@@ -200,7 +176,7 @@ func (c *Client) follow(ctx context.Context, bought Reservation, wait Wait) (Out
 		outcome.warn("Accepted, but not seen through", "AWS accepted %s, and it is in the state. It was last seen %s, and the wait ended: %v.\n\n"+
 			"Nothing needs buying again. The next plan shows how it stands.", bought.ID, outcome.State, err)
 	}
-	if i := slices.IndexFunc(twins, outcome.yieldsTo); i >= 0 && outcome.Kind != Block && c.Cancel(ctx, Ref{ID: bought.ID}, 0, true) == nil {
+	if i := slices.IndexFunc(twins, outcome.yieldsTo); i >= 0 && outcome.Kind != Block && c.withdraw(ctx, outcome.Family) == nil {
 		return Outcome{}, &DuplicateError{Existing: twins[i], Withdrawn: bought.ID}
 	}
 	for _, twin := range twins {

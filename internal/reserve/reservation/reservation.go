@@ -57,7 +57,7 @@ func (s State) Live() bool { return !s.Ended() && s != Cancelling }
 type Shape struct {
 	InstanceType, Platform, Tenancy string
 	Zone, ZoneID                    string
-	PlacementGroup                  string
+	PlacementGroup, Outpost         string
 	EBSOptimized                    bool
 }
 
@@ -96,6 +96,14 @@ func (r Reservation) Size() int {
 	return r.Total
 }
 
+// Used is how many instances run in it.
+func (r Reservation) Used() int {
+	if r.State != Active {
+		return 0
+	}
+	return r.Total - r.Available
+}
+
 // Name is empty for a reservation that this provider does not manage.
 func (r Reservation) Name() string { return r.Tags[TagName] }
 
@@ -116,6 +124,7 @@ func (c *Client) convert(in types.CapacityReservation) Reservation {
 			InstanceType: aws.ToString(in.InstanceType), Platform: string(in.InstancePlatform), Tenancy: string(in.Tenancy),
 			Zone: aws.ToString(in.AvailabilityZone), ZoneID: aws.ToString(in.AvailabilityZoneId),
 			PlacementGroup: aws.ToString(in.PlacementGroupArn), EBSOptimized: aws.ToBool(in.EbsOptimized),
+			Outpost: aws.ToString(in.OutpostArn),
 		},
 		ID: aws.ToString(in.CapacityReservationId), ARN: aws.ToString(in.CapacityReservationArn), Owner: aws.ToString(in.OwnerId), Region: c.Region,
 		Kind: Immediate, State: State(in.State), Match: string(in.InstanceMatchCriteria),

@@ -1,6 +1,7 @@
 package reservation_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -56,6 +57,38 @@ func held(t *testing.T) func(reservation.Outcome, error) reservation.Outcome {
 		}
 		return outcome
 	}
+}
+
+// holding is a purchase as a refresh finds it, that was last applied with some terms.
+func holding(ctx context.Context, c *reservation.Client, id string, terms reservation.Terms) (*reservation.Holding, error) {
+	f, listing, err := c.Refresh(ctx, reservation.Ref{ID: id}, true)
+	record := reservation.Imported(f, listing)
+	record.Asked.Start = terms.Start
+	terms.Count = record.Seen.Held
+	if record.Seen.Undelivered() {
+		terms.Count = record.Asked.Count
+	}
+	return &reservation.Holding{Terms: terms, Record: record}, err
+}
+
+// update refreshes, and then applies a change.
+func update(ctx context.Context, c *reservation.Client, id string, from reservation.Terms, to reservation.Wanted) (reservation.Outcome, error) {
+	have, err := holding(ctx, c, id, from)
+	if err != nil {
+		return reservation.Outcome{}, err
+	}
+	return c.Update(ctx, reservation.Question{Kind: have.Seen.Kind, Have: have, Want: &to})
+}
+
+// cancel refreshes, and then destroys.
+func cancel(ctx context.Context, c *reservation.Client, id string, maxChargeHours int) error {
+	have, err := holding(ctx, c, id, reservation.Terms{})
+	if err != nil {
+		return err
+	}
+	have.MaxChargeHours = maxChargeHours
+	_, err = c.LetGo(ctx, reservation.Release{Question: reservation.Question{Kind: have.Seen.Kind, Have: have}})
+	return err
 }
 
 func wantError(t *testing.T, err error, want string) {
@@ -201,17 +234,18 @@ func TestFreeCancellationsNeedNoOptIn(t *testing.T) {
 		lead, wait int
 		behavior   sandbox.Behavior
 	}{
-		"assessing":             {10, 1, sandbox.Behavior{}},
-		"far ahead":             {90, 6, sandbox.Behavior{}},
-		"far ahead, no quote":   {90, 6, sandbox.Behavior{Otherwise: []sandbox.Doubt{sandbox.FreeQuoteIsAnError}}},
-		"far ahead, with quote": {90, 6, sandbox.Behavior{Otherwise: []sandbox.Doubt{sandbox.FreeCancelNeedsQuote}}},
-		"delayed":               {10, 11, sandbox.Behavior{DelayDelivery: true}},
-		"after the commitment":  {10, 25, sandbox.Behavior{}},
+		"assessing":                        {10, 1, sandbox.Behavior{}},
+		"far ahead":                        {90, 6, sandbox.Behavior{}},
+		"far ahead, no quote":              {90, 6, sandbox.Behavior{Otherwise: []sandbox.Doubt{sandbox.FreeQuoteIsAnError}}},
+		"far ahead, with quote":            {90, 6, sandbox.Behavior{Otherwise: []sandbox.Doubt{sandbox.FreeCancelNeedsQuote}}},
+		"far ahead, a quote with no terms": {90, 6, sandbox.Behavior{Otherwise: []sandbox.Doubt{sandbox.FreeCancelNeedsQuote, sandbox.FreeQuoteHasNoTerms}}},
+		"delayed":                          {10, 11, sandbox.Behavior{DelayDelivery: true}},
+		"after the commitment":             {10, 25, sandbox.Behavior{}},
 	} {
 		cloud, client := start(t, func(b *sandbox.Behavior) { *b = test.behavior })
 		id := held(t)(client.Reserve(t.Context(), future(cloud, "a", test.lead))).ID
 		cloud.Advance(time.Duration(test.wait) * testenv.Day)
-		if err := client.Cancel(t.Context(), reservation.Ref{ID: id}, 0, true); err != nil || len(cloud.Live()) > 0 || len(cloud.Ledger(sandbox.Charge)) > 0 {
+		if err := cancel(t.Context(), client, id, 0); err != nil || len(cloud.Live()) > 0 || len(cloud.Ledger(sandbox.Charge)) > 0 {
 			t.Errorf("%s: %v, %+v", name, err, cloud.Ledger())
 		}
 	}
@@ -223,15 +257,21 @@ func TestChangesThatAreRefused(t *testing.T) {
 	id := held(t)(client.Reserve(t.Context(), immediate("a", 4))).ID
 	held(t)(client.Reserve(t.Context(), immediate("taken", 1)))
 	cloud.Occupy(id, 3)
-	for want, change := range map[string]func(from, to *reservation.Terms){
-		"push running ones out":  func(_, to *reservation.Terms) { to.Count = 2 },
-		"is in use":              func(_, to *reservation.Terms) { to.Match = "open" },
-		"changed since the plan": func(from, to *reservation.Terms) { from.Count, to.Count = 2, 6 },
-		"already has the name":   func(_, to *reservation.Terms) { to.Name = "taken" },
+	for want, change := range map[string]func(*reservation.Holding, *reservation.Terms){
+		"push running ones out": func(_ *reservation.Holding, to *reservation.Terms) { to.Count = 2 },
+		"is in use":             func(_ *reservation.Holding, to *reservation.Terms) { to.Match = "open" },
+		"already has the name":  func(_ *reservation.Holding, to *reservation.Terms) { to.Name = "taken" },
+		"changed since the plan": func(have *reservation.Holding, to *reservation.Terms) {
+			have.Terms.Count, have.Seen.Held, have.Expected, to.Count = 2, 2, 2, 6
+		},
 	} {
-		c := reservation.Change{Ref: reservation.Ref{ID: id}, From: from, To: from}
-		change(&c.From, &c.To)
-		_, err := client.Apply(t.Context(), c)
+		have, err := holding(t.Context(), client, id, from)
+		if err != nil {
+			t.Fatal(err)
+		}
+		to := reservation.Wanted{Terms: from}
+		change(have, &to.Terms)
+		_, err = client.Update(t.Context(), reservation.Question{Kind: reservation.Immediate, Have: have, Want: &to})
 		wantError(t, err, want)
 	}
 	if calls := cloud.Calls("ModifyCapacityReservation", "CreateTags"); len(calls) > 0 {
@@ -242,12 +282,13 @@ func TestChangesThatAreRefused(t *testing.T) {
 func TestADeclinedPostponement(t *testing.T) {
 	cloud, client := start(t, func(b *sandbox.Behavior) { b.RejectDateChanges = true })
 	request := future(cloud, "a", 60)
-	change := reservation.Change{Ref: reservation.Ref{ID: held(t)(client.Reserve(t.Context(), request)).ID}, From: request.Terms, To: request.Terms}
-	change.To.Start = request.Start.AddDate(0, 0, 3)
-	_, err := client.Apply(t.Context(), change)
+	id := held(t)(client.Reserve(t.Context(), request)).ID
+	later := reservation.Wanted{Terms: request.Terms}
+	later.Start = request.Start.AddDate(0, 0, 3)
+	_, err := update(t.Context(), client, id, request.Terms, later)
 	wantError(t, err, "still being assessed")
 	cloud.Advance(6 * testenv.Day)
-	_, err = client.Apply(t.Context(), change)
+	_, err = update(t.Context(), client, id, request.Terms, later)
 	wantError(t, err, "AWS declined the postponement")
 }
 
@@ -260,7 +301,7 @@ func TestARefreshSharesOneListing(t *testing.T) {
 	cloud.Behave(func(b *sandbox.Behavior) { b.MaxPageSize = 7 })
 	before := len(cloud.Calls())
 	for _, id := range ids {
-		if f, err := client.Refresh(t.Context(), reservation.Ref{ID: id}, true); err != nil || f.State != reservation.Active {
+		if f, _, err := client.Refresh(t.Context(), reservation.Ref{ID: id}, true); err != nil || f.State != reservation.Active {
 			t.Fatal(f, err)
 		}
 	}

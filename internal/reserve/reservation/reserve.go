@@ -21,6 +21,8 @@ type Terms struct {
 	// Start is zero for an immediate reservation, and End for one with no end.
 	Start, End time.Time
 	Tags       map[string]string
+	// ExtensionDays is what has been added to a block.
+	ExtensionDays int
 }
 
 // Request asks for a reservation now or, with a Start and CommitmentDays, for later.
@@ -37,7 +39,7 @@ func (c *Client) Reserve(ctx context.Context, r Request) (Outcome, error) {
 	if err := errors.Join(r.CheckShape()...); err != nil {
 		return Outcome{}, err
 	}
-	return c.buy(ctx, r.Name, r.Wait, func(a attempt) (Reservation, error) {
+	outcome, err := c.buy(ctx, r.Name, r.Wait, func(a attempt) (Reservation, error) {
 		if err := r.CheckDates(a.now); err != nil {
 			return Reservation{}, err
 		}
@@ -51,6 +53,12 @@ func (c *Client) Reserve(ctx context.Context, r Request) (Outcome, error) {
 		})
 		return bought, shortage(err, r.Shape, r.Count)
 	})
+	if err != nil {
+		return outcome, err
+	}
+	outcome.Record = newRecord(outcome.Family, r.Terms)
+	outcome.Record.Neighbours = c.recentNeighbours(ctx, outcome.Reservation)
+	return outcome, nil
 }
 
 // accepted reads a purchase's reply, which need not echo the tags.
@@ -70,7 +78,9 @@ func (r Request) input(a attempt) *ec2.CreateCapacityReservationInput {
 	if r.EBSOptimized {
 		input.EbsOptimized = &r.EBSOptimized
 	}
+	input.OutpostArn = optionalText(r.Outpost)
 	own := a.tags()
+	own[TagCount] = counts{asked: r.Count, held: r.Count}.String()
 	if r.CommitmentDays > 0 {
 		input.StartDate, input.DeliveryPreference = &r.Start, types.CapacityReservationDeliveryPreferenceIncremental
 		input.CommitmentDuration, own[TagDays] = new(int64(r.CommitmentDays)*int64(day/time.Second)), strconv.Itoa(r.CommitmentDays)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -15,36 +16,89 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/poll"
 )
 
+// OwnerCreating owns a source while its topology's first apply is under way, and after that apply has failed.
+const OwnerCreating = "creating"
+
+// Topology is the value of TagTopology.
+type Topology struct {
+	// Owner tells one topology from the next, so that the destroy of an old one leaves its successor's slices alone.
+	Owner string
+	// Slices is how many the source is to have. If it has fewer, one has ended.
+	Slices int
+}
+
+// Topology is zero for a source that has no such tag.
+func (f Family) Topology() Topology {
+	var topology Topology
+	_, _ = fmt.Sscan(f.Tags[TagTopology], &topology.Owner, &topology.Slices)
+	return topology
+}
+
+// tag is new at every call, so that a source can tell that its topology has run.
+func (t Topology) tag() string { return fmt.Sprintf("%s %d %s", t.Owner, t.Slices, uuid.NewString()) }
+
 // BeginReshape marks a family with the total that must be conserved, and reads it again once every member shows the mark.
-// That listing is newer than anything an earlier run did, and later ones that show half a move can be known for torn.
-func (c *Client) BeginReshape(ctx context.Context, f Family) (Family, error) {
-	defer c.forget()
-	ref := Ref{ID: f.ID, SliceIDs: f.SliceIDs()}
+// That listing is newer than anything an earlier run did, and later ones that show half a move can be known for that.
+func (c *Client) BeginReshape(ctx context.Context, f Family, topology Topology) (Family, error) {
 	mark := marker(f.Count(), f.At) + " " + uuid.NewString()
-	_, err := c.ec2.CreateTags(ctx, &ec2.CreateTagsInput{Resources: append(f.SliceIDs(), f.ID), Tags: tagList(map[string]string{TagReshaped: mark})})
-	if err != nil {
-		return f, awsconfig.Brief(err)
+	marks := map[string]map[string]string{f.ID: {TagReshaped: mark, TagTopology: topology.tag()}}
+	for _, slice := range f.Slices {
+		marks[slice.ID] = map[string]string{TagReshaped: mark}
 	}
-	return c.awaitFamily(ctx, ref, func(now Family) bool {
-		return !slices.ContainsFunc(now.Members(), func(r Reservation) bool {
-			return r.Tags[TagReshaped] != mark && (r.ID == f.ID || slices.Contains(ref.SliceIDs, r.ID))
-		})
+	return c.markMembers(ctx, f, marks)
+}
+
+// HandOver gives a source to another owner.
+func (c *Client) HandOver(ctx context.Context, f Family, topology Topology) (Family, error) {
+	return c.markMembers(ctx, f, map[string]map[string]string{f.ID: {TagTopology: topology.tag()}})
+}
+
+// markMembers sets tags by member ID, and waits for those that there was room for.
+func (c *Client) markMembers(ctx context.Context, f Family, marks map[string]map[string]string) (Family, error) {
+	for _, id := range slices.Sorted(maps.Keys(marks)) {
+		tags, err := c.edit(ctx, f.Member(id), marks[id])
+		if err != nil {
+			return f, err
+		}
+		maps.DeleteFunc(marks[id], func(key, value string) bool { return tags[key] != value })
+	}
+	return c.awaitFamily(ctx, f.ref(), func(now Family) bool {
+		for _, r := range now.Members() {
+			for key, value := range marks[r.ID] {
+				if r.Tags[key] != value {
+					return false
+				}
+			}
+		}
+		return true
 	})
+}
+
+// RetagSlice sets and removes some of a slice's tags.
+func (c *Client) RetagSlice(ctx context.Context, slice Reservation, set map[string]string, remove []string) error {
+	tags, err := c.edit(ctx, slice, set, remove...)
+	if err != nil || len(set) == 0 {
+		return err
+	}
+	// Until a listing shows the tags, the next plan would set out to put them back.
+	_, err = c.AwaitByID(ctx, []string{slice.ID}, lagLimit, func(l Listing) bool {
+		shown := l.Find(slice.ID).Tags
+		return shown[TagSource] == tags[TagSource] && shown[TagSlice] == tags[TagSlice]
+	})
+	return ignoreTimeout(err)
 }
 
 func (c *Client) awaitFamily(ctx context.Context, ref Ref, test func(Family) bool) (Family, error) {
-	listing, err := c.Await(ctx, lagLimit, func(l Listing) bool {
-		f := l.Family(ref)
-		return !f.Torn() && test(f) && !slices.ContainsFunc(f.Slices, func(r Reservation) bool { return r.State == Pending })
+	pending := func(r Reservation) bool { return r.State == Pending }
+	f, err := c.await(ctx, ref, lagLimit, func(f Family) bool {
+		return !f.HalfMoved() && test(f) && !slices.ContainsFunc(f.Slices, pending)
 	})
 	if errors.Is(err, poll.ErrTimeout) {
-		err = fmt.Errorf("AWS does not show the latest change to %s and its slices yet. No capacity is lost; apply again in a few minutes to go on", ref.ID)
+		err = fmt.Errorf("AWS does not show the latest change to %s and its slices yet. "+
+			"No capacity is lost; apply again in a few minutes to go on", ref.ID)
 	}
-	return listing.Family(ref), err
+	return f, err
 }
-
-// Member returns the source or a slice. One that is neither is Missing, and empty.
-func (f Family) Member(id string) Reservation { return Listing{All: f.Members()}.Find(id) }
 
 // Split makes a named slice out of a member's slots. It returns the family once AWS shows that, and the slice's ID.
 func (c *Client) Split(ctx context.Context, f Family, fromID, name string, count int, tags map[string]string) (Family, string, error) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
@@ -25,13 +26,33 @@ const (
 	// TagSource and TagSlice are a slice's source ID and name.
 	TagSource = "capacity:source"
 	TagSlice  = "capacity:slice"
-	// TagReshaped is a marker of the total that a split or move conserves.
+	// TagReshaped is a marker of the total that a split or move conserves, or of 0 for a change to a loan.
 	TagReshaped = "capacity:reshaped"
 	// TagExtending is a marker of the days that an extension is about to reach.
 	TagExtending = "capacity:extending"
+	// TagCount is the count that was last asked for, and the one that was held for it.
+	TagCount = "capacity:count"
+	// TagTopology says which topology divides a source, and into how many slices.
+	TagTopology = "capacity:topology"
 
 	tagRequested = "aws:ec2capacityreservation:incrementalRequestedQuantity"
 )
+
+// MaxTags is how many tags AWS allows on a reservation, its own aside.
+const MaxTags = 50
+
+// spareTags give way to a user's tags, the least needed first.
+var spareTags = []string{TagAttempt, TagReshaped, TagCount, TagTopology}
+
+// counts is the value of TagCount.
+type counts struct{ asked, held int }
+
+func (c counts) String() string { return fmt.Sprintf("%d %d", c.asked, c.held) }
+
+func parseCounts(text string) (parsed counts, ok bool) {
+	_, err := fmt.Sscan(text, &parsed.asked, &parsed.held)
+	return parsed, err == nil && parsed.asked > 0
+}
 
 // marker is a number and a time, written before a change so that a later run can tell lag from truth.
 func marker(value int, at time.Time) string { return fmt.Sprintf("%d %s", value, stamp(at)) }
@@ -58,6 +79,10 @@ func tagsAtCreation(layers ...map[string]string) []types.TagSpecification {
 	all := map[string]string{}
 	for _, layer := range layers {
 		maps.Copy(all, layer)
+	}
+	// A create needs its attempt tag to find a purchase whose reply was lost.
+	if len(all) > MaxTags {
+		delete(all, TagCount)
 	}
 	if len(all) == 0 {
 		return nil
@@ -93,10 +118,43 @@ func (c *Client) Retag(ctx context.Context, id string, from, to map[string]strin
 	return awsconfig.Brief(err)
 }
 
-func (c *Client) tag(ctx context.Context, id, key, value string) error {
-	return c.Retag(ctx, id, nil, map[string]string{key: value})
+// edit changes some of a reservation's tags, making room among the spare ones. It returns the tags that it then has.
+func (c *Client) edit(ctx context.Context, r Reservation, set map[string]string, remove ...string) (map[string]string, error) {
+	tags := map[string]string{}
+	maps.Copy(tags, r.Tags)
+	for _, key := range remove {
+		delete(tags, key)
+	}
+	maps.Copy(tags, set)
+	tags = withinTagLimit(tags)
+	// The listing may lag, so what was asked for is sent whether it shows or not.
+	from := map[string]string{}
+	maps.Copy(from, r.Tags)
+	for _, key := range remove {
+		from[key] = ""
+	}
+	for key := range set {
+		if _, kept := tags[key]; kept {
+			delete(from, key)
+		}
+	}
+	return tags, c.Retag(ctx, r.ID, from, tags)
 }
 
-func (c *Client) untag(ctx context.Context, id, key string) error {
-	return c.Retag(ctx, id, map[string]string{key: ""}, nil)
+// withinTagLimit drops spare tags until AWS would take the rest.
+func withinTagLimit(tags map[string]string) map[string]string {
+	count := 0
+	for key := range tags {
+		if !strings.HasPrefix(key, "aws:") {
+			count++
+		}
+	}
+	for _, key := range spareTags {
+		_, present := tags[key]
+		if present && count > MaxTags {
+			delete(tags, key)
+			count--
+		}
+	}
+	return tags
 }

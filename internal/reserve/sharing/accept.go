@@ -15,7 +15,11 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
 )
 
-const invitationLimit = 2 * time.Minute
+const (
+	invitationLimit = 2 * time.Minute
+	// accessLimit is how long a consumer waits for the reservations of a share that it has accepted.
+	accessLimit = 5 * time.Minute
+)
 
 // Received reads another account's share, as it reaches this one.
 func (w Whole) Received(ctx context.Context, arn string) (Held, error) {
@@ -37,7 +41,7 @@ func (w Whole) Received(ctx context.Context, arn string) (Held, error) {
 			share.Reservations = append(share.Reservations, aws.ToString(resource.Arn))
 		}
 	}
-	listing, err := w.Reservations.List(ctx)
+	listing, err := w.Reservations.ByID(ctx, share.Reservations...)
 	return hold(share, listing), err
 }
 
@@ -52,6 +56,9 @@ func (w Whole) Accept(ctx context.Context, arn string) (held Held, err error) {
 		statuses, err = w.Shares.acceptPending(ctx, arn)
 		return false, err
 	})
+	if err == nil {
+		return w.awaitAccess(ctx, held)
+	}
 	if !errors.Is(err, poll.ErrTimeout) {
 		return held, err
 	}
@@ -60,6 +67,28 @@ func (w Whole) Accept(ctx context.Context, arn string) (held Held, err error) {
 		cause = "Its invitation was rejected, or has expired after 7 days. Apply the owner's configuration again to send a new one."
 	}
 	return held, reservation.Problemf("share_arn", "The share does not reach this account", "%s", cause)
+}
+
+// awaitAccess waits for a share's reservations, which AWS gives a consumer some minutes after the share itself.
+// The share is accepted by now, so whatever ends the wait is a warning.
+func (w Whole) awaitAccess(ctx context.Context, held Held) (Held, error) {
+	reached := func() bool { return len(held.Reservations) > 0 && len(held.ZoneIDs) == len(held.Reservations) }
+	err := w.Shares.clock.Until(ctx, accessLimit, func() (bool, error) {
+		if reached() {
+			return true, nil
+		}
+		now, err := w.Received(ctx, held.ARN)
+		if err == nil {
+			held = now
+		}
+		return reached(), err
+	})
+	if err != nil {
+		held.Delay = reservation.Problemf("", "The share gives no reservation yet",
+			"%s is accepted, and this account cannot see its reservations (the wait ended: %v). AWS can take some minutes, "+
+				"or the share may be empty. A capacity_group that uses reservation_arns lacks them until a later apply.", held.ARN, err)
+	}
+	return held, nil
 }
 
 func (c *Client) acceptPending(ctx context.Context, arn string) (statuses []types.ResourceShareInvitationStatus, err error) {

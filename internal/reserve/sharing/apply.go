@@ -3,7 +3,6 @@ package sharing
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -110,7 +109,12 @@ func (c *Client) settle(ctx context.Context, want Share, earlier map[string]stri
 	case len(reasons) > 0:
 		return now, reservation.Problemf("", "The share failed", "AWS accepted the share and then failed part of it. Until that is put right, consumers would launch at On-Demand cost.\n\n%s", strings.Join(reasons, "\n"))
 	case errors.Is(err, poll.ErrTimeout):
-		return now, fmt.Errorf("%s has not settled in %v. Apply again to go on", want.ARN, settleLimit)
+		// Deleting it, or failing, would only start the wait again.
+		now.Delay = reservation.Problemf("", "The share has not settled yet",
+			"AWS accepted %s, and is still associating it after %.0f minutes. It is kept, and nothing needs applying again. "+
+				"Until it settles, consumers would launch at On-Demand cost. If it fails, a later plan shows that.",
+			want.ARN, settleLimit.Minutes())
+		return now, nil
 	}
 	return now, err
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/poll"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
 )
 
 const settleLimit = 5 * time.Minute
@@ -40,6 +41,8 @@ type Share struct {
 
 	// Invited are the principals that have yet to accept.
 	Invited []string
+	// Delay is a warning that AWS had not finished associating it when the wait ended.
+	Delay *reservation.Problem
 	// failures give AWS's reason, by reservation or principal.
 	failures map[string]string
 	// unsettled are still being associated, with no invitation to wait for.

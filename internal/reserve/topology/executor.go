@@ -5,234 +5,258 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
+
+	"github.com/google/uuid"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/sharing"
 )
 
-// Slice is a named part of a reservation.
-type Slice struct {
-	Count     int
-	ShareWith []string
-	// These are set on a slice that exists.
-	ID, ARN, ShareARN string
-}
+// ownerUnnamed owns a source whose topology was imported, or has no record.
+const ownerUnnamed = "unnamed"
 
-// Layout is a source and its slices.
-type Layout struct {
-	SourceID      string
-	Slices        map[string]Slice
-	AllowExternal bool
-	// Tags go on each slice and share.
-	Tags map[string]string
-
-	// These are set on a layout that exists.
-	Remainder int
-	ZoneID    string
-}
-
-func (l Layout) ref() reservation.Ref {
-	ref := reservation.Ref{ID: l.SourceID}
-	for _, slice := range l.Slices {
-		ref.SliceIDs = append(ref.SliceIDs, slice.ID)
-	}
-	return ref
-}
-
-// nameOf goes by the remembered ID first, in case a slice's tags were removed.
-func (l Layout) nameOf(r reservation.Reservation) string {
-	for name, slice := range l.Slices {
-		if slice.ID == r.ID {
-			return name
-		}
-	}
-	if name := r.Tags[reservation.TagSlice]; name != "" {
-		return name
-	}
-	return r.ID
-}
-
-// Executor carries layouts out. It keeps nothing between runs but AWS's tags, so it can resume from any step.
+// Executor carries decisions out. It keeps nothing between runs but AWS's tags, so it can resume from any step.
 type Executor struct {
 	Reservations *reservation.Client
 	Shares       *sharing.Client
 }
 
-// work is a plan, with the ID of each part once it has one.
-type work struct {
-	parts []Part
-	ids   []string
-	steps []Step
+// Outcome is a topology that has been applied.
+type Outcome struct {
+	Layout   Layout
+	Record   Record
+	Warnings []*reservation.Problem
 }
 
-// Apply goes from the layout in the state, which has no SourceID on a create, to the one wanted. It checks everything before the first change.
-func (e Executor) Apply(ctx context.Context, known, want Layout) (Layout, error) {
-	creating := known.SourceID == ""
-	known.SourceID = want.SourceID
-	f, err := e.Reservations.Steady(ctx, known.ref(), func(f reservation.Family) bool {
+// work is one apply.
+type work struct {
+	Executor
+	known, want Layout
+	creating    bool
+	counts      map[string]int
+	family      reservation.Family
+	parts       []Part
+	// ids has the ID of each part, once it has one.
+	ids      []string
+	steps    []Step
+	warnings []*reservation.Problem
+}
+
+// Apply reaches the counts that the plan showed. It checks everything before the first change.
+func (e Executor) Apply(ctx context.Context, q Question) (Outcome, error) {
+	decision := Decide(q)
+	w := newWork(e, q, decision)
+	decision.Log(ctx, w.want.SourceID)
+	if err := (reservation.Verdict{Refusals: decision.Refusals}).Err(); err != nil {
+		return Outcome{}, err
+	}
+	updating := q.Want != nil && q.Have != nil && q.Record != nil
+	var err error
+	w.family, err = e.Reservations.Steady(ctx, w.known.ref(), func(f reservation.Family) bool {
+		if updating {
+			return w.movedSincePlan(f, *q.Record) == nil
+		}
 		return f.State != reservation.Missing && f.State != reservation.Pending
 	})
 	if err != nil {
-		return Layout{}, err
+		return Outcome{}, err
 	}
-	var w work
-	// With nothing left to reshape, a destroy has only shares to remove.
-	if f.State.Live() || len(f.Slices)+len(want.Slices) > 0 {
-		if _, err = e.plan(f, known, want, creating); err != nil {
-			return Layout{}, err
-		}
-		if f, err = e.Reservations.BeginReshape(ctx, f); err != nil {
-			return Layout{}, err
-		}
-		if w, err = e.plan(f, known, want, creating); err != nil {
-			return Layout{}, err
-		}
+	if q.Want == nil && takenOver(w.family, q.Record) {
+		return Outcome{Warnings: []*reservation.Problem{reservation.Problemf("", "The slices stay",
+			"Another capacity_topology has taken over the slices of %s, so none was merged.", w.family.ID)}}, nil
 	}
-	shares, err := e.withdrawShares(ctx, want)
-	if err == nil {
-		f, err = e.reshape(ctx, f, w, want)
+	shares, err := e.Shares.Tagged(ctx, reservation.TagSource, w.want.SourceID)
+	if err == nil && updating {
+		err = errors.Join(w.movedSincePlan(w.family, *q.Record), w.shareGone(shares, *q.Record))
 	}
 	if err != nil {
-		return Layout{}, err
+		return Outcome{}, err
 	}
-	done := want
-	done.Slices, done.Remainder, done.ZoneID = map[string]Slice{}, f.Total, f.ZoneID
-	for i, part := range w.parts {
-		if part.Want > 0 && i > 0 {
-			if done.Slices[part.Name], err = e.finishSlice(ctx, f, f.Member(w.ids[i]), part.Name, shares[part.Name], known, want); err != nil {
-				return Layout{}, fmt.Errorf("slice %q: %w", part.Name, err)
-			}
-		}
-	}
-	return done, nil
+	return w.run(ctx, q, shares)
 }
 
-func (e Executor) plan(f reservation.Family, known, want Layout, creating bool) (w work, err error) {
-	w = work{parts: []Part{{Total: f.Total, Free: f.Available}}, ids: []string{f.ID}}
-	unmade := maps.Clone(want.Slices)
-	// Of two slices with one name, the one that the state knows is kept.
-	existing := slices.Clone(f.Slices)
-	slices.SortStableFunc(existing, func(a, b reservation.Reservation) int {
-		return slices.Index(known.ref().SliceIDs, b.ID) - slices.Index(known.ref().SliceIDs, a.ID)
-	})
-	for _, r := range existing {
-		name := known.nameOf(r)
-		if _, wanted := want.Slices[name]; creating && !wanted {
-			return w, refused(&Refusal{name, "exists, and is not in this configuration", fmt.Sprintf("A source has one capacity_topology. If this is it, import it with the ID %q", f.ID)})
+func newWork(e Executor, q Question, decision Decision) *work {
+	w := &work{Executor: e, creating: q.Have == nil, counts: decision.Counts}
+	if q.Have != nil {
+		w.known = *q.Have
+		w.want.SourceID = q.Have.SourceID
+	}
+	if q.Want != nil {
+		w.want = *q.Want
+		w.known.SourceID = q.Want.SourceID
+	}
+	return w
+}
+
+// takenOver is true where a newer topology manages the source, as after create_before_destroy.
+func takenOver(f reservation.Family, record *Record) bool {
+	owner := f.Topology().Owner
+	named := owner != "" && owner != ownerUnnamed && owner != reservation.OwnerCreating
+	return record != nil && named && owner != record.Owner && len(f.Slices) > 0
+}
+
+func movedProblem(format string, args ...any) error {
+	return reservation.Problemf("", "The slices have changed since the plan",
+		"%s. No slot was moved. Plan again, with a refresh.", fmt.Sprintf(format, args...))
+}
+
+func (w *work) movedSincePlan(f reservation.Family, planned Record) error {
+	if f.State.Live() != planned.SourceState.Live() {
+		return movedProblem("%s was %s, and is now %s", f.ID, planned.SourceState, f.State)
+	}
+	now := w.known.byName(f)
+	for name, before := range planned.Slices {
+		after := memberOf(now[name], before.Total)
+		if after.ID != before.ID || after.Total != before.Total {
+			return movedProblem("The slice %q (%s) held %d, and now holds %d", name, before.ID, before.Total, after.Total)
 		}
-		count := unmade[name].Count
-		w.parts, w.ids = append(w.parts, Part{Name: name, Total: totalGiven(r, count), Free: r.Available, Want: count}), append(w.ids, r.ID)
-		delete(unmade, name)
 	}
-	for _, name := range slices.Sorted(maps.Keys(unmade)) {
-		w.parts, w.ids = append(w.parts, Part{Name: name, Want: unmade[name].Count}), append(w.ids, "")
+	if len(now) != len(planned.Slices) {
+		return movedProblem("%s had %d slices, and now has %d", f.ID, len(planned.Slices), len(now))
 	}
-	if err = checkSource(f, e.Reservations.Account, want); err == nil {
+	return nil
+}
+
+func (w *work) run(ctx context.Context, q Question, shares []sharing.Share) (Outcome, error) {
+	owner := ownerUnnamed
+	if q.Record != nil && q.Record.Owner != "" && q.Record.Owner != reservation.OwnerCreating {
+		owner = q.Record.Owner
+	}
+	if err := w.prepare(ctx, q, owner); err != nil {
+		return Outcome{}, err
+	}
+	kept, err := w.withdrawShares(ctx, shares)
+	if err != nil {
+		return Outcome{}, err
+	}
+	if err := w.reshape(ctx); err != nil {
+		return Outcome{}, err
+	}
+	done, err := w.finishSlices(ctx, kept)
+	if err != nil {
+		return Outcome{}, err
+	}
+	if w.creating {
+		owner = uuid.NewString()
+		w.family, err = w.Reservations.HandOver(ctx, w.family, reservation.Topology{Owner: owner, Slices: w.sliceCount()})
+	}
+	record := observe(w.family, done)
+	record.Owner, record.Asked, record.Untagged = owner, done.counts(), nil
+	for name, member := range record.Slices {
+		member.ShareARN = done.Slices[name].ShareARN
+		record.Slices[name] = member
+	}
+	done.Remainder = record.Source.Total
+	return Outcome{Layout: done, Record: record, Warnings: w.warnings}, err
+}
+
+func (w *work) sliceCount() int {
+	count := 0
+	for _, instances := range w.counts {
+		if instances > 0 {
+			count++
+		}
+	}
+	return count
+}
+
+// prepare finds the steps, marks the family, and finds them again from a listing that shows the mark.
+func (w *work) prepare(ctx context.Context, q Question, owner string) (err error) {
+	if !w.family.State.Live() && !w.creating {
+		return w.prepareWithoutSource()
+	}
+	if err := w.plan(); err != nil {
+		return err
+	}
+	// A create that takes over slices, and a destroy, leave the owner as it is.
+	keepsOwner := q.Want == nil || w.creating && len(w.family.Slices) > 0
+	switch {
+	case keepsOwner && w.family.Topology().Owner != "":
+		owner = w.family.Topology().Owner
+	case w.creating && !keepsOwner:
+		owner = reservation.OwnerCreating
+	}
+	w.family, err = w.Reservations.BeginReshape(ctx, w.family, reservation.Topology{Owner: owner, Slices: w.sliceCount()})
+	if err != nil {
+		return err
+	}
+	return w.plan()
+}
+
+// prepareWithoutSource lets the slices of a source that has ended be tagged and shared, but not moved.
+func (w *work) prepareWithoutSource() error {
+	record := observe(w.family, w.known)
+	for name, slice := range record.Slices {
+		if w.counts[name] < slice.Total {
+			return nowhereToGo(record)
+		}
+	}
+	maps.DeleteFunc(w.counts, func(name string, _ int) bool { return record.Slices[name].ID == "" })
+	w.setParts(record)
+	return nil
+}
+
+func (w *work) setParts(record Record) {
+	w.parts, w.ids = record.parts(w.counts), []string{w.family.ID}
+	for _, part := range w.parts[1:] {
+		w.ids = append(w.ids, record.Slices[part.Name].ID)
+	}
+}
+
+func (w *work) plan() (err error) {
+	// A slice that is lent may show either total, so it is expected to have the one that it is to be left with.
+	expected := w.known
+	expected.Slices = map[string]Slice{}
+	for name := range w.known.byName(w.family) {
+		expected.Slices[name] = Slice{ID: w.known.Slices[name].ID, Count: w.counts[name]}
+	}
+	w.setParts(observe(w.family, expected))
+	if err = w.checkLayout(); err == nil {
 		w.steps, err = Plan(w.parts)
 	}
 	if err == nil {
-		err = w.checkParts(f)
+		err = w.checkParts(w.family)
 	}
-	return w, refused(err)
-}
-
-// totalGiven allows for AWS not saying whether a total includes lent slots.
-func totalGiven(r reservation.Reservation, expected int) int {
-	if r.Total == expected {
-		return expected
-	}
-	return r.Total + r.Lent
-}
-
-func refused(err error) error {
-	if refusal, ok := errors.AsType[*Refusal](err); ok {
-		return reservation.Problemf("", "This layout cannot be reached", "%v No slot was moved.", refusal)
+	if refusal, refused := errors.AsType[*Refusal](err); refused {
+		return refusal.problem()
 	}
 	return err
 }
 
-func (e Executor) reshape(ctx context.Context, f reservation.Family, w work, want Layout) (_ reservation.Family, err error) {
+func (w *work) checkLayout() error {
+	changes := w.creating
+	resuming := w.family.Topology().Owner == reservation.OwnerCreating
+	for _, part := range w.parts[1:] {
+		if w.creating && !resuming && part.Want == 0 {
+			return &Refusal{part.Name, "exists, and is not in this configuration",
+				fmt.Sprintf("A source has one capacity_topology. If this is it, import it with the ID %q", w.family.ID)}
+		}
+		changes = changes || part.Want > part.Total
+	}
+	if changes {
+		if err := checkSource(w.family, w.Reservations.Account); err != nil {
+			return err
+		}
+	}
+	return checkSharing(w.family, w.Reservations.Account, w.want)
+}
+
+func (w *work) reshape(ctx context.Context) (err error) {
 	for _, step := range w.steps {
 		// No call can be limited to free slots, so this is checked against the listing that confirmed the step before.
-		if from := f.Member(w.ids[step.From]); from.Available < step.Count {
-			return f, fmt.Errorf("instances were launched into %s while it was being reshaped. No capacity is lost; plan again", from.ID)
+		from := w.family.Member(w.ids[step.From])
+		if from.Available < step.Count {
+			return fmt.Errorf("instances were launched into %s while it was being reshaped. No capacity is lost; plan again", from.ID)
 		}
 		if step.Split {
-			f, w.ids[step.To], err = e.Reservations.Split(ctx, f, w.ids[step.From], w.parts[step.To].Name, step.Count, want.Tags)
+			name := w.parts[step.To].Name
+			w.family, w.ids[step.To], err = w.Reservations.Split(ctx, w.family, from.ID, name, step.Count, w.want.Tags)
 		} else {
-			f, err = e.Reservations.Move(ctx, f, w.ids[step.From], w.ids[step.To], step.Count)
+			w.family, err = w.Reservations.Move(ctx, w.family, from.ID, w.ids[step.To], step.Count)
 		}
 		if err != nil {
-			return f, err
+			return err
 		}
 	}
-	return f, nil
-}
-
-// finishSlice puts a slice's tags and share right.
-func (e Executor) finishSlice(ctx context.Context, f reservation.Family, r reservation.Reservation, name string, share sharing.Share, known, want Layout) (Slice, error) {
-	slice := want.Slices[name]
-	slice.ID, slice.ARN, slice.ShareARN = r.ID, r.ARN, ""
-	tags := map[string]string{reservation.TagSource: f.ID, reservation.TagSlice: name}
-	maps.Copy(tags, want.Tags)
-	if err := e.Reservations.Retag(ctx, r.ID, managedTags(r.Tags, known.Tags, tags), tags); err != nil || len(slice.ShareWith) == 0 {
-		return slice, err
-	}
-	share.Tags = managedTags(share.Tags, known.Tags, tags)
-	share, err := e.Shares.Apply(ctx, share, sharing.Share{
-		Name: "capacity-" + f.ID + "-" + name, Reservations: []string{r.ARN}, Principals: slice.ShareWith, AllowExternal: want.AllowExternal, Tags: tags,
-	})
-	slice.ShareARN = share.ARN
-	return slice, err
-}
-
-// managedTags leaves out the tags that someone else has added.
-func managedTags(has, before, after map[string]string) map[string]string {
-	managed := maps.Clone(has)
-	maps.DeleteFunc(managed, func(key, _ string) bool {
-		_, was := before[key]
-		_, is := after[key]
-		return !was && !is
-	})
-	return managed
-}
-
-// withdrawShares deletes the shares that are no longer wanted, so that nothing launches into a slice that is about to go. It returns the rest.
-func (e Executor) withdrawShares(ctx context.Context, want Layout) (map[string]sharing.Share, error) {
-	found, err := e.Shares.Tagged(ctx, reservation.TagSource, want.SourceID)
-	kept := map[string]sharing.Share{}
-	for _, share := range found {
-		if name := share.Tags[reservation.TagSlice]; len(want.Slices[name].ShareWith) > 0 && kept[name].ARN == "" {
-			kept[name] = share
-		} else if err == nil {
-			err = e.Shares.Delete(ctx, share.ARN)
-		}
-	}
-	return kept, err
-}
-
-// Read gives the layout as AWS has it. It keeps what is known where the source has ended, or a listing shows half a move.
-func (e Executor) Read(ctx context.Context, known Layout) (Layout, reservation.Family, error) {
-	f, err := e.Reservations.Refresh(ctx, known.ref(), true)
-	if err != nil || !f.State.Live() || f.Torn() {
-		return known, f, err
-	}
-	shares, err := e.Shares.Tagged(ctx, reservation.TagSource, known.SourceID)
-	now := known
-	now.Slices, now.Remainder, now.ZoneID = map[string]Slice{}, f.Total, f.ZoneID
-	for _, r := range f.Slices {
-		name := known.nameOf(r)
-		if _, twin := now.Slices[name]; twin {
-			name = r.ID
-		}
-		slice := Slice{Count: totalGiven(r, known.Slices[name].Count), ID: r.ID, ARN: r.ARN}
-		for _, share := range shares {
-			if share.Tags[reservation.TagSlice] == name && slices.Contains(share.Reservations, r.ARN) {
-				slice.ShareARN, slice.ShareWith, now.AllowExternal = share.ARN, share.Principals, share.AllowExternal
-			}
-		}
-		now.Slices[name] = slice
-	}
-	return now, f, err
+	return nil
 }

@@ -26,6 +26,16 @@ func newExecutor(cloud *testenv.Cloud) topology.Executor {
 	return topology.Executor{Reservations: reservation.New(cfg, testenv.Production, cloud.Clock()), Shares: sharing.New(cfg, cloud.Clock())}
 }
 
+// apply goes from a state, which has no source on a create, with no record for the apply to be held to.
+func apply(ctx context.Context, cloud *testenv.Cloud, state, want topology.Layout) (topology.Layout, error) {
+	question := topology.Question{Want: &want}
+	if state.SourceID != "" {
+		question.Have = &state
+	}
+	outcome, err := newExecutor(cloud).Apply(ctx, question)
+	return outcome.Layout, err
+}
+
 func reserve(t *testing.T, cloud *testenv.Cloud, change func(*reservation.Request)) string {
 	request := reservation.Request{
 		Shape: reservation.Shape{InstanceType: "g6.48xlarge", Platform: "Linux/UNIX", Zone: "us-east-1a"},
@@ -91,12 +101,12 @@ func applyUntilDone(t *testing.T, cloud *testenv.Cloud, chaos *testenv.Chaos, st
 		)
 		killed := chaos.Run(t.Context(), func(ctx context.Context) {
 			executor := newExecutor(cloud)
-			if seen, err = executor.Reservations.Refresh(ctx, reservation.Ref{ID: want.SourceID}, true); err == nil {
-				done, err = executor.Apply(ctx, state, want)
+			if seen, _, err = executor.Reservations.Refresh(ctx, reservation.Ref{ID: want.SourceID}, true); err == nil {
+				done, err = apply(ctx, cloud, state, want)
 			}
 		})
-		if seen.State == reservation.Active && seen.CountGiven(size) != size {
-			t.Fatalf("the source would buy back: it counts %d", seen.CountGiven(size))
+		if seen.State == reservation.Active && !seen.HalfMoved() && seen.Held(size) != size {
+			t.Fatalf("the source would buy back: it counts %d", seen.Held(size))
 		}
 		held := 0
 		for _, r := range cloud.Live() {
@@ -118,10 +128,11 @@ func checkArrived(t *testing.T, cloud *testenv.Cloud, before, state, want topolo
 		return len(cloud.Ledger(sandbox.Split, sandbox.Moved)) + len(cloud.Calls("CreateResourceShare", "AssociateResourceShare", "DeleteResourceShare"))
 	}
 	made := changes()
-	if _, err := newExecutor(cloud).Apply(t.Context(), state, want); err != nil || changes() != made {
+	if _, err := apply(t.Context(), cloud, state, want); err != nil || changes() != made {
 		t.Fatalf("a second apply did not converge: %v", err)
 	}
-	read, _, err := newExecutor(cloud).Read(t.Context(), state)
+	reading, err := newExecutor(cloud).Read(t.Context(), state, nil, topology.SourceChange{})
+	read := reading.Layout
 	if err != nil || len(read.Slices) != len(want.Slices) || len(cloud.Live()) != len(want.Slices)+1 {
 		t.Fatalf("read %+v, %v; want %+v", read, err, want)
 	}
@@ -164,7 +175,7 @@ func TestSourcesThatAreRefused(t *testing.T) {
 		},
 		"A source has one capacity_topology": func(c *testenv.Cloud) string {
 			id := reserve(t, c, plain)
-			_, _ = newExecutor(c).Apply(t.Context(), topology.Layout{}, topology.Layout{SourceID: id, Slices: map[string]topology.Slice{"other": {Count: 1}}})
+			_, _ = apply(t.Context(), c, topology.Layout{}, topology.Layout{SourceID: id, Slices: map[string]topology.Slice{"other": {Count: 1}}})
 			return id
 		},
 	} {
@@ -174,7 +185,7 @@ func TestSourcesThatAreRefused(t *testing.T) {
 			return len(cloud.Calls("CreateTags", "CreateCapacityReservationBySplitting", "CreateResourceShare"))
 		}
 		before := writes()
-		if _, err := newExecutor(cloud).Apply(t.Context(), topology.Layout{}, layout); err == nil || !strings.Contains(err.Error(), want) || writes() != before {
+		if _, err := apply(t.Context(), cloud, topology.Layout{}, layout); err == nil || !strings.Contains(err.Error(), want) || writes() != before {
 			t.Errorf("got %v after %d writes, want %q", err, writes()-before, want)
 		}
 	}

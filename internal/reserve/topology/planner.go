@@ -40,13 +40,7 @@ func (r *Refusal) Error() string {
 
 // Plan gives the steps to a layout. Each takes only free slots that a part can spare, so any prefix of them is safe, and planning again from there finishes the job.
 func Plan(parts []Part) ([]Step, error) {
-	p := planner{totals: make([]int, len(parts)), surplus: make([]int, len(parts))}
-	for i, part := range parts {
-		if p.totals[i] = part.Total; i > 0 {
-			p.surplus[i] = part.Total - part.Want
-			p.surplus[0] -= p.surplus[i]
-		}
-	}
+	p := newPlanner(parts)
 	if err := p.check(parts); err != nil {
 		return nil, err
 	}
@@ -60,6 +54,21 @@ type planner struct {
 	totals, surplus []int
 	steps           []Step
 }
+
+func newPlanner(parts []Part) *planner {
+	p := &planner{totals: make([]int, len(parts)), surplus: make([]int, len(parts))}
+	for i, part := range parts {
+		p.totals[i] = part.Total
+		if i > 0 {
+			p.surplus[i] = part.Total - part.Want
+			p.surplus[0] -= p.surplus[i]
+		}
+	}
+	return p
+}
+
+// reachable reports whether Plan would find steps.
+func reachable(parts []Part) bool { return newPlanner(parts).check(parts) == nil }
 
 func (p *planner) check(parts []Part) error {
 	if left := parts[0].Total - p.surplus[0]; left < 1 && p.surplus[0] > 0 {

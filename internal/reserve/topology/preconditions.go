@@ -9,13 +9,13 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
 )
 
-func checkSource(f reservation.Family, account string, want Layout) error {
+func checkSource(f reservation.Family, account string) error {
 	refuse := func(constraint, wayOut string) error { return &Refusal{"", f.ID + " " + constraint, wayOut} }
 	switch {
-	case !f.State.Live() && len(f.Slices) > 0:
-		return refuse("has ended, and its slices have nowhere to go back to", "Forget this topology with a removed block, and import each slice as a capacity_reservation")
+	case !f.State.Live():
+		return refuse(fmt.Sprintf("is %s, and has nothing to split", f.State), "Remove this topology, or buy its source again")
 	case f.State != reservation.Active:
-		return refuse(fmt.Sprintf("is %s, and AWS splits only an active reservation", f.State), "Add the topology once it is active")
+		return refuse(fmt.Sprintf("is %s, and AWS splits only an active reservation", f.State), "Remove this topology for now, and add it once that is active")
 	case f.Owner != account:
 		return refuse("belongs to account "+f.Owner, "Put the topology in that account's provider")
 	case f.Kind == reservation.Block:
@@ -25,8 +25,12 @@ func checkSource(f reservation.Family, account string, want Layout) error {
 	case f.Name() == "":
 		return refuse("is not managed by this provider, and whatever manages it would buy the difference again", "Move or import it into a capacity_reservation first")
 	case f.InCommitment(f.At):
-		return refuse("is committed until "+f.CommitmentEnd.Format(time.RFC3339)+", and AWS does not split it before then", "Share it whole with capacity_share until then")
+		return refuse("is committed until "+f.CommitmentEnd.Format(time.RFC3339)+", and AWS does not split it before then", "Remove this topology, and share it whole with capacity_share until then")
 	}
+	return nil
+}
+
+func checkSharing(f reservation.Family, account string, want Layout) error {
 	for _, name := range slices.Sorted(maps.Keys(want.Slices)) {
 		if len(want.Slices[name].ShareWith) > 0 && f.Tenancy != "default" {
 			return &Refusal{name, "has share_with, and AWS shares only reservations with default tenancy", "Remove share_with"}
@@ -39,7 +43,7 @@ func checkSource(f reservation.Family, account string, want Layout) error {
 }
 
 // checkParts checks the reservations that the steps touch.
-func (w work) checkParts(f reservation.Family) error {
+func (w *work) checkParts(f reservation.Family) error {
 	for _, step := range w.steps {
 		for _, i := range []int{step.From, step.To} {
 			switch r, name := f.Member(w.ids[i]), w.parts[i].Name; {
@@ -48,8 +52,8 @@ func (w work) checkParts(f reservation.Family) error {
 				return &Refusal{name, fmt.Sprintf("is %s, and AWS moves slots only between active reservations", r.State), "Apply again once it is active"}
 			case r.Lent > 0:
 				return &Refusal{name, "has lent slots, and AWS does not say how a split or move treats those", "Remove its capacity_loan first"}
-			case !r.End.Equal(f.End):
-				return &Refusal{name, "ends at another time than its source, and AWS moves slots only between reservations that end together", "Give " + r.ID + " the source's end date"}
+			case !reservation.SameTime(r.End, f.End):
+				return &Refusal{name, "ends at another time than its source, and AWS moves slots only between reservations that end together", "Apply the source, which gives " + r.ID + " its end date again"}
 			}
 		}
 	}

@@ -1,0 +1,101 @@
+package topology
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/sharing"
+)
+
+// A slice's tags and share, which are put right around the moves.
+
+// shareGone finds a share whose ARN the plan showed, and that has been deleted since.
+func (w *work) shareGone(shares []sharing.Share, planned Record) error {
+	for name, slice := range planned.Slices {
+		stays := slice.ShareARN != "" && len(w.want.Slices[name].ShareWith) > 0
+		if stays && !slices.ContainsFunc(shares, func(share sharing.Share) bool { return share.ARN == slice.ShareARN }) {
+			return movedProblem("The share of the slice %q has been deleted", name)
+		}
+	}
+	return nil
+}
+
+// withdrawShares deletes the shares that are no longer wanted, so that nothing launches into a slice that is about to go.
+// It returns the rest, by slice.
+func (w *work) withdrawShares(ctx context.Context, shares []sharing.Share) (map[string]sharing.Share, error) {
+	kept := map[string]sharing.Share{}
+	for _, share := range shares {
+		name := share.Tags[reservation.TagSlice]
+		preferred := kept[name].ARN == "" || share.ARN == w.known.Slices[name].ShareARN
+		if len(w.want.Slices[name].ShareWith) > 0 && preferred {
+			kept[name] = share
+		}
+	}
+	for _, share := range shares {
+		if kept[share.Tags[reservation.TagSlice]].ARN == share.ARN {
+			continue
+		}
+		if err := w.Shares.Delete(ctx, share.ARN); err != nil {
+			return nil, err
+		}
+	}
+	return kept, nil
+}
+
+func (w *work) finishSlices(ctx context.Context, shares map[string]sharing.Share) (Layout, error) {
+	done := w.want
+	done.Slices, done.ZoneID = map[string]Slice{}, w.family.ZoneID
+	// A slice that has ended, and is not made again, keeps its old ID.
+	for name, slice := range w.want.Slices {
+		slice.Held, slice.ID, slice.ARN, slice.ShareARN = 0, w.known.Slices[name].ID, w.known.Slices[name].ARN, shares[name].ARN
+		done.Slices[name] = slice
+	}
+	for i, part := range w.parts {
+		_, wanted := w.want.Slices[part.Name]
+		if i == 0 || part.Want == 0 || !wanted {
+			continue
+		}
+		slice, err := w.finishSlice(ctx, w.family.Member(w.ids[i]), part, shares[part.Name])
+		if err != nil {
+			return Layout{}, fmt.Errorf("slice %q: %w", part.Name, err)
+		}
+		done.Slices[part.Name] = slice
+	}
+	return done, nil
+}
+
+func (w *work) finishSlice(ctx context.Context, r reservation.Reservation, part Part, share sharing.Share) (Slice, error) {
+	slice := w.want.Slices[part.Name]
+	slice.Held, slice.ID, slice.ARN, slice.ShareARN = part.Want, r.ID, r.ARN, ""
+	tags := map[string]string{reservation.TagSource: w.family.ID, reservation.TagSlice: part.Name}
+	maps.Copy(tags, w.want.Tags)
+	set, remove := reservation.TagChanges(managedTags(r.Tags, w.known.Tags, tags), tags)
+	err := w.Reservations.RetagSlice(ctx, r, set, remove)
+	if err != nil || len(slice.ShareWith) == 0 {
+		return slice, err
+	}
+	share.Tags = managedTags(share.Tags, w.known.Tags, tags)
+	share, err = w.Shares.Apply(ctx, share, sharing.Share{
+		Name: "capacity-" + w.family.ID + "-" + part.Name, Reservations: []string{r.ARN},
+		Principals: slice.ShareWith, AllowExternal: w.want.AllowExternal, Tags: tags,
+	})
+	slice.ShareARN = share.ARN
+	if share.Delay != nil {
+		w.warnings = append(w.warnings, share.Delay)
+	}
+	return slice, err
+}
+
+// managedTags leaves out the tags that someone else has added.
+func managedTags(has, before, after map[string]string) map[string]string {
+	managed := maps.Clone(has)
+	maps.DeleteFunc(managed, func(key, _ string) bool {
+		_, was := before[key]
+		_, is := after[key]
+		return !was && !is
+	})
+	return managed
+}
