@@ -43,6 +43,7 @@ test: build terraform
 # The fault and property tests at full size.
 test-faults:
 	go test -timeout 30m ./internal/reserve/reservation -lifecycles 3000
+	go test -timeout 2h ./internal/test/lifecycle -run Sequences -sequences 10000 -v
 
 # BENCH=Gate runs some of them.
 bench: build tools

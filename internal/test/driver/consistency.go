@@ -46,13 +46,13 @@ func checkPlanValid(attributes []attribute, path string, prior, config, planned 
 		at := path + "." + each.name
 		bothAreSet := hasContent(configured) && hasContent(after)
 		switch {
-		case after.RawEquals(configured):
+		case after.RawEquals(configured), !after.IsKnown() && !configured.IsKnown():
 		case each.computed && configured.IsNull():
 		case !configured.IsNull() && !before.IsNull() && after.RawEquals(before):
 		case each.nested != nil && bothAreSet && configured.LengthInt() == after.LengthInt():
 			for key, element := range configured.AsValueMap() {
-				within := checkPlanValid(each.nested, at+"."+key, elementOf(before, key), element, elementOf(after, key))
-				breaches = append(breaches, within...)
+				was, now := elementOf(before, key), elementOf(after, key)
+				breaches = append(breaches, checkPlanValid(each.nested, at+"."+key, was, element, now)...)
 			}
 		default:
 			breaches = append(breaches, differs(at, "configured", configured, "planned", after))
@@ -103,7 +103,7 @@ func checkCompatible(path string, planned, actual cty.Value) []string {
 	return nil
 }
 
-// changesAny reports whether a value at one of the paths changes. Terraform ignores a replacement for one that does not.
+// changesAny reports whether a value at one of the paths changes. Otherwise Terraform does not replace.
 func changesAny(paths []*tftypes.AttributePath, prior, planned cty.Value) bool {
 	for _, path := range paths {
 		before, after := prior, planned

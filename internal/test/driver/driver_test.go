@@ -90,12 +90,7 @@ func TestSameAsTerraform(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			provider := &toy{}
 			workspace := attach(t, provider)
-			schemas, err := driver.LoadSchemas(provider)
-			if err != nil {
-				t.Fatal(err)
-			}
-			newServer := func() tfprotov6.ProviderServer { return provider }
-			terraform := &driver.Terraform{NewServer: newServer, Schemas: schemas, Parallelism: 10}
+			terraform := newDriver(t, provider)
 			for i, each := range commands {
 				each.config = "provider \"toy\" {}\n" + each.config
 				want := record(applyForReal(workspace, each), provider.takeCalls())
@@ -110,13 +105,23 @@ func TestSameAsTerraform(t *testing.T) {
 
 // record keeps the order of the applies, and not that of the other calls or of the messages.
 func record(messages, calls []string) string {
-	applies := slices.DeleteFunc(slices.Clone(calls), func(call string) bool { return !strings.HasPrefix(call, "apply") })
+	isOther := func(call string) bool { return !strings.HasPrefix(call, "apply") }
+	applies := slices.DeleteFunc(slices.Clone(calls), isOther)
 	slices.Sort(calls)
 	slices.Sort(messages)
 	return strings.Join(slices.Concat(applies, []string{"--"}, calls, []string{"--"}, slices.Compact(messages)), "\n")
 }
 
-func applyWithDriver(t *testing.T, terraform *driver.Terraform, c command) []string {
+func newDriver(t testing.TB, provider *toy) *driver.Terraform {
+	schemas, err := driver.LoadSchemas(provider)
+	if err != nil {
+		t.Fatal(err)
+	}
+	newServer := func() tfprotov6.ProviderServer { return provider }
+	return &driver.Terraform{NewServer: newServer, Schemas: schemas, Parallelism: 10}
+}
+
+func applyWithDriver(t testing.TB, terraform *driver.Terraform, c command) []string {
 	config, err := terraform.Schemas.Parse(c.config)
 	if err != nil {
 		t.Fatal(err)
@@ -175,6 +180,27 @@ func attach(t *testing.T, provider *toy) *testenv.Workspace {
 	server := <-started
 	workspace.Env = append(workspace.Env, fmt.Sprintf(
 		`TF_REATTACH_PROVIDERS={%q: {"Protocol": "grpc", "ProtocolVersion": 6, "Pid": %d, "Test": true, `+
-			`"Addr": {"Network": %q, "String": %q}}}`, address, server.Pid, server.Addr.Network(), server.Addr.String()))
+			`"Addr": {"Network": %q, "String": %q}}}`,
+		address, server.Pid, server.Addr.Network(), server.Addr.String()))
 	return workspace
+}
+
+// BenchmarkApply shows the driver's own cost for each resource, which must not grow with their number.
+func BenchmarkApply(b *testing.B) {
+	for _, pairs := range []int{250, 2500} {
+		b.Run(fmt.Sprint(2*pairs), func(b *testing.B) {
+			var config strings.Builder
+			config.WriteString("provider \"toy\" {}\n")
+			for i := range pairs {
+				config.WriteString(block(fmt.Sprint("a", i), `name = "a"`))
+				config.WriteString(block(fmt.Sprint("b", i), `name = "b"`, fmt.Sprintf("note = toy_thing.a%d.id", i)))
+			}
+			for b.Loop() {
+				terraform := newDriver(b, &toy{})
+				applyWithDriver(b, terraform, command{config: config.String()})
+				applyWithDriver(b, terraform, command{config: config.String(), Options: driver.Options{Destroy: true}})
+			}
+			b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(2*pairs*b.N), "µs/resource")
+		})
+	}
 }

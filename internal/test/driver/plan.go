@@ -189,7 +189,8 @@ func (p *planner) planResource(ctx context.Context, r *resource, prior Object) D
 	prior.Dependencies = union(prior.Dependencies, r.dependencies)
 	config, more := r.evaluate(planFunctions, p.plannedValue)
 	if !more.Failed() {
-		change.After, change.Action, more = provider.planChange(ctx, prior, config, slices.Contains(p.options.Replace, r.address))
+		force := slices.Contains(p.options.Replace, r.address)
+		change.After, change.Action, more = provider.planChange(ctx, prior, config, force)
 	}
 	if more.Failed() {
 		return append(diags, more...)
@@ -204,7 +205,9 @@ func (p *planner) planResource(ctx context.Context, r *resource, prior Object) D
 }
 
 // planChange decides the action for a resource that is in the configuration. An apply calls it again.
-func (p process) planChange(ctx context.Context, prior Object, config cty.Value, force bool) (Object, Action, Diagnostics) {
+func (p process) planChange(
+	ctx context.Context, prior Object, config cty.Value, force bool,
+) (Object, Action, Diagnostics) {
 	diags := p.validate(ctx, prior.Type, config)
 	if diags.Failed() {
 		return Object{}, NoOp, diags

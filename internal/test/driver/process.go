@@ -65,7 +65,8 @@ func (p process) read(ctx context.Context, object Object) (Object, Diagnostics) 
 }
 
 func (p process) importObject(ctx context.Context, object Object, id string) (Object, Diagnostics) {
-	reply := must(p.server.ImportResourceState(ctx, &tfprotov6.ImportResourceStateRequest{TypeName: object.Type, ID: id}))
+	request := &tfprotov6.ImportResourceStateRequest{TypeName: object.Type, ID: id}
+	reply := must(p.server.ImportResourceState(ctx, request))
 	diags := fromProtocol(reply.Diagnostics)
 	if diags.Failed() {
 		return object, diags

@@ -71,15 +71,17 @@ func (w *world) checkSlicesStay(r *run) {
 		return
 	}
 	for _, each := range w.config.of(topology) {
-		source := w.stored(each.source)
+		sourceID := text(w.stored(each.source).Value, "id")
+		sourceReplaced := slices.ContainsFunc(r.Changes, func(change *driver.Change) bool {
+			return change.Address == each.source.address() && change.Action.Replaces()
+		})
+		if sourceID == "" || sourceReplaced {
+			continue
+		}
 		for _, h := range r.holdings {
 			_, wanted := each.slices[h.Tags["capacity:slice"]]
-			onSameSource := source.Exists() && h.Tags["capacity:source"] == text(source.Value, "id")
-			sourceReplaced := slices.ContainsFunc(r.Changes, func(change *driver.Change) bool {
-				return change.Address == each.source.address() && change.Action.Replaces()
-			})
-			dropped := slices.ContainsFunc(w.config.removed, func(old *resource) bool { return old.source == each.source })
-			if h.Live && wanted && onSameSource && !sourceReplaced && !dropped && w.holding(h.ID).State == "cancelled" {
+			onSameSource := h.Tags["capacity:source"] == sourceID
+			if h.Live && wanted && onSameSource && w.holding(h.ID).State == "cancelled" {
 				w.fail(rule9, "a configured slice was merged away", "%s, of %s", h.ID, each.address())
 			}
 		}
@@ -157,7 +159,9 @@ func (w *world) checkHeld(r *resource, empty *run) {
 		return
 	}
 	held := p.held(empty.holdings)
-	hasWarning := slices.ContainsFunc(empty.Diagnostics, func(m driver.Diagnostic) bool { return m.Address == r.address() })
+	hasWarning := slices.ContainsFunc(empty.Diagnostics, func(m driver.Diagnostic) bool {
+		return m.Address == r.address()
+	})
 	switch {
 	case held != r.count && !p.mayHaveGap:
 		w.fail(restored, "the count", "%s holds %d, and is configured with %d", p.id, held, r.count)
@@ -177,9 +181,9 @@ func (w *world) checkHeld(r *resource, empty *run) {
 	for _, layout := range those(w.config.of(topology), func(each *resource) bool { return each.source == r }) {
 		ids := sliceIDs(empty.Prior[driver.Key{Address: layout.address()}].Value)
 		for _, name := range slices.Sorted(maps.Keys(layout.slices)) {
-			h := find(empty.holdings, ids[name])
-			if !p.mayHaveGap && (!h.Live || h.Total != layout.slices[name].count) {
-				w.fail(restored, "a slice", "%s is %s with %d, not %d", name, h.State, h.Total, layout.slices[name].count)
+			h, wanted := find(empty.holdings, ids[name]), layout.slices[name].count
+			if !p.mayHaveGap && (!h.Live || h.Total != wanted) {
+				w.fail(restored, "a slice", "%s is %s with %d, not %d", name, h.State, h.Total, wanted)
 			}
 		}
 	}

@@ -48,13 +48,25 @@ type run struct {
 	state        driver.State
 	afterApply   []sandbox.Holding
 	// disturbed says that something happened between the plan and the apply, and faulted that a call went wrong.
-	disturbed bool
-	faulted   atomic.Bool
-	killed    bool
+	disturbed  bool
+	faulted    atomic.Bool
+	killed     bool
+	operations []operation
 	// confirmed says that the plan after it was empty.
 	confirmed bool
 	// messages are those of the plan, and then of the apply.
 	messages driver.Diagnostics
+}
+
+// succeededAt reports whether a resource is now as configured, whatever became of the others.
+func (r *run) succeededAt(address string) bool {
+	isCurrent := func(change *driver.Change) bool { return change.Key == driver.Key{Address: address} }
+	change := pick(those(r.Changes, isCurrent), 0)
+	written := slices.ContainsFunc(r.operations, func(o operation) bool {
+		return o.Change == change && o.action != driver.Delete && !o.killed
+	})
+	failed := slices.ContainsFunc(r.messages.Errors(), func(m driver.Diagnostic) bool { return m.Address == address })
+	return change != nil && !failed && (written || change.Action == driver.NoOp)
 }
 
 func (w *world) plan(command string, destroying bool) *run {
@@ -132,15 +144,14 @@ func (w *world) apply(r *run) {
 	w.notePlan(r)
 	before := w.cloud.Holdings()
 	judged := len(w.cloud.Ledger())
-	var operations []operation
 	w.terraform.Applied = func(change *driver.Change, action driver.Action) {
 		r.killed = errors.Is(context.Cause(ctx), driver.ErrKilled)
 		entries := w.cloud.Ledger()[judged:]
 		judged += len(entries)
-		done := operation{run: r, Change: change, action: action, entries: entries, before: before}
+		done := operation{run: r, Change: change, action: action, entries: entries, before: before, killed: r.killed}
 		done.after = w.cloud.Holdings()
 		before = done.after
-		operations = append(operations, done)
+		r.operations = append(r.operations, done)
 	}
 	messages := w.terraform.Apply(ctx, r.Plan)
 	w.cloud.Intercept(nil)
@@ -151,14 +162,14 @@ func (w *world) apply(r *run) {
 		w.tally[applyKilled]++
 	}
 	r.messages = slices.Concat(r.Diagnostics, messages)
-	for _, done := range operations {
+	for _, done := range r.operations {
 		w.tell("  %s", done)
 	}
 	w.show(messages)
 	w.tally[map[bool]string{false: applySucceeded, true: applyFailed}[messages.Failed()]]++
 
 	w.checkConsistency(messages)
-	for _, done := range operations {
+	for _, done := range r.operations {
 		w.judge(done)
 	}
 	w.noteApply(r)

@@ -27,6 +27,7 @@ var conditions = []action{
 	{"faults at random", 2, failAtRandom},
 	{"hurry", 2, hurry},
 	{"-refresh=false", 2, skipRefresh},
+	{"prefer other advice", 4, preferOtherAdvice},
 }
 
 func takeDoubt(w *world, s step) string {
@@ -157,4 +158,9 @@ func hurry(w *world, _ step) string {
 func skipRefresh(w *world, _ step) string {
 	w.next.skipRefresh = true
 	return "the next plan has -refresh=false"
+}
+
+func preferOtherAdvice(w *world, _ step) string {
+	w.lastAdviceFirst = true
+	return "where a message gives a choice, the user will take the other way"
 }

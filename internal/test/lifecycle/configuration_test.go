@@ -41,9 +41,7 @@ type configuration struct {
 	// moves and forgotten are the moved and removed blocks that have yet to be applied.
 	moves     []move
 	forgotten []string
-	// removed holds what has left the configuration, in case a message says to put it back.
-	removed []*resource
-	serial  int
+	serial    int
 }
 
 type move struct{ from, to string }
@@ -247,7 +245,6 @@ func (c *configuration) add(r *resource) string {
 func (c *configuration) remove(gone *resource) []*resource {
 	all := []*resource{gone}
 	c.resources = those(c.resources, func(r *resource) bool { return r != gone })
-	c.removed = append(c.removed, gone)
 	for _, r := range slices.Clone(c.resources) {
 		wasLastMember := len(r.members) == 1 && r.members[0] == gone
 		if r.source == gone || wasLastMember {

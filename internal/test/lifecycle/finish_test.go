@@ -9,6 +9,15 @@ import (
 // mostAttempts is how often a user follows the messages before calling it a dead end.
 const mostAttempts = 12
 
+// follower is the user who follows the messages.
+type follower struct {
+	destroying bool
+	// mustApply and destroyUnrefreshed are what a message has said to do next, on the way to a destroy.
+	mustApply, destroyUnrefreshed bool
+	lastAdviceFirst               bool
+	tried                         map[string]int
+}
+
 // finish is rule 10: with AWS calm, doing what the messages say reaches an empty plan, and then a finished destroy.
 func (w *world) finish() {
 	w.saved = nil
@@ -32,6 +41,8 @@ func (w *world) finish() {
 			w.mustApply = r.messages.Failed()
 			return r, false
 		}
+		w.next.skipRefresh = w.destroyUnrefreshed
+		w.destroyUnrefreshed = false
 		r := w.destroy()
 		return r, !r.messages.Failed()
 	})
@@ -66,16 +77,20 @@ func anonymous(message driver.Diagnostic) string {
 	return reservationID.ReplaceAllString(message.Summary, "ID")
 }
 
-// follow takes the first advice in the table that the message gives and that there is something to do about.
+// follow does one thing that a message advises. If the message has come before, it prefers something new.
 func (w *world) follow(message driver.Diagnostic) bool {
-	for _, each := range advice {
-		if !each.says.MatchString(wording(message)) {
-			continue
-		}
+	offered := those(advice, func(each remedy) bool { return each.says.MatchString(wording(message)) })
+	if w.lastAdviceFirst {
+		slices.Reverse(offered)
+	}
+	attempt := func(each remedy) string { return message.Address + message.Summary + each.name }
+	slices.SortStableFunc(offered, func(a, b remedy) int { return w.tried[attempt(a)] - w.tried[attempt(b)] })
+	for _, each := range offered {
 		did := each.do(w, message)
 		if did != "" {
 			w.tell("as advised: %s", did)
 			w.tally["advice: "+each.name]++
+			w.tried[attempt(each)]++
 			return true
 		}
 	}

@@ -39,6 +39,8 @@ type operation struct {
 	action        driver.Action
 	entries       []sandbox.Entry
 	before, after []sandbox.Holding
+	// killed says that Terraform did not live to save the result.
+	killed bool
 }
 
 func (o operation) String() string {
@@ -62,6 +64,7 @@ func (o operation) warnings(about *regexp.Regexp) driver.Diagnostics {
 var (
 	buying    = regexp.MustCompile(`(?i)\b(buys|requests)\b`)
 	releasing = regexp.MustCompile(`(?i)\b(releases|gives back|cancels)\b`)
+	notKnown  = regexp.MustCompile(`not known until apply`)
 	running   = regexp.MustCompile(`(?i)running|in use|terminat`)
 )
 
@@ -91,7 +94,7 @@ func (w *world) judge(o operation) {
 			}
 		case sandbox.Commitment:
 			if !w.ownerOf(entry.Reservation).mayAddCommitment {
-				w.fail(rule8, "a commitment without its opt-in", "%s has %v more hours", entry.Reservation, entry.Amount)
+				w.fail(rule8, "a commitment without its opt-in", "%s", o)
 			}
 		}
 	}
@@ -140,7 +143,7 @@ func (w *world) judgePurchase(o operation, entry sandbox.Entry, nth int) {
 	}
 	// Nothing can name a purchase whose reply never came. The next create of that name must find it.
 	replyWasLost := o.run.faulted.Load() && mentions(o.run.messages.Errors(), r.name)
-	if o.run.killed || replyWasLost {
+	if o.killed || replyWasLost {
 		w.excused[entry.Reservation] = true
 	}
 }
@@ -188,8 +191,9 @@ func (w *world) judgeResize(o operation, entry sandbox.Entry) {
 		overshoot = -overshoot
 		direction, verb = -1, "released"
 	}
-	facts := fmt.Sprintf("%s %s %d, and holds %d. Its count went from %d to %d. Outside it was lowered by %d and raised by %d",
-		p.id, verb, amount, p.held(o.after), p.applied.count, r.count, p.lowered, p.raised)
+	facts := fmt.Sprintf("%s %s %d, and holds %d. ", p.id, verb, amount, p.held(o.after)) +
+		fmt.Sprintf("Its count went from %d to %d. ", p.applied.count, r.count) +
+		fmt.Sprintf("Outside, it was lowered by %d and raised by %d.", p.lowered, p.raised)
 	forEdit := min(amount, max(0, edit))
 	if amount > forEdit+*restorable {
 		w.fail(rule8, verb+" more than was asked", "%s", facts)
@@ -201,9 +205,9 @@ func (w *world) judgeResize(o operation, entry sandbox.Entry) {
 	for _, each := range those(o.entries, func(e sandbox.Entry) bool { return e.Event == sandbox.Resized }) {
 		total += each.Count * direction
 	}
-	withNumber := slices.ContainsFunc(o.warnings(announcing), func(m driver.Diagnostic) bool { return hasNumber(m, total) })
+	withNumber := hasNumber(o.warnings(announcing), total)
 	// A count that is unknown at the plan has no number yet. A restoration always needs one.
-	numberUnknown := r.unknown == "instance_count" && amount == forEdit && len(o.warnings(regexp.MustCompile(`known`))) > 0
+	numberUnknown := r.unknown == "instance_count" && amount == forEdit && len(o.warnings(notKnown)) > 0
 	if !withNumber && !numberUnknown {
 		w.fail(warned, "a resize", "no warning of the plan gives the number: %s", facts)
 	}
@@ -246,7 +250,7 @@ func (w *world) judgeExtension(o operation, entry sandbox.Entry) {
 	// The sandbox sells extensions at one made-up price: 16 cents an hour for each of an instance's 192 vCPUs.
 	paidDays := int(paid/(0.16*192*24*float64(entry.Count)) + 0.5)
 	if paidDays > r.extensionDays {
-		w.fail(rule8, "extended more than was asked", "%s has paid for %d days, and asks for %d", p.id, paidDays, r.extensionDays)
+		w.fail(rule8, "extended more than was asked", "%d days are paid for, not %d: %s", paidDays, r.extensionDays, o)
 	}
 	if len(o.warnings(buying)) == 0 {
 		w.fail(warned, "an extension", "no warning of the plan says that it buys: %s", o)
@@ -276,7 +280,6 @@ func (w *world) judgeDisplacement(o operation, entry sandbox.Entry) {
 	stillAsked := r == nil || o.run.destroying || r.options["protect_in_use"] != ""
 	protected := w.config.protect || isTrue(o.Before.Value, "protect_in_use") && stillAsked
 	warnings := o.warnings(running)
-	withNumber := slices.ContainsFunc(warnings, func(m driver.Diagnostic) bool { return hasNumber(m, entry.Count) })
 	upToDate := !o.run.disturbed && !o.run.skipRefresh
 	topic := o.Before.Type + ", on " + w.cause(o)
 	switch {
@@ -284,7 +287,7 @@ func (w *world) judgeDisplacement(o operation, entry sandbox.Entry) {
 		w.fail(inUse, "displaced under protect_in_use: "+topic, "%s", o)
 	case len(warnings) == 0:
 		w.fail(inUse, "displaced without a warning: "+topic, "%s", o)
-	case upToDate && !withNumber:
+	case upToDate && !hasNumber(warnings, entry.Count):
 		w.fail(inUse, "the warning lacks the number: "+topic, "%s\n%v", o, warnings)
 	}
 }

@@ -15,11 +15,13 @@ type purchase struct {
 	// parts are the slices and loans that the provider made of it.
 	parts []string
 	// applied is what was last asked for. Its count is the base from which the next edit is measured.
-	applied terms
+	applied       terms
+	appliedSlices map[string]slice
 	// lowered and raised add up the plain modifications made outside that may still be undone.
 	lowered, raised int
 	// mayHaveGap says that slots may have ended, not been delivered, or moved, so the count need not be restored.
 	mayHaveGap bool
+	delivered  bool
 	untagged   bool
 	// neighbours and ledgerLength are how the reservations of its shape stood at the last refresh that was saved.
 	neighbours   string
@@ -89,8 +91,12 @@ func (w *world) noteGaps() {
 	holdings, ledger := w.cloud.Holdings(), w.cloud.Ledger()
 	for _, p := range w.purchases {
 		source := find(holdings, p.id)
-		short := p.typeName == future && source.State == "active" && p.held(holdings)+p.lowered-p.raised < p.applied.count
-		sliceExpired := slices.ContainsFunc(p.parts, func(id string) bool { return find(holdings, id).State == "expired" })
+		justDelivered := p.typeName == future && source.State == "active" && !p.delivered
+		p.delivered = p.delivered || justDelivered
+		short := justDelivered && p.held(holdings)+p.lowered-p.raised < source.Wanted
+		sliceExpired := slices.ContainsFunc(p.parts, func(id string) bool {
+			return find(holdings, id).State == "expired"
+		})
 		neighbourChanged := p.neighbours != p.neighboursIn(holdings) ||
 			slices.ContainsFunc(ledger[p.ledgerLength:], func(e sandbox.Entry) bool {
 				return !p.has(e.Reservation) && sameShape(find(holdings, e.Reservation), source)
@@ -155,12 +161,18 @@ func (w *world) noteApply(r *run) {
 		if number(object.Value, "instance_count") == each.count {
 			p.applied.count = each.count
 		}
-		if r.messages.Failed() {
+		if !r.succeededAt(each.address()) {
 			continue
 		}
 		p.applied = each.terms
 		if p.held(holdings) == each.count && !r.disturbed && !r.skipRefresh {
 			p.lowered, p.raised, p.mayHaveGap = 0, 0, false
+		}
+	}
+	for _, each := range w.config.of(topology) {
+		p := w.purchaseOf(w.stored(each))
+		if p != nil && !r.destroying && r.succeededAt(each.address()) {
+			p.appliedSlices = each.slices
 		}
 	}
 	for id := range idsIn(w.terraform.State) {
@@ -179,7 +191,8 @@ func (w *world) letGo(object driver.Object) {
 	w.excuseUntraceable()
 }
 
-// excuseUntraceable gives up on each slice that has lost its tags and is not in the state. Nothing links it to its source.
+// excuseUntraceable gives up on each slice that has lost its tags and is not in the state.
+// Nothing links it to its source.
 func (w *world) excuseUntraceable() {
 	known := idsIn(w.terraform.State)
 	for _, h := range w.cloud.Live() {

@@ -110,9 +110,10 @@ func moveSlots(w *world, _ *purchase, h sandbox.Holding, size int) (string, erro
 	if size >= 6 {
 		from, to = to, from
 	}
-	_, err := w.colleague.MoveCapacityReservationInstances(context.Background(), &ec2.MoveCapacityReservationInstancesInput{
+	input := &ec2.MoveCapacityReservationInstancesInput{
 		SourceCapacityReservationId: &from, DestinationCapacityReservationId: &to, InstanceCount: new(int32(count)),
-	})
+	}
+	_, err := w.colleague.MoveCapacityReservationInstances(context.Background(), input)
 	if err != nil {
 		return "", err
 	}

@@ -73,7 +73,9 @@ func TestSequences(t *testing.T) {
 	}
 
 	commonestFirst := slices.Sorted(maps.Keys(seedsByFailure))
-	slices.SortStableFunc(commonestFirst, func(a, b string) int { return len(seedsByFailure[b]) - len(seedsByFailure[a]) })
+	slices.SortStableFunc(commonestFirst, func(a, b string) int {
+		return len(seedsByFailure[b]) - len(seedsByFailure[a])
+	})
 	for _, kind := range commonestFirst {
 		seeds := seedsByFailure[kind]
 		t.Errorf("%d sequences fail with %q, such as seeds %v", len(seeds), kind, seeds[:min(len(seeds), 6)])

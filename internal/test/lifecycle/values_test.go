@@ -86,8 +86,10 @@ var (
 
 func wording(message driver.Diagnostic) string { return message.Summary + ". " + message.Detail }
 
-func hasNumber(message driver.Diagnostic, wanted int) bool {
-	return slices.Contains(words.FindAllString(wording(message), -1), strconv.Itoa(wanted))
+func hasNumber(messages driver.Diagnostics, wanted int) bool {
+	return slices.ContainsFunc(messages, func(m driver.Diagnostic) bool {
+		return slices.Contains(words.FindAllString(wording(m), -1), strconv.Itoa(wanted))
+	})
 }
 
 func mentions(messages driver.Diagnostics, wanted string) bool {

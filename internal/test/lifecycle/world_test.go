@@ -35,8 +35,7 @@ type world struct {
 	saved *run
 	// lagging says that the listings may not show the last apply yet.
 	lagging bool
-	// destroying says that the user is on the way to a destroy, and mustApply that an opt-in has to be applied first.
-	destroying, mustApply bool
+	follower
 
 	purchases []*purchase
 	// excused holds the IDs that may be billed outside the state: made outside, abandoned, forgotten or lost.
@@ -83,6 +82,7 @@ func newWorld() *world {
 		cloud: cloud, terraform: terraform, colleague: ec2.NewFromConfig(access),
 		config:  configuration{endpoint: server.URL},
 		excused: map[string]bool{}, tainted: map[string]bool{}, tally: tally{},
+		follower: follower{tried: map[string]int{}},
 	}
 }
 
