@@ -56,9 +56,11 @@ func (w *world) checkPlanNamesSlices(r *run) {
 			continue
 		}
 		sourceEnded := !find(r.holdings, p.id).Live
+		// For some minutes after a reshape slice_ids stays as it was, and only held_count has the new slices.
+		counted := w.isSettling(p) && number(change.Before.Value, "held_count") >= p.held(r.holdings)
 		for _, h := range p.members(r.holdings) {
 			isSlice := h.ID != p.id && h.Lender == ""
-			if isSlice && (sourceEnded || !known[h.ID]) && !mentions(r.Diagnostics, h.ID) {
+			if isSlice && (sourceEnded || !known[h.ID] && !counted) && !mentions(r.Diagnostics, h.ID) {
 				w.fail(billed, "a plan does not name a live slice", "%s, of %s", h.ID, p.id)
 			}
 		}
@@ -119,6 +121,10 @@ func (w *world) checkSettled(applied *run) {
 			w.fail(emptyPlan, fmt.Sprintf("%s %s %v", change.Action, change.Before.Type, names), "%s", detail)
 		}
 		names, detail := differences(w.terraform.State[change.Key], change.Before)
+		// The consumer's acceptance comes after the share was saved, and from another account.
+		if applied.created(accepter) {
+			names = those(names, func(name string) bool { return name != "invited_principals" })
+		}
 		if len(names) > 0 && !applied.faulted.Load() {
 			w.fail(computed, fmt.Sprintf("%s %v", change.Before.Type, names), "the refresh changed %s", detail)
 		}
@@ -163,6 +169,9 @@ func (w *world) checkHeld(r *resource, empty *run) {
 		return m.Address == r.address()
 	})
 	switch {
+	case w.isSettling(p) && p.changedAt.After(p.rearrangedAt) && hasWarning:
+		// A change so close to a reshape looks like lag. It needs only a warning for now.
+		return
 	case held != r.count && !p.mayHaveGap:
 		w.fail(restored, "the count", "%s holds %d, and is configured with %d", p.id, held, r.count)
 	case p.untagged:

@@ -69,6 +69,12 @@ func (r *run) succeededAt(address string) bool {
 	return change != nil && !failed && (written || change.Action == driver.NoOp)
 }
 
+func (r *run) created(typeName string) bool {
+	return slices.ContainsFunc(r.operations, func(o operation) bool {
+		return o.action == driver.Create && o.After.Type == typeName
+	})
+}
+
 func (w *world) plan(command string, destroying bool) *run {
 	config, err := w.terraform.Schemas.Parse(w.config.text())
 	if err != nil {
@@ -82,7 +88,7 @@ func (w *world) plan(command string, destroying bool) *run {
 	r.Plan = w.terraform.Plan(context.Background(), config, options)
 	r.messages = r.Diagnostics
 	w.tell("terraform %s: %s", command, summary(r.Plan))
-	w.show(r.Diagnostics)
+	w.show(r.Diagnostics, nil)
 	w.tally["plans"]++
 	if r.Diagnostics.Failed() {
 		w.tally[planRefused]++
@@ -157,15 +163,16 @@ func (w *world) apply(r *run) {
 	w.cloud.Intercept(nil)
 	r.afterApply = w.cloud.Holdings()
 	if r.killed {
-		// A killed Terraform prints nothing.
-		messages = driver.Diagnostics{{Summary: "Killed", Error: true}}
+		// Terraform prints an apply's errors only at its end, so the user never sees them.
+		messages = those(messages, func(m driver.Diagnostic) bool { return !m.Error })
+		messages = append(messages, driver.Diagnostic{Summary: "Killed", Error: true})
 		w.tally[applyKilled]++
 	}
 	r.messages = slices.Concat(r.Diagnostics, messages)
 	for _, done := range r.operations {
 		w.tell("  %s", done)
 	}
-	w.show(messages)
+	w.show(messages, r.Diagnostics)
 	w.tally[map[bool]string{false: applySucceeded, true: applyFailed}[messages.Failed()]]++
 
 	w.checkConsistency(messages)
@@ -200,8 +207,13 @@ func (w *world) tidy() {
 }
 
 // show tells the errors in full. Warnings are many, so it tells their details only in a transcript.
-func (w *world) show(messages driver.Diagnostics) {
+func (w *world) show(messages, except driver.Diagnostics) {
 	for _, each := range messages {
+		// An apply repeats the warnings of its plan.
+		repeated := !each.Error && slices.Contains(except, each)
+		if repeated {
+			continue
+		}
 		if !each.Error && !w.verbose {
 			each.Detail = ""
 		}

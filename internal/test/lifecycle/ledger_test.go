@@ -1,6 +1,7 @@
 package lifecycle_test
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -54,11 +55,25 @@ func (o operation) String() string {
 func (o operation) id() string { return text(o.Before.Value, "id") }
 
 // warnings gives the plan's warnings about this resource that have some words.
+// Where Terraform leaves the provider no way to warn in the plan, the apply must.
 func (o operation) warnings(about *regexp.Regexp) driver.Diagnostics {
-	return those(o.run.Diagnostics, func(m driver.Diagnostic) bool {
+	messages := o.run.Diagnostics
+	if o.hiddenFromPlan() {
+		messages = o.run.messages
+	}
+	return those(messages, func(m driver.Diagnostic) bool {
 		concerns := m.Address == o.Address || o.id() != "" && strings.Contains(wording(m), o.id())
-		return concerns && about.MatchString(wording(m))
+		return concerns && !m.Error && about.MatchString(wording(m))
 	})
+}
+
+// hiddenFromPlan is true in two cases. Terraform drops the warnings of the only call that shows a -replace.
+// And it plans for a tainted object as for a new one, so only the name links the two.
+func (o operation) hiddenFromPlan() bool {
+	if o.Before.Tainted {
+		return text(o.Before.Value, "name") != text(o.After.Value, "name")
+	}
+	return o.Action.Replaces() && slices.Contains(addresses(o.run.replace), o.Address)
 }
 
 var (
@@ -113,6 +128,14 @@ func (w *world) noteParts(o operation) {
 		if source != nil {
 			source.parts = append(source.parts, h.ID)
 		}
+	}
+	rearranged := w.ownerOf(text(o.Before.Value, "source_id"))
+	r := w.config.at(o.Address)
+	if o.action == driver.Create && r.is(topology, loan) {
+		rearranged = w.purchaseOf(w.stored(r.source))
+	}
+	if rearranged != nil {
+		rearranged.rearrangedAt = w.cloud.Now()
 	}
 	if o.action == driver.Update && number(o.After.Value, "max_added_commitment_days") > 0 {
 		w.ownerOf(o.id()).mayAddCommitment = true
@@ -219,9 +242,9 @@ func (w *world) judgeResize(o operation, entry sandbox.Entry) {
 }
 
 func (w *world) judgeCancel(o operation, entry sandbox.Entry) {
-	name := text(o.Before.Value, "name")
+	name := cmp.Or(text(o.Before.Value, "name"), w.ownerOf(entry.Reservation).applied.name)
 	createdElsewhere := slices.ContainsFunc(o.run.Changes, func(other *driver.Change) bool {
-		return other.Action == driver.Create && name != "" && text(other.After.Value, "name") == name &&
+		return other.Action == driver.Create && text(other.After.Value, "name") == name &&
 			slices.Contains(purchaseTypes, other.After.Type)
 	})
 	switch {
@@ -231,7 +254,7 @@ func (w *world) judgeCancel(o operation, entry sandbox.Entry) {
 		w.fail(rule8, "replaced unasked", "%s", o)
 	case o.Action == driver.Delete && createdElsewhere:
 		w.fail(rule9, "cancelled for a change of address", "%s", o)
-	case len(o.warnings(releasing)) == 0:
+	case len(o.warnings(releasing)) == 0 && !o.hiddenFromPlan():
 		w.fail(warned, "a cancellation, on "+w.cause(o), "no warning of the plan says that it cancels: %s", o)
 	}
 }

@@ -3,6 +3,7 @@ package lifecycle_test
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/sandbox"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/test/driver"
@@ -27,11 +28,20 @@ type purchase struct {
 	neighbours   string
 	ledgerLength int
 
+	// rearrangedAt is when a topology or a loan last worked on it, and changedAt when someone outside did.
+	rearrangedAt, changedAt time.Time
 	// mayAddCommitment says that a postponement was applied with the opt-in.
 	mayAddCommitment bool
 }
 
 func (p *purchase) has(id string) bool { return id == p.id || slices.Contains(p.parts, id) }
+
+// settlingTime is how long the docs say that a listing which contradicts a split or a move is put down to lag.
+const settlingTime = 15 * time.Minute
+
+func (w *world) isSettling(p *purchase) bool {
+	return w.cloud.Now().Sub(p.rearrangedAt) <= settlingTime
+}
 
 // members gives the live source, slices and loans.
 func (p *purchase) members(holdings []sandbox.Holding) []sandbox.Holding {

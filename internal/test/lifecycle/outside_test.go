@@ -32,12 +32,20 @@ func outside(change func(*world, *purchase, sandbox.Holding, int) (string, error
 		if target.ID == "" {
 			return ""
 		}
-		did, err := change(w, w.ownerOf(target.ID), target, s.size)
+		// Most changes come well after the last apply. The rest come while its reshapes are still settling.
+		p, when := w.ownerOf(target.ID), "outside"
+		if w.isSettling(p) && s.target < 6 {
+			w.cloud.Advance(settlingTime)
+			w.disturb()
+			when = "outside, later"
+		}
+		did, err := change(w, p, w.holding(target.ID), s.size)
 		if err != nil || did == "" {
 			return ""
 		}
 		w.disturb()
-		return "outside: " + did
+		p.changedAt = w.cloud.Now()
+		return when + ": " + did
 	}
 }
 

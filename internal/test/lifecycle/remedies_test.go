@@ -1,6 +1,7 @@
 package lifecycle_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -115,7 +116,7 @@ func (w *world) keep(address string) *resource {
 	}
 	p := w.purchaseOf(object)
 	r.terms = p.applied
-	r.name = text(object.Value, "name")
+	r.name = cmp.Or(text(object.Value, "name"), r.name)
 	untaint(w, driver.Diagnostic{Address: address})
 	if w.destroying {
 		w.mustApply = true
@@ -225,6 +226,10 @@ func cancelByHand(w *world, message driver.Diagnostic) string {
 	}
 	w.pause()
 	return fmt.Sprint("cancel ", cancelled, " with the AWS CLI")
+}
+
+func makeTargeted(_ *world, r *resource, _ driver.Diagnostic) {
+	delete(r.options, "instance_match_criteria")
 }
 
 func dropExtension(_ *world, r *resource, _ driver.Diagnostic) { r.extensionDays = 0 }
