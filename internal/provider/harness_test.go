@@ -34,6 +34,8 @@ type acceptance struct {
 	t *testing.T
 	// settings go inside the provider block.
 	settings string
+	// attemptLimit is how long one attempt at an AWS call may take, or 0 for the default.
+	attemptLimit time.Duration
 }
 
 func newAcceptance(t *testing.T) *acceptance {
@@ -58,7 +60,9 @@ func (a *acceptance) run(steps ...resource.TestStep) {
 			steps[i].Config = a.providerBlock(a.settings) + steps[i].Config
 		}
 	}
-	resource.UnitTest(a.t, resource.TestCase{ProtoV6ProviderFactories: factories(a.Clock()), Steps: steps})
+	clock := a.Clock()
+	clock.AttemptLimit = a.attemptLimit
+	resource.UnitTest(a.t, resource.TestCase{ProtoV6ProviderFactories: factories(clock), Steps: steps})
 }
 
 func (a *acceptance) advance(days int) func() {
