@@ -3,6 +3,7 @@
 package sandbox
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -125,13 +126,25 @@ var (
 	accountID       = regexp.MustCompile(`^\d{12}$`)
 )
 
+// webIdentityScope stands in for the signature of the one call that is made before there are credentials.
+const webIdentityScope = "Credential=anonymous/20260101/us-east-1/sts/aws4_request"
+
 // ServeHTTP takes the account, region and service from the signature, which it does not verify.
 func (s *Sandbox) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if strings.HasPrefix(r.URL.Path, controlPrefix) {
 		s.controls.ServeHTTP(w, r)
 		return
 	}
-	scope := credentialScope.FindStringSubmatch(r.Header.Get("Authorization"))
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequestBytes))
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
+	}
+	signature := r.Header.Get("Authorization")
+	if signature == "" && bytes.Contains(body, []byte("Action=AssumeRoleWithWebIdentity")) {
+		signature = webIdentityScope
+	}
+	scope := credentialScope.FindStringSubmatch(signature)
 	if scope == nil {
 		const advice = "This is the capacity sandbox. Sign requests with any AWS access key; its controls are under "
 		http.Error(w, advice+controlPrefix, http.StatusUnauthorized)
@@ -141,11 +154,6 @@ func (s *Sandbox) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	api := services[serviceName]
 	if api == nil {
 		http.Error(w, "The sandbox does not have the service "+serviceName, http.StatusNotImplemented)
-		return
-	}
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequestBytes))
-	if err != nil {
-		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
 	c := &call{

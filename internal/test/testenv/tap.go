@@ -25,9 +25,6 @@ type Request struct {
 	Form   url.Values
 }
 
-// unsignedScope names the service to the sandbox, which reads it from the signature that a web identity's call lacks.
-const unsignedScope = "AWS4-HMAC-SHA256 Credential=anonymous/20260101/us-east-1/sts/aws4_request"
-
 // Tap serves the sandbox on loopback until the test ends.
 func (c *Cloud) Tap(t testing.TB) *Tap {
 	tap := &Tap{}
@@ -39,9 +36,6 @@ func (c *Cloud) Tap(t testing.TB) *Tap {
 		tap.mu.Unlock()
 
 		r.Body = io.NopCloser(bytes.NewReader(body))
-		if r.Header.Get("Authorization") == "" {
-			r.Header.Set("Authorization", unsignedScope)
-		}
 		c.ServeHTTP(w, r)
 	}))
 	t.Cleanup(server.Close)
