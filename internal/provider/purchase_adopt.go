@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"regexp"
 	"time"
@@ -27,6 +28,8 @@ func (r *purchaseResource[M, P]) ImportState(ctx context.Context, req resource.I
 	r.importReservation(ctx, req, resp)
 }
 
+var errUnsettled = errors.New("it was being reshaped minutes ago, and AWS's counts do not add up yet. Plan again in 15 minutes")
+
 func (r *purchaseResource[M, P]) checkImport(client *reservation.Client, f reservation.Family, listing reservation.Listing) error {
 	// A slice that has outlived its source can only be managed as a reservation of its own.
 	sourceIsLive := listing.Find(f.SourceID()).State.Live()
@@ -39,6 +42,8 @@ func (r *purchaseResource[M, P]) checkImport(client *reservation.Client, f reser
 		return fmt.Errorf("it is a reservation of the kind %q: import it as a %s", f.Kind, resourceTypes[f.Kind])
 	case f.SourceID() != "" && sourceIsLive:
 		return fmt.Errorf("it is a slice of %s: import that, and its capacity_topology", f.SourceID())
+	case f.HalfMoved():
+		return errUnsettled
 	case f.FleetID != "":
 		return fmt.Errorf("it belongs to the fleet %s, which alone can manage it", f.FleetID)
 	}

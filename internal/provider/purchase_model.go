@@ -145,6 +145,9 @@ func (m *purchaseModel) observeCommon(env *environment, r reservation.Reservatio
 	m.Region, m.OwnerID, m.State = types.StringValue(r.Region), optionalString(r.Owner), types.StringValue(string(r.State))
 	m.InstanceType, m.Platform, m.Match = types.StringValue(r.InstanceType), types.StringValue(r.Platform), optionalString(r.Match)
 	m.Zone, m.ZoneID, m.Available = optionalString(r.Zone), optionalString(r.ZoneID), intValue(r.Available)
+	if !r.State.Live() {
+		m.Available = intValue(0)
+	}
 	m.Start, m.End = observedTime(r.Start, m.Start), observedTime(r.End, m.End)
 	m.Tags, m.TagsAll = env.observedTags(r.Tags, m.Tags)
 }

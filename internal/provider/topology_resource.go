@@ -178,8 +178,12 @@ func (r *topologyResource) Read(ctx context.Context, req resource.ReadRequest, r
 	sourceChange := r.walk.find(model.SourceID.ValueString()).countChange
 	reading, err := executor.Read(ctx, model.layout(), topologyRecord.get(ctx, req.Private, &resp.Diagnostics), sourceChange)
 	source := reading.Family
-	if err == nil && imported && (!source.State.Live() || source.HalfMoved()) {
-		err = fmt.Errorf("it is %s, or was reshaped moments ago. Import a topology by the ID of its live source", source.State)
+	switch {
+	case err != nil || !imported:
+	case !source.State.Live():
+		err = fmt.Errorf("it is %s. Import a topology by the ID of its live source, or remove the topology", source.State)
+	case source.HalfMoved():
+		err = errUnsettled
 	}
 	if failed(&resp.Diagnostics, "Could not read the slices of "+model.SourceID.ValueString(), err) {
 		return

@@ -38,6 +38,11 @@ func (d *Decision) warnOfStanding(q Question) {
 	case seen.Unlisted:
 		d.Warn("", "AWS does not list "+seen.ID+" yet",
 			"%s was bought minutes ago, and counts as held and billed. Do not buy it again.", seen.subject())
+	case seen.Unsettled:
+		d.Warn("", "The counts of "+seen.ID+" have not settled",
+			"%s was being reshaped minutes ago, and AWS's counts for it and its slices do not add up to what they were. "+
+				"That may be lag, or a change made outside, so this plan goes by the last counts. Plan again in %.0f minutes.",
+			seen.subject(), unsettledFor.Minutes())
 	case seen.State == Delayed:
 		d.Warn("", "Delivery is delayed: "+seen.ID, "%s was not delivered on its start date. "+
 			"Until it is, cancelling is free. Consider another zone or type.", seen.subject())

@@ -15,6 +15,7 @@ func (r Record) Reconcile(f Family, around Listing) Record {
 		r.Seen.Unlisted = true
 		return r
 	case f.HalfMoved():
+		r.Seen.Unsettled = true
 		return r
 	case f.State == Missing:
 		r.Seen = r.Seen.delisted(f)

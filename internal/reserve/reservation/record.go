@@ -54,6 +54,8 @@ type Standing struct {
 	Match        string `json:"match"`
 	// UnnamedUltraServer is set on a block that may be an UltraServer of a type that the catalog lacks.
 	UnnamedUltraServer bool `json:"unnamed_ultraserver,omitempty"`
+	// Unsettled is set where AWS's counts do not add up after a reshape that was cut short. The rest is then older.
+	Unsettled bool `json:"unsettled,omitempty"`
 	// Unlisted is set on a purchase that must be live, though AWS does not list it.
 	Unlisted bool `json:"unlisted,omitempty"`
 

@@ -48,6 +48,12 @@ func (c *Client) BeginReshape(ctx context.Context, f Family, topology Topology) 
 	return c.markMembers(ctx, f, marks)
 }
 
+// EndReshape clears the total from the mark, once a listing has shown every move whole.
+// From then on a count that differs is a change made outside, and not lag.
+func (c *Client) EndReshape(ctx context.Context, f Family) (Family, error) {
+	return c.markMembers(ctx, f, map[string]map[string]string{f.ID: {TagReshaped: marker(0, f.At)}})
+}
+
 // HandOver gives a source to another owner.
 func (c *Client) HandOver(ctx context.Context, f Family, topology Topology) (Family, error) {
 	return c.markMembers(ctx, f, map[string]map[string]string{f.ID: {TagTopology: topology.tag()}})

@@ -26,7 +26,7 @@ const (
 	// TagSource and TagSlice are a slice's source ID and name.
 	TagSource = "capacity:source"
 	TagSlice  = "capacity:slice"
-	// TagReshaped is a marker of the total that a split or move conserves, or of 0 for a change to a loan.
+	// TagReshaped is a marker of the total that a split or move conserves. It has 0 once that is done, and for a loan.
 	TagReshaped = "capacity:reshaped"
 	// TagExtending is a marker of the days that an extension is about to reach.
 	TagExtending = "capacity:extending"

@@ -258,5 +258,8 @@ func (w *work) reshape(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	return nil
+	if w.family.State.Live() {
+		w.family, err = w.Reservations.EndReshape(ctx, w.family)
+	}
+	return err
 }
