@@ -151,7 +151,7 @@ func (m *blockModel) terms() reservation.Terms {
 func (m *blockModel) wanted() reservation.Wanted {
 	return reservation.Wanted{
 		Terms: m.terms(), AllowReplace: m.AllowReplace.ValueBool(), MaxExtensionFee: m.MaxExtensionFee.ValueFloat64Pointer(),
-		Purchase: reservation.Purchase{Region: m.Region.ValueString(), Block: new(m.order())},
+		Purchase: reservation.Purchase{Region: m.Region.ValueString(), Block: new(m.order()), ExtensionDays: intOf(m.ExtensionDays)},
 	}
 }
 

@@ -89,7 +89,7 @@ func (r *purchaseResource[M, P]) nameHolder(old reservation.Standing, plan *purc
 
 func (r *purchaseResource[M, P]) planChange(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	state := r.decode(ctx, req.State, &resp.Diagnostics)
-	configured := r.decodePlan(ctx, resp)
+	configured := r.decode(ctx, req.Config, &resp.Diagnostics)
 	if resp.Diagnostics.HasError() {
 		return
 	}
@@ -107,6 +107,7 @@ func (r *purchaseResource[M, P]) planChange(ctx context.Context, req resource.Mo
 	}
 	question := r.changeQuestion(plan, prior, req.Config.Raw, resp.Plan.Raw, req.State.Raw)
 	// A replacement is bought as configured, with none of the values that were kept from the state.
+	configured.common().Region, configured.common().TagsAll = plan.common().Region, plan.common().TagsAll
 	question.Want.Purchase = wanted(configured, req.Config.Raw).Purchase
 	question.Refreshed = r.walk.find(prior.key).refreshed
 	decision := decidePurchase(ctx, question)

@@ -219,12 +219,12 @@ func (u *update) setEnd(ctx context.Context) error {
 // tagCount goes before a resize, so that a run that is cut short leaves word of what it set out to do.
 func (u *update) tagCount(ctx context.Context) (err error) {
 	f := &u.outcome.Family
-	tag := counts{asked: u.Want.Count, held: u.target()}.String()
-	var stale []string
-	if f.Tags[TagReshaped] != "" && u.effects.Has(Resize) {
-		stale = []string{TagReshaped}
+	tags := map[string]string{TagCount: counts{asked: u.Want.Count, held: u.target()}.String()}
+	if f.JustRearranged() {
+		// The total that the last reshape conserved no longer holds.
+		tags[TagReshaped] = marker(0, f.At)
 	}
-	f.Tags, err = u.edit(ctx, f.Reservation, map[string]string{TagCount: tag}, stale...)
+	f.Tags, err = u.edit(ctx, f.Reservation, tags)
 	u.outcome.Record.CountTag = f.Tags[TagCount]
 	return err
 }

@@ -14,6 +14,8 @@ type Purchase struct {
 	Region  string      `json:"region"`
 	Request *Request    `json:"request,omitempty"`
 	Block   *BlockOrder `json:"block,omitempty"`
+	// ExtensionDays is as configured. A new block can have none.
+	ExtensionDays int `json:"-"`
 	// Complete is set if every argument is known.
 	Complete bool `json:"complete,omitempty"`
 }
@@ -72,7 +74,7 @@ func (d *Decision) buy(q Question) {
 	if err := want.Purchase.checkDates(q.Now); err != nil {
 		d.Obstacles = append(d.Obstacles, asProblem(err))
 	}
-	if want.ExtensionDays > 0 {
+	if want.Purchase.ExtensionDays > 0 {
 		d.Obstruct("extension_days", "A new block has no extension",
 			"Nothing was bought. Remove extension_days, and put the days in duration_days or extend the block after.")
 	}

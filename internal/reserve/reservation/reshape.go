@@ -106,6 +106,21 @@ func (c *Client) awaitFamily(ctx context.Context, ref Ref, test func(Family) boo
 	return f, err
 }
 
+// AlignEnds gives some slices their source's end again, since AWS moves slots only between reservations that end together.
+// The source's own update does that too, but Terraform destroys a topology first.
+func (c *Client) AlignEnds(ctx context.Context, f Family, ids ...string) error {
+	for _, slice := range f.Slices {
+		if !slices.Contains(ids, slice.ID) || SameTime(slice.End, f.End) {
+			continue
+		}
+		input := ec2.ModifyCapacityReservationInput{EndDate: optionalTime(f.End), EndDateType: endType(f.End)}
+		if err := c.modify(ctx, slice.ID, input); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Split makes a named slice out of a member's slots. It returns the family once AWS shows that, and the slice's ID.
 func (c *Client) Split(ctx context.Context, f Family, fromID, name string, count int, tags map[string]string) (Family, string, error) {
 	defer c.forget()

@@ -145,6 +145,10 @@ func targets(q Question) map[string]int {
 
 func (d *Decision) planRepair(record Record) {
 	if !record.SourceState.Live() {
+		// The source names its live slices, but it cannot find those that have lost their tags.
+		if len(record.Untagged) > 0 {
+			d.Warnings = append(d.Warnings, nowhereToGo(record))
+		}
 		return
 	}
 	d.Needed = d.Needed || record.Unfinished || len(record.Untagged) > 0
@@ -190,6 +194,11 @@ func (d *Decision) planSteps(q Question, record Record) {
 			d.Obstacles = append(d.Obstacles, refusal.problem())
 		}
 		return
+	}
+	for _, part := range parts[1:] {
+		if record.Slices[part.Name].EndsApart && part.Want != part.Total {
+			d.steps = append(d.steps, fmt.Sprintf("gives %q its source's end date", part.Name))
+		}
 	}
 	for _, step := range steps {
 		d.steps = append(d.steps, step.inWords(parts))

@@ -248,6 +248,9 @@ func (w *work) reshape(ctx context.Context) (err error) {
 		if from.Available < step.Count {
 			return fmt.Errorf("instances were launched into %s while it was being reshaped. No capacity is lost; plan again", from.ID)
 		}
+		if err := w.Reservations.AlignEnds(ctx, w.family, from.ID, w.ids[step.To]); err != nil {
+			return err
+		}
 		if step.Split {
 			name := w.parts[step.To].Name
 			w.family, w.ids[step.To], err = w.Reservations.Split(ctx, w.family, from.ID, name, step.Count, w.want.Tags)

@@ -84,6 +84,8 @@ type Member struct {
 	Used     int    `json:"used,omitempty"`
 	Lent     int    `json:"lent,omitempty"`
 	ShareARN string `json:"share_arn,omitempty"`
+	// EndsApart is set on a slice whose end is not its source's.
+	EndsApart bool `json:"ends_apart,omitempty"`
 }
 
 // memberOf allows for AWS not saying whether a total includes lent slots.
@@ -129,7 +131,9 @@ func observe(f reservation.Family, known Layout) Record {
 		record.Source = memberOf(f.Reservation, f.Total)
 	}
 	for name, r := range known.byName(f) {
-		record.Slices[name] = memberOf(r, known.Slices[name].Count)
+		member := memberOf(r, known.Slices[name].Count)
+		member.EndsApart = !reservation.SameTime(r.End, f.End)
+		record.Slices[name] = member
 		record.Region = r.Region
 		if r.Tags[reservation.TagSource] != f.ID || r.Tags[reservation.TagSlice] != name {
 			record.Untagged = append(record.Untagged, name)

@@ -52,8 +52,6 @@ func (w *work) checkParts(f reservation.Family) error {
 				return &Refusal{name, fmt.Sprintf("is %s, and AWS moves slots only between active reservations", r.State), "Apply again once it is active"}
 			case r.Lent > 0:
 				return &Refusal{name, "has lent slots, and AWS does not say how a split or move treats those", "Remove its capacity_loan first"}
-			case !reservation.SameTime(r.End, f.End):
-				return &Refusal{name, "ends at another time than its source, and AWS moves slots only between reservations that end together", "Apply the source, which gives " + r.ID + " its end date again"}
 			}
 		}
 	}
