@@ -5,51 +5,58 @@ import (
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide"
 	decidereport "github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/report"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
-// longWindowDays takes in all of most sources.
-const longWindowDays = 5 * 365
+type backtestFlags struct {
+	usage  usageFlags
+	spec   decide.BacktestSpec
+	format string
+}
 
 func backtestCommand(env Env) *cobra.Command {
-	var (
-		from   usageFlags
-		trial  decide.Trial
-		format string
-	)
+	var f backtestFlags
 	cmd := &cobra.Command{
 		Use:     "backtest [FILE]",
 		Short:   "Replay sizing rules and terms over a long history",
 		Example: "  capacity backtest usage.csv --on-demand-rate 3.99 --committed-rate 3.19 --term-days 90,180",
 		Args:    cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			measured, err := from.measure(cmd, args, env)
-			if err != nil {
-				return err
-			}
-			trial.History = measured.History
-			outcomes, err := decide.Replay(trial)
-			if err != nil {
-				return err
-			}
-			if !cmd.Flags().Changed("on-demand-rate") {
-				outcomes.Caveats = append(outcomes.Caveats, "No rates were given, so this takes a 25% discount, and losses are in on-demand unit-hours.")
-			}
-			if outcomes.Caveats = append(outcomes.Caveats, measured.Caveats...); format == "json" {
-				return writeJSON(env.Stdout, outcomes)
-			}
-			return decidereport.Backtest(env.Stdout, outcomes)
-		},
+		RunE:    func(cmd *cobra.Command, args []string) error { return f.run(cmd, args, env) },
 	}
-	from.register(cmd, longWindowDays)
+	f.usage.register(cmd, decide.BacktestWindowDays)
 	flags := cmd.Flags()
-	flags.Float64Var(&trial.OnDemandRate, "on-demand-rate", 1, "on-demand price per unit and hour")
-	flags.Float64Var(&trial.CommittedRate, "committed-rate", 0.75, "committed price per unit and hour")
+	flags.Float64Var(&f.spec.OnDemandRate, "on-demand-rate", decide.AssumedOnDemandRate,
+		"on-demand price per unit and hour")
+	flags.Float64Var(&f.spec.CommittedRate, "committed-rate", decide.AssumedCommittedRate,
+		"committed price per unit and hour")
 	cmd.MarkFlagsRequiredTogether("on-demand-rate", "committed-rate")
-	flags.IntSliceVar(&trial.TermDays, "term-days", []int{90, 180, 360}, "terms to try")
-	flags.IntVar(&trial.LookbackDays, "lookback-days", usage.DefaultWindowDays, "days known at each decision")
-	flags.IntVar(&trial.EveryDays, "every-days", 30, "days between decisions")
-	flags.Float64Var(&trial.Percentile, "percentile", 10, "for the percentile rule")
-	choiceFlag(cmd, &format, "format", "text", "form of the output", "text", "json")
+	flags.IntSliceVar(&f.spec.TermDays, "term-days", decide.DefaultTermDays(), "terms to try")
+	flags.IntVar(&f.spec.LookbackDays, "lookback-days", decide.DefaultLookbackDays, "days known at each decision")
+	flags.IntVar(&f.spec.EveryDays, "every-days", decide.DefaultEveryDays, "days between decisions")
+	flags.Float64Var(&f.spec.Percentile, "percentile", decide.DefaultPercentile, "for the percentile rule")
+	choiceFlag(cmd, &f.format, "format", "text", "form of the output", "text", "json")
 	return cmd
+}
+
+func (f *backtestFlags) run(cmd *cobra.Command, args []string, env Env) error {
+	request, err := f.usage.request(cmd, args, env)
+	if err != nil {
+		return err
+	}
+	measured, err := request.measure(cmd.Context())
+	if err != nil {
+		return err
+	}
+	f.spec.History = measured.History
+	backtest, err := decide.Backtest(f.spec)
+	if err != nil {
+		return err
+	}
+	if !cmd.Flags().Changed("on-demand-rate") {
+		backtest.Caveats = append(backtest.Caveats, decide.AssumedRatesCaveat)
+	}
+	backtest.Caveats = append(backtest.Caveats, measured.Caveats...)
+	if f.format == "json" {
+		return writeJSON(env.Stdout, backtest)
+	}
+	return decidereport.Backtest(env.Stdout, backtest)
 }

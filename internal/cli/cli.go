@@ -9,6 +9,9 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/poll"
 )
 
 const (
@@ -25,6 +28,10 @@ type Env struct {
 	Version        string
 }
 
+func (e Env) access(session *awsconfig.Session) awsconfig.Access {
+	return awsconfig.Access{Config: session.Config, Clock: poll.Real(e.Now)}
+}
+
 // exitStatus ends a command that has already said all it has to say.
 type exitStatus int
 
@@ -39,7 +46,16 @@ func Run(ctx context.Context, args []string, env Env) int {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(floorCommand(env), backtestCommand(env), reportCommand(env), checkCommand(env), explainCommand(env), policiesCommand(env), auditCommand(env), sandboxCommand(env))
+	root.AddCommand(
+		floorCommand(env),
+		backtestCommand(env),
+		reportCommand(env),
+		checkCommand(env),
+		explainCommand(env),
+		policiesCommand(env),
+		auditCommand(env),
+		sandboxCommand(env),
+	)
 	root.SetArgs(args)
 	root.SetIn(env.Stdin)
 	root.SetOut(env.Stdout)
@@ -49,7 +65,8 @@ func Run(ctx context.Context, args []string, env Env) int {
 	})
 
 	err := root.ExecuteContext(ctx)
-	if status, ok := errors.AsType[exitStatus](err); ok {
+	status, alreadySaid := errors.AsType[exitStatus](err)
+	if alreadySaid {
 		return int(status)
 	}
 	if err != nil {

@@ -22,7 +22,8 @@ func (c choice) String() string { return *c.value }
 func (c choice) Type() string   { return strings.Join(c.allowed, "|") }
 
 func (c choice) Set(value string) error {
-	if value = strings.ToLower(value); !slices.Contains(c.allowed, value) {
+	value = strings.ToLower(value)
+	if !slices.Contains(c.allowed, value) {
 		return fmt.Errorf("use one of %s", strings.Join(c.allowed, ", "))
 	}
 	*c.value = value
@@ -31,7 +32,7 @@ func (c choice) Set(value string) error {
 
 func choiceFlag(cmd *cobra.Command, value *string, name, initial, help string, allowed ...string) {
 	*value = initial
-	cmd.Flags().Var(choice{value, allowed}, name, help)
+	cmd.Flags().Var(choice{value: value, allowed: allowed}, name, help)
 	// This fails only for a flag that does not exist.
 	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp))
 }
@@ -42,13 +43,14 @@ func timeFlag(flags *pflag.FlagSet, value *time.Time, name, help string) {
 	flags.TimeVar(value, name, time.Time{}, timeLayouts, help)
 }
 
-func parseTime(text string) (at time.Time, err error) {
+func parseTime(text string) (time.Time, error) {
 	for _, layout := range timeLayouts {
-		if at, err = time.Parse(layout, strings.TrimSpace(text)); err == nil {
+		at, err := time.Parse(layout, strings.TrimSpace(text))
+		if err == nil {
 			return at, nil
 		}
 	}
-	return at, fmt.Errorf("%q is not a time: write it like 2026-03-01 or 2026-03-01T14:00:00Z", text)
+	return time.Time{}, fmt.Errorf("%q is not a time: write it like 2026-03-01 or 2026-03-01T14:00:00Z", text)
 }
 
 func writeJSON[T any](w io.Writer, value T) error {

@@ -13,46 +13,63 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/sandbox"
 )
 
+const (
+	emptyScenario      = "empty"
+	sandboxCredentials = "AWS_ACCESS_KEY_ID=111111111111 AWS_SECRET_ACCESS_KEY=sandbox"
+)
+
+type sandboxFlags struct {
+	listen, scenario string
+	organization     []string
+}
+
 func sandboxCommand(env Env) *cobra.Command {
-	var (
-		listen, scenario string
-		organization     []string
-	)
+	var f sandboxFlags
 	cmd := &cobra.Command{
 		Use:   "sandbox",
 		Short: "Run a local stand-in for AWS, to rehearse a purchase on",
-		Long: "Serve the AWS calls that the provider makes, on loopback and in memory. Nothing is bought, and it is not AWS.\n" +
+		Long: "Serve the AWS calls that the provider makes, on loopback and in memory. " +
+			"Nothing is bought, and it is not AWS.\n" +
 			"A 12-digit access key ID selects an account. The clock, capacity and faults are set under /_sandbox/.",
 		Example: "  capacity sandbox --listen 127.0.0.1:4599 &\n" +
-			"  export AWS_ENDPOINT_URL=http://127.0.0.1:4599 AWS_ACCESS_KEY_ID=111111111111 AWS_SECRET_ACCESS_KEY=sandbox\n" +
+			"  export AWS_ENDPOINT_URL=http://127.0.0.1:4599 " + sandboxCredentials + "\n" +
 			"  curl $AWS_ENDPOINT_URL/_sandbox/clock -d '{\"days\": 6}'",
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			listener, err := listenOnLoopback(listen)
-			if err != nil {
-				return err
-			}
-			box := sandbox.New(env.Now, 1)
-			box.Behave(func(b *sandbox.Behavior) { b.Organization = organization })
-			if scenario != "empty" {
-				if err := box.Stage(scenario); err != nil {
-					return err
-				}
-			}
-			server := &http.Server{Handler: box, ReadHeaderTimeout: time.Minute}
-			defer context.AfterFunc(cmd.Context(), func() { _ = server.Close() })()
-			fmt.Fprintln(env.Stderr, "The sandbox is ready. It is not AWS, and forgets everything when it stops. To use it:")
-			fmt.Fprintf(env.Stdout, "export AWS_ENDPOINT_URL=http://%s AWS_ACCESS_KEY_ID=111111111111 AWS_SECRET_ACCESS_KEY=sandbox\n", listener.Addr())
-			if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-				return err
-			}
-			return nil
-		},
+		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd.Context(), env) },
 	}
-	cmd.Flags().StringVar(&listen, "listen", "127.0.0.1:4599", "loopback `ADDRESS` to serve on; port 0 picks a free one")
-	cmd.Flags().StringSliceVar(&organization, "organization", []string{"111111111111", "222222222222", "333333333333"}, "accounts in the organization")
-	choiceFlag(cmd, &scenario, "scenario", "empty", "what account 111111111111 starts with, for capacity audit", append([]string{"empty"}, sandbox.Scenarios()...)...)
+	flags := cmd.Flags()
+	flags.StringVar(&f.listen, "listen", "127.0.0.1:4599", "loopback `ADDRESS` to serve on; port 0 picks a free one")
+	flags.StringSliceVar(&f.organization, "organization", []string{"111111111111", "222222222222", "333333333333"},
+		"accounts in the organization")
+	choiceFlag(cmd, &f.scenario, "scenario", emptyScenario, "what account 111111111111 starts with, for capacity audit",
+		append([]string{emptyScenario}, sandbox.Scenarios()...)...)
 	return cmd
+}
+
+func (f *sandboxFlags) run(ctx context.Context, env Env) error {
+	listener, err := listenOnLoopback(f.listen)
+	if err != nil {
+		return err
+	}
+	box := sandbox.New(env.Now, 1)
+	box.Behave(func(b *sandbox.Behavior) { b.Organization = f.organization })
+	if f.scenario != emptyScenario {
+		err := box.Stage(f.scenario)
+		if err != nil {
+			return err
+		}
+	}
+	server := &http.Server{Handler: box, ReadHeaderTimeout: time.Minute}
+	stopWatching := context.AfterFunc(ctx, func() { _ = server.Close() })
+	defer stopWatching()
+
+	fmt.Fprintln(env.Stderr, "The sandbox is ready. It is not AWS, and forgets everything when it stops. To use it:")
+	fmt.Fprintf(env.Stdout, "export AWS_ENDPOINT_URL=http://%s %s\n", listener.Addr(), sandboxCredentials)
+	err = server.Serve(listener)
+	if errors.Is(err, http.ErrServerClosed) {
+		return nil
+	}
+	return err
 }
 
 // listenOnLoopback refuses any other address, since the sandbox checks no credentials.
@@ -62,7 +79,8 @@ func listenOnLoopback(address string) (net.Listener, error) {
 		host = "127.0.0.1"
 	}
 	if err != nil || !net.ParseIP(host).IsLoopback() {
-		return nil, fmt.Errorf("--listen %q is not a loopback address with a port: use one such as 127.0.0.1:4599", address)
+		return nil, fmt.Errorf(
+			"--listen %q is not a loopback address with a port: use one such as 127.0.0.1:4599", address)
 	}
 	return net.Listen("tcp", net.JoinHostPort(host, port))
 }

@@ -1,129 +1,126 @@
 package cli
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/athena"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/capacitymanager"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/cloudwatch"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/file"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/prometheus"
 )
 
-// sourceFlags choose where the usage is read from.
+// sourceFlags choose where the usage is read from. Each source's own flags are in sources.go.
 type sourceFlags struct {
-	file       file.Spec
-	prometheus prometheus.Spec
-	cloudWatch cloudwatch.Spec
-	athena     athena.Spec
+	sources []flaggedSource
+	shared  sharedFlags
+	where   []string
+	// kindsOf gives the sources that a flag belongs to, so that it is never ignored without a word.
+	// It is empty for a flag of the command itself.
+	kindsOf map[string][]string
+}
 
-	where, accounts        []string
-	metric, table, profile string
-	serviceRegion          string
-	manager, spot          bool
-	reuseMinutes           int32
-	// of gives the sources that a flag belongs to, so that it is never ignored without a word.
-	of map[string]string
+// flaggedSource is a source whose flags have been registered.
+type flaggedSource struct {
+	kind string
+	// chosenBy is the flag that chooses it. A file is chosen by the command's argument instead.
+	chosenBy string
+	// choice is called once the flags are parsed. It reports whether they choose this source.
+	choice func(shared sharedFlags) (choice measure.Choice, chosen bool)
+}
+
+// sharedFlags are those that more than one source reads, and the command's arguments.
+type sharedFlags struct {
+	args          []string
+	where         map[string][]string
+	serviceRegion string
+	accountIDs    []string
+	includeSpot   bool
 }
 
 func (s *sourceFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	s.of = map[string]string{}
-	claim := func(sources string) {
-		flags.VisitAll(func(flag *pflag.Flag) {
-			if _, claimed := s.of[flag.Name]; !claimed {
-				s.of[flag.Name] = sources
-			}
-		})
+	s.kindsOf = map[string][]string{}
+	s.claimNewFlags(flags)
+
+	flags.StringArrayVar(&s.where, "where", nil,
+		"keep `NAME=VALUE[,VALUE]` of a column, a preset's label or a metric's dimension; may be repeated")
+	s.claimNewFlags(flags, "file", "prometheus", "cloudwatch")
+
+	for _, register := range usageSources {
+		source := register(cmd)
+		s.sources = append(s.sources, source)
+		s.claimNewFlags(flags, source.kind)
 	}
-	flags.StringVar(&s.profile, "profile", "", "AWS profile")
-	claim("")
-	flags.StringArrayVar(&s.where, "where", nil, "keep `NAME=VALUE[,VALUE]` of a column, a preset's label or a metric's dimension; may be repeated")
-	claim("file prometheus cloudwatch")
 
-	flags.StringVar(&s.file.TimeColumn, "time-column", "", "column of a time series' times")
-	flags.StringVar(&s.file.StartColumn, "start-column", "", "column of each job's start")
-	flags.StringVar(&s.file.EndColumn, "end-column", "", "column of each job's end")
-	flags.StringVar(&s.file.ValueColumn, "value-column", "", `column of the amounts, or arithmetic such as "num_gpu * gpu_milli / 1000"`)
-	flags.StringVar(&s.file.IDColumn, "id-column", "", "column of each job's ID")
-	flags.StringSliceVar(&s.file.LabelColumns, "label-columns", nil, "columns that tell one series from another")
-	flags.StringVar(&s.file.TimeZone, "time-zone", "", "zone of times that have none, such as America/New_York (default UTC)")
-	timeFlag(flags, &s.file.TimeOrigin, "time-origin", "the moment that times count seconds from")
-	choiceFlag(cmd, &s.file.DateOrder, "date-order", "", "how to read 01/02/2026", file.DayFirst, file.MonthFirst)
-	flags.StringVar(&s.file.DecimalSeparator, "decimal-separator", "", `"." or ",", where the numbers leave it in doubt`)
-	flags.BoolVar(&s.file.StampedAtEnd, "stamped-at-end", false, "each sample describes the time before its stamp")
-	claim("file")
-
-	flags.StringVar(&s.prometheus.URL, "prometheus", "", "read from the Prometheus at `URL`; secrets come from "+prometheus.TokenVariable+" or "+prometheus.PasswordVariable)
-	flags.StringVar(&s.prometheus.Query, "query", "", "PromQL that gives the usage as one series")
-	choiceFlag(cmd, &s.prometheus.Preset, "preset", "", "a ready-made query", prometheus.Presets()...)
-	flags.IntVar(&s.prometheus.StepSeconds, "step-seconds", 60, "how often the query is evaluated within each hour")
-	flags.StringVar(&s.prometheus.Username, "username", "", "user for basic authentication")
-	flags.StringVar(&s.prometheus.SigV4Region, "sigv4-region", "", "sign requests for Amazon Managed Prometheus in this region")
-	flags.StringVar(&s.prometheus.Tenant, "tenant", "", "tenant to query")
-	flags.StringVar(&s.prometheus.TenantHeader, "tenant-header", "X-Scope-OrgID", "header that carries the tenant")
-	flags.StringVar(&s.prometheus.CAFile, "ca-file", "", "PEM file of the authorities to trust")
-	claim("prometheus")
-
-	flags.StringVar(&s.metric, "cloudwatch", "", "read the CloudWatch metric `NAMESPACE/METRIC`")
-	claim("cloudwatch")
-	flags.BoolVar(&s.manager, "capacity-manager", false, "read from EC2 Capacity Manager")
-	claim("capacity_manager")
-	flags.StringVar(&s.table, "athena", "", "read the CUR 2.0 table `DATABASE.TABLE`")
-	flags.StringVar(&s.athena.Workgroup, "workgroup", "primary", "Athena workgroup")
-	flags.StringVar(&s.athena.OutputLocation, "output-location", "", "S3 URL for Athena's results")
-	flags.BoolVar(&s.athena.Unpartitioned, "unpartitioned", false, "the table has no billing_period partition")
-	flags.Int32Var(&s.reuseMinutes, "reuse-minutes", 1440, "how old a result Athena may reuse")
-	claim("athena")
-	flags.StringVar(&s.serviceRegion, "service-region", "", "region of Athena or Capacity Manager (default: the pool's)")
-	flags.StringSliceVar(&s.accounts, "account-ids", nil, "count only these accounts")
-	flags.BoolVar(&s.spot, "include-spot", false, "count Spot instances too")
-	claim("athena capacity_manager")
+	flags.StringVar(&s.shared.serviceRegion, "service-region", "",
+		"region of Athena or Capacity Manager (default: the pool's)")
+	flags.StringSliceVar(&s.shared.accountIDs, "account-ids", nil, "count only these accounts")
+	flags.BoolVar(&s.shared.includeSpot, "include-spot", false, "count Spot instances too")
+	s.claimNewFlags(flags, "athena", "capacity_manager")
 }
 
-func (s *sourceFlags) choose(cmd *cobra.Command, args []string, progress func(done, total int64)) (choice measure.Choice, err error) {
+// claimNewFlags gives the flags registered since the last call to some sources.
+func (s *sourceFlags) claimNewFlags(flags *pflag.FlagSet, kinds ...string) {
+	flags.VisitAll(func(flag *pflag.Flag) {
+		_, claimed := s.kindsOf[flag.Name]
+		if !claimed {
+			s.kindsOf[flag.Name] = kinds
+		}
+	})
+}
+
+// choose takes the first source that is named, and refuses the flags of any other.
+func (s *sourceFlags) choose(cmd *cobra.Command, args []string) (measure.Choice, measure.Source, error) {
+	where, err := parseWhere(s.where)
+	if err != nil {
+		return measure.Choice{}, nil, err
+	}
+	s.shared.args = args
+	s.shared.where = where
+	for _, candidate := range s.sources {
+		choice, chosen := candidate.choice(s.shared)
+		if chosen {
+			source, err := choice.Source()
+			return choice, source, cmp.Or(err, s.checkFlagsApply(cmd, candidate.kind))
+		}
+	}
+	return measure.Choice{}, nil, s.errNoSource()
+}
+
+func (s *sourceFlags) checkFlagsApply(cmd *cobra.Command, kind string) (err error) {
+	cmd.Flags().Visit(func(given *pflag.Flag) {
+		kinds := s.kindsOf[given.Name]
+		if len(kinds) > 0 && !slices.Contains(kinds, kind) {
+			err = fmt.Errorf("--%s does not apply to the source %s", given.Name, kind)
+		}
+	})
+	return err
+}
+
+func (s *sourceFlags) errNoSource() error {
+	var names []string
+	for _, source := range s.sources {
+		if source.chosenBy != "" {
+			names = append(names, "--"+source.chosenBy)
+		}
+	}
+	last := len(names) - 1
+	return fmt.Errorf("name a file, or one of %s and %s", strings.Join(names[:last], ", "), names[last])
+}
+
+func parseWhere(conditions []string) (map[string][]string, error) {
 	where := map[string][]string{}
-	for _, condition := range s.where {
+	for _, condition := range conditions {
 		name, values, found := strings.Cut(condition, "=")
 		if !found {
-			return choice, fmt.Errorf("--where %q has no =: write it like cluster=a,b", condition)
+			return nil, fmt.Errorf("--where %q has no =: write it like cluster=a,b", condition)
 		}
 		for value := range strings.SplitSeq(values, ",") {
 			where[name] = append(where[name], strings.TrimSpace(value))
 		}
 	}
-	var chosen measure.Source
-	switch {
-	case len(args) > 0:
-		s.file.Path, s.file.Where, s.file.Progress = args[0], where, progress
-		choice.File, chosen = &s.file, s.file
-	case s.prometheus.URL != "":
-		s.prometheus.Where = where
-		choice.Prometheus, chosen = &s.prometheus, s.prometheus
-	case s.metric != "":
-		slash := strings.LastIndex(s.metric, "/")
-		s.cloudWatch = cloudwatch.Spec{Namespace: s.metric[:max(0, slash)], MetricName: s.metric[slash+1:], Dimensions: where}
-		choice.CloudWatch, chosen = &s.cloudWatch, s.cloudWatch
-	case s.manager:
-		choice.CapacityManager = &capacitymanager.Spec{Region: s.serviceRegion, AccountIDs: s.accounts, IncludeSpot: s.spot}
-		chosen = choice.CapacityManager
-	case s.table != "":
-		s.athena.Database, s.athena.Table, _ = strings.Cut(s.table, ".")
-		s.athena.Region, s.athena.AccountIDs, s.athena.IncludeSpot, s.athena.ReuseMinutes = s.serviceRegion, s.accounts, s.spot, &s.reuseMinutes
-		choice.Athena, chosen = &s.athena, s.athena
-	default:
-		return choice, errors.New("name a file, or one of --prometheus, --cloudwatch, --capacity-manager and --athena")
-	}
-	cmd.Flags().Visit(func(flag *pflag.Flag) {
-		if sources := s.of[flag.Name]; sources != "" && !strings.Contains(sources, chosen.Kind()) {
-			err = fmt.Errorf("--%s does not apply to the source %s", flag.Name, chosen.Kind())
-		}
-	})
-	return choice, err
+	return where, nil
 }

@@ -4,18 +4,40 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/decimal"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
-// Rules are the ways to size a commitment that a backtest replays.
-var Rules = []string{"floor", "percentile", "mean", "forecast"}
+// The defaults of a BacktestSpec.
+const (
+	DefaultLookbackDays = usage.DefaultWindowDays
+	DefaultEveryDays    = 30
+	DefaultPercentile   = 10
+)
 
-// Trial is what to replay. A field that is zero has its default.
-type Trial struct {
+// A caller that has no prices can assume these rates, and add the caveat.
+const (
+	AssumedOnDemandRate  = 1
+	AssumedCommittedRate = 0.75
+	AssumedRatesCaveat   = "No rates were given, so this takes a 25% discount, and losses are in on-demand unit-hours."
+)
+
+// BacktestWindowDays takes in all of most sources.
+const BacktestWindowDays = 5 * 365
+
+// BacktestWindow lengthens a floor's window, since a backtest takes all the history that there is.
+func BacktestWindow(window usage.Window) usage.Window {
+	window.Days = max(window.Days, BacktestWindowDays)
+	return window
+}
+
+// DefaultTermDays are the terms that a backtest tries unless it is given others.
+func DefaultTermDays() []int { return []int{90, 180, 360} }
+
+// BacktestSpec is what to replay. A field that is zero has its default.
+type BacktestSpec struct {
 	History       usage.History `json:"history"`
 	OnDemandRate  float64       `json:"on_demand_rate"`
 	CommittedRate float64       `json:"committed_rate"`
@@ -25,15 +47,19 @@ type Trial struct {
 	Percentile    float64       `json:"percentile"`
 }
 
-// Decision is one commitment, and what came of it. Amounts are in on-demand unit-hours.
-type Decision struct {
-	Hour                                  int
-	Quantity, Saving, Hindsight, OnDemand float64
+// BacktestResult has an outcome for each term, way of buying and rule.
+type BacktestResult struct {
+	TermDays     []int     `json:"term_days"`
+	LookbackDays int       `json:"lookback_days"`
+	EveryDays    int       `json:"every_days"`
+	Percentile   float64   `json:"percentile"`
+	Results      []Outcome `json:"results"`
+	Caveats      []string  `json:"caveats"`
 }
 
 // Outcome sums the decisions of one rule and term.
 type Outcome struct {
-	Rule           string  `json:"rule"`
+	Rule           Rule    `json:"rule"`
 	TermDays       int     `json:"term_days"`
 	Tranches       bool    `json:"tranches"`
 	Decisions      int     `json:"decisions"`
@@ -45,119 +71,99 @@ type Outcome struct {
 	WorstLoss      float64 `json:"worst_loss"`
 }
 
-// Backtest is the outcomes of a trial.
-type Backtest struct {
-	TermDays     []int     `json:"term_days"`
-	LookbackDays int       `json:"lookback_days"`
-	EveryDays    int       `json:"every_days"`
-	Percentile   float64   `json:"percentile"`
-	Results      []Outcome `json:"results"`
-	Caveats      []string  `json:"caveats"`
+// Backtest replays every rule over every term that the history is long enough for.
+func Backtest(spec BacktestSpec) (BacktestResult, error) {
+	spec = spec.withDefaults()
+	err := spec.validate()
+	if err != nil {
+		return BacktestResult{}, err
+	}
+	r := BacktestResult{
+		TermDays:     spec.TermDays,
+		LookbackDays: spec.LookbackDays,
+		EveryDays:    spec.EveryDays,
+		Percentile:   spec.Percentile,
+		Caveats:      []string{},
+	}
+	for _, term := range spec.TermDays {
+		r.addTerm(spec, term)
+	}
+	if len(r.Results) == 0 {
+		return BacktestResult{}, fmt.Errorf(
+			"%s Measure a longer window, or try a shorter term or lookback", r.Caveats[0])
+	}
+	if slices.ContainsFunc(spec.History.Hours, func(hour usage.Hour) bool { return !hour.Present }) {
+		r.Caveats = append(r.Caveats,
+			"Skipped and excluded hours count as 0, since a commitment is paid for in them too.")
+	}
+	return r, nil
 }
 
-func (t Trial) withDefaults() Trial {
-	t.LookbackDays, t.EveryDays, t.Percentile = cmp.Or(t.LookbackDays, usage.DefaultWindowDays), cmp.Or(t.EveryDays, 30), cmp.Or(t.Percentile, 10)
-	if len(t.TermDays) == 0 {
-		t.TermDays = []int{90, 180, 360}
+func (s BacktestSpec) withDefaults() BacktestSpec {
+	s.LookbackDays = cmp.Or(s.LookbackDays, DefaultLookbackDays)
+	s.EveryDays = cmp.Or(s.EveryDays, DefaultEveryDays)
+	s.Percentile = cmp.Or(s.Percentile, DefaultPercentile)
+	if len(s.TermDays) == 0 {
+		s.TermDays = DefaultTermDays()
 	}
-	return t
+	return s
 }
 
-// Replay runs every rule over every term that the history is long enough for.
-func Replay(t Trial) (Backtest, error) {
-	t = t.withDefaults()
-	if err := (Quote{OnDemandRate: t.OnDemandRate, CommittedRate: t.CommittedRate}).validate(); err != nil {
-		return Backtest{}, err
+func (s BacktestSpec) validate() error {
+	err := checkRates(s.OnDemandRate, s.CommittedRate)
+	if err != nil {
+		return err
 	}
-	if min(t.LookbackDays, t.EveryDays, slices.Min(t.TermDays)) < 1 || max(t.LookbackDays, t.EveryDays, slices.Max(t.TermDays)) > usage.MaxDays || !(t.Percentile > 0 && t.Percentile <= 100) {
-		return Backtest{}, errors.New("days must be from 1 to 20 years, and the percentile above 0 and at most 100")
+	days := append([]int{s.LookbackDays, s.EveryDays}, s.TermDays...)
+	daysInRange := slices.Min(days) >= 1 && slices.Max(days) <= usage.MaxDays
+	percentileInRange := s.Percentile > 0 && s.Percentile <= 100
+	if !daysInRange || !percentileInRange {
+		return errors.New("days must be from 1 to 20 years, and the percentile above 0 and at most 100")
 	}
-	b := Backtest{TermDays: t.TermDays, LookbackDays: t.LookbackDays, EveryDays: t.EveryDays, Percentile: t.Percentile, Caveats: []string{}}
-	for _, term := range t.TermDays {
-		decisions := len(t.Decide("floor", term, false))
-		switch {
-		case decisions == 0:
-			b.Caveats = append(b.Caveats, fmt.Sprintf("A term of %d days needs %d days of history, and there are %d.", term, t.LookbackDays+term, len(t.History.Hours)/dayHours))
-			continue
-		case (decisions-1)*t.EveryDays < 2*term:
-			b.Caveats = append(b.Caveats, fmt.Sprintf("The terms of %d days mostly overlap, so they are little more than one observation.", term))
+	return nil
+}
+
+func (r *BacktestResult) addTerm(spec BacktestSpec, termDays int) {
+	decisions := len(spec.decisionHours(termDays))
+	if decisions == 0 {
+		r.Caveats = append(r.Caveats, fmt.Sprintf("A term of %d days needs %d days of history, and there are %d.",
+			termDays, spec.LookbackDays+termDays, len(spec.History.Hours)/dayHours))
+		return
+	}
+	daysFromFirstToLast := (decisions - 1) * spec.EveryDays
+	if daysFromFirstToLast < 2*termDays {
+		r.Caveats = append(r.Caveats,
+			fmt.Sprintf("The terms of %d days mostly overlap, so they are little more than one observation.", termDays))
+	}
+	for _, tranches := range []bool{false, true} {
+		for _, rule := range Rules {
+			outcome := Summarize(spec.Decisions(rule, termDays, tranches), spec.OnDemandRate)
+			outcome.Rule = rule
+			outcome.TermDays = termDays
+			outcome.Tranches = tranches
+			r.Results = append(r.Results, outcome)
 		}
-		for _, tranches := range []bool{false, true} {
-			for _, rule := range Rules {
-				outcome := Tally(t.Decide(rule, term, tranches), t.OnDemandRate)
-				outcome.Rule, outcome.TermDays, outcome.Tranches = rule, term, tranches
-				b.Results = append(b.Results, outcome)
-			}
-		}
 	}
-	if len(b.Results) == 0 {
-		return b, fmt.Errorf("%s Measure a longer window, or try a shorter term or lookback", b.Caveats[0])
-	}
-	if slices.ContainsFunc(t.History.Hours, func(h usage.Hour) bool { return !h.Present }) {
-		b.Caveats = append(b.Caveats, "Skipped and excluded hours count as 0, since a commitment is paid for in them too.")
-	}
-	return b, nil
 }
 
-// Decide sizes a commitment at each decision from the hours before it alone. Without tranches each is judged as if it were the only one.
-// With them, each buys at most its part of the rule's quantity, on top of those that have yet to expire.
-func (t Trial) Decide(rule string, termDays int, tranches bool) (decisions []Decision) {
-	t = t.withDefaults()
-	ratio, term, every := t.CommittedRate/t.OnDemandRate, termDays*dayHours, t.EveryDays*dayHours
-	demand, held := make(Demand, len(t.History.Hours)), make([]float64, len(t.History.Hours))
-	for i, hour := range t.History.Hours {
-		demand[i] = hour.Mean
-	}
-	for at := t.LookbackDays * dayHours; at+term <= len(demand); at += every {
-		from, ahead := at-t.LookbackDays*dayHours, demand[at:at+term]
-		d := Decision{Hour: at, Quantity: t.size(rule, t.History.Hours[from:at], demand[from:at], ratio), Hindsight: ahead.Saving(ahead.Best(ratio), ratio), OnDemand: ahead.Total()}
-		if tranches {
-			part := min(1, float64(every)/float64(term))
-			d.Quantity, d.Hindsight, d.OnDemand = max(0, min(d.Quantity-held[at], math.Ceil(d.Quantity*part))), d.Hindsight*part, d.OnDemand*part
-			ahead = slices.Clone(ahead)
-			for i := range ahead {
-				ahead[i], held[at+i] = max(0, ahead[i]-held[at+i]), held[at+i]+d.Quantity
-			}
-		}
-		d.Saving = ahead.Saving(d.Quantity, ratio)
-		decisions = append(decisions, d)
-	}
-	return decisions
-}
-
-func (t Trial) size(rule string, hours []usage.Hour, known Demand, ratio float64) float64 {
-	switch rule {
-	case "floor":
-		return math.Floor(slices.MinFunc(hours, func(a, b usage.Hour) int { return cmp.Compare(a.Min, b.Min) }).Min)
-	case "percentile":
-		return math.Floor(known.Percentile(t.Percentile / 100))
-	case "mean":
-		return math.Round(known.Mean())
-	}
-	return known.Forecast(ratio)
-}
-
-// Tally sums decisions, which may come from several fleets.
-func Tally(decisions []Decision, onDemandRate float64) Outcome {
+// Summarize sums decisions, which may come from several fleets.
+func Summarize(decisions []Decision, onDemandRate float64) Outcome {
 	o := Outcome{Decisions: len(decisions)}
 	var saving, hindsight, onDemand float64
 	for _, d := range decisions {
-		saving, hindsight, onDemand = saving+d.Saving, hindsight+d.Hindsight, onDemand+d.OnDemand
+		saving += d.Saving
+		hindsight += d.HindsightSaving
+		onDemand += d.OnDemandCost
 		if d.Quantity > 0 {
 			o.Commitments++
 		}
 		if decimal.Round(d.Saving) < 0 {
-			o.Losses, o.WorstLoss = o.Losses+1, max(o.WorstLoss, decimal.Round(-d.Saving*onDemandRate))
+			o.Losses++
+			o.WorstLoss = max(o.WorstLoss, decimal.Round(-d.Saving*onDemandRate))
 		}
 	}
-	o.SavingShare, o.HindsightShare, o.LossShare = share(saving, onDemand), share(saving, hindsight), share(float64(o.Losses), float64(o.Commitments))
+	o.SavingShare = share(saving, onDemand)
+	o.HindsightShare = share(saving, hindsight)
+	o.LossShare = share(float64(o.Losses), float64(o.Commitments))
 	return o
-}
-
-// share is 0 of nothing.
-func share(part, whole float64) float64 {
-	if whole == 0 {
-		return 0
-	}
-	return decimal.Round(part / whole)
 }

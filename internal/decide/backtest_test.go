@@ -17,21 +17,21 @@ import (
 
 func TestTheSnowflakeTrace(t *testing.T) {
 	path := testenv.Shared(t, "traces", "snowflake-vm-demand-hourly.csv.gz")
-	var trials []decide.Trial
+	var trials []decide.BacktestSpec
 	for _, region := range []string{"1", "2", "3"} {
 		for _, kind := range "ABCDEFGHIJKL" {
 			spec := file.Spec{Path: path, Where: map[string][]string{"REGION_NUM": {region}, "INSTANCE_TYPE": {string(kind)}}}
 			if series, err := spec.Read(t.Context(), awsconfig.Access{}, usage.Pool{}, usage.Window{}); err == nil {
-				trials = append(trials, decide.Trial{History: usage.History{Hours: series.Hours}, OnDemandRate: 1, CommittedRate: 0.75})
+				trials = append(trials, decide.BacktestSpec{History: usage.History{Hours: series.Hours}, OnDemandRate: 1, CommittedRate: 0.75})
 			}
 		}
 	}
-	over := func(rule string, days int) decide.Outcome {
+	over := func(rule decide.Rule, days int) decide.Outcome {
 		var decisions []decide.Decision
 		for _, trial := range trials {
-			decisions = append(decisions, trial.Decide(rule, days, false)...)
+			decisions = append(decisions, trial.Decisions(rule, days, false)...)
 		}
-		outcome := decide.Tally(decisions, 1)
+		outcome := decide.Summarize(decisions, 1)
 		t.Logf("%s for %d days: %+v", rule, days, outcome)
 		return outcome
 	}
@@ -60,7 +60,7 @@ func TestTheFutureNeverChangesAPastDecision(t *testing.T) {
 		levels, cut := days.Draw(t, "levels"), rapid.IntRange(0, 30).Draw(t, "cut")
 		rule, tranches := rapid.SampledFrom(decide.Rules).Draw(t, "rule"), rapid.Bool().Draw(t, "tranches")
 		decide := func(levels []float64) []decide.Decision {
-			return decide.Trial{History: daily(levels...), OnDemandRate: 1, CommittedRate: 0.7, LookbackDays: 8, EveryDays: 2}.Decide(rule, 6, tranches)
+			return decide.BacktestSpec{History: daily(levels...), OnDemandRate: 1, CommittedRate: 0.7, LookbackDays: 8, EveryDays: 2}.Decisions(rule, 6, tranches)
 		}
 		other := decide(slices.Concat(levels[:cut], days.Draw(t, "future")[cut:]))
 		for i, decision := range decide(levels) {
@@ -72,8 +72,8 @@ func TestTheFutureNeverChangesAPastDecision(t *testing.T) {
 }
 
 func TestTranchesLoseLessWhenDemandEnds(t *testing.T) {
-	trial := decide.Trial{History: daily(10, 10, 10, 0, 0), OnDemandRate: 2, CommittedRate: 1, LookbackDays: 1, EveryDays: 1, TermDays: []int{2, 9}}
-	got, err := decide.Replay(trial)
+	trial := decide.BacktestSpec{History: daily(10, 10, 10, 0, 0), OnDemandRate: 2, CommittedRate: 1, LookbackDays: 1, EveryDays: 1, TermDays: []int{2, 9}}
+	got, err := decide.Backtest(trial)
 	if err != nil || len(got.Results) != 8 || !strings.Contains(got.Caveats[1], "needs 10 days") {
 		t.Fatalf("got %+v, %v", got, err)
 	}
@@ -85,7 +85,7 @@ func TestTranchesLoseLessWhenDemandEnds(t *testing.T) {
 func TestNothingIsForecastWhileDemandFalls(t *testing.T) {
 	for last, want := range map[float64]float64{90: 90, 80: 0} {
 		history := daily(slices.Concat(slices.Repeat([]float64{100}, 83), slices.Repeat([]float64{last}, 7))...)
-		if got := judge(t, decide.Quote{OnDemandRate: 1, CommittedRate: 0.75, History: &history}); *got.ForecastQuantity != want || *got.DemandFalling != (want == 0) {
+		if got := breakEven(t, decide.Quote{OnDemandRate: 1, CommittedRate: 0.75, History: &history}); *got.ForecastQuantity != want || *got.DemandFalling != (want == 0) {
 			t.Errorf("%v: forecast %v, falling %v", last, *got.ForecastQuantity, *got.DemandFalling)
 		}
 	}

@@ -6,36 +6,34 @@ import (
 )
 
 const (
-	dayHours   = 24
-	monthHours = 30 * dayHours
 	// Demand is falling when its last week is under this share of its best recent month.
 	fallingBelow = 0.85
 	// caution takes a lower percentile than would be best if the future were like the last fortnight.
 	caution = 0.8
 )
 
-// Mean is 0 for no hours.
-func (d Demand) Mean() float64 { return d.Total() / float64(max(1, len(d))) }
-
-func (d Demand) last(hours int) Demand { return d[max(0, len(d)-hours):] }
-
 // Falling compares the last week with the highest of the last three 30-day means.
+// A quiet week looks like a fall, which errs towards committing to nothing.
 func (d Demand) Falling() bool {
-	recent := slices.Clone(d.last(3 * monthHours))
-	slices.Reverse(recent)
-	best := 0.0
-	for month := range slices.Chunk(recent, monthHours) {
-		if len(month) == monthHours || best == 0 {
-			best = max(best, month.Mean())
+	newestFirst := slices.Clone(d.last(3 * monthHours))
+	slices.Reverse(newestFirst)
+	bestMonth := 0.0
+	for month := range slices.Chunk(newestFirst, monthHours) {
+		// Part of a month counts only if there is nothing else.
+		if len(month) == monthHours || bestMonth == 0 {
+			bestMonth = max(bestMonth, month.Mean())
 		}
 	}
-	return d.last(7*dayHours).Mean() < fallingBelow*best
+	lastWeek := d.last(7 * dayHours).Mean()
+	return lastWeek < fallingBelow*bestMonth
 }
 
-// Forecast is a quantity for the months ahead: a low percentile of the last 14 days, and nothing while demand is falling.
-func (d Demand) Forecast(ratio float64) float64 {
-	if ratio >= 1 || d.Falling() {
+// Forecast is a quantity for the months ahead: a low percentile of the last 14 days, and nothing while demand is
+// falling. It is often above the floor, and errs high if demand falls after it.
+func (d Demand) Forecast(breakEven float64) float64 {
+	if breakEven >= 1 || d.Falling() {
 		return 0
 	}
-	return math.Floor(d.last(14 * dayHours).Percentile(caution * (1 - ratio)))
+	lastFortnight := d.last(14 * dayHours)
+	return math.Floor(lastFortnight.Percentile(caution * (1 - breakEven)))
 }

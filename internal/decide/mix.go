@@ -3,7 +3,6 @@ package decide
 import (
 	"cmp"
 	"errors"
-	"maps"
 	"math"
 	"slices"
 
@@ -12,8 +11,8 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
-// MixQuestion asks how to pay for a history. Rates are per unit and hour. A pointer that is nil has its default.
-type MixQuestion struct {
+// MixSpec asks how to pay for a history. Rates are per unit and hour.
+type MixSpec struct {
 	History       usage.History `json:"history"`
 	OnDemandRate  float64       `json:"on_demand_rate"`
 	CommittedRate float64       `json:"committed_rate"`
@@ -25,7 +24,7 @@ type MixQuestion struct {
 	TrainingHistory *usage.History `json:"training_history"`
 }
 
-// MixAssumptions have defaults, which the results echo.
+// MixAssumptions have defaults where they are nil. The results echo them.
 type MixAssumptions struct {
 	Reserved            *float64 `json:"reserved_quantity"`
 	PriceChange         *float64 `json:"price_change"`
@@ -33,6 +32,17 @@ type MixAssumptions struct {
 	CheckpointMinutes   *float64 `json:"checkpoint_minutes"`
 	RestartMinutes      *float64 `json:"restart_minutes"`
 	JobHours            *float64 `json:"job_hours"`
+}
+
+// MixResult is the cost of each way to pay, in each scenario.
+type MixResult struct {
+	MixAssumptions
+	Scenarios map[string]Scenario `json:"scenarios"`
+	// The monthly cost of the work that spot interruptions make one repeat.
+	InterruptionCost              float64  `json:"interruption_cost"`
+	InterruptionCostNoCheckpoints float64  `json:"interruption_cost_without_checkpoints"`
+	Lending                       *Lending `json:"lending"`
+	Caveats                       []string `json:"caveats"`
 }
 
 // Scenario is the monthly cost of each way to pay.
@@ -43,103 +53,119 @@ type Scenario struct {
 	Cheapest    string  `json:"cheapest"`
 }
 
-// Mix answers a MixQuestion.
-type Mix struct {
-	MixAssumptions
-	Scenarios map[string]Scenario `json:"scenarios"`
-	// The monthly cost of the work that spot interruptions make one repeat.
-	InterruptionCost              float64  `json:"interruption_cost"`
-	InterruptionCostNoCheckpoints float64  `json:"interruption_cost_without_checkpoints"`
-	Lending                       *Lending `json:"lending"`
-	Caveats                       []string `json:"caveats"`
+// Mix prices a reserved floor, spot for work that checkpoints and on-demand for the rest,
+// against reserving the peak and reserving nothing.
+func Mix(spec MixSpec) (MixResult, error) {
+	assumed := spec.assumptions()
+	err := spec.validate(assumed)
+	if err != nil {
+		return MixResult{}, err
+	}
+	demand := Demand(spec.History.Means())
+	aboveReserved := demand.Above(*assumed.Reserved).Mean() * catalog.HoursPerMonth
+	spotHours := aboveReserved * spec.CheckpointingShare
+	month := mixMonth{
+		spec:          spec,
+		demand:        demand,
+		reserved:      *assumed.Reserved,
+		spotHours:     spotHours,
+		onDemandHours: aboveReserved - spotHours,
+	}
+
+	hoursBetweenCheckpoints := min(*assumed.JobHours, *assumed.CheckpointMinutes/60)
+	repeated := assumed.repeatedShare(hoursBetweenCheckpoints)
+	repeatedWithoutCheckpoints := assumed.repeatedShare(*assumed.JobHours)
+	effectiveSpotRate := spec.SpotRate * (1 + repeated)
+	r := MixResult{
+		MixAssumptions: assumed,
+		Scenarios: map[string]Scenario{
+			"today":         month.cost(1, effectiveSpotRate),
+			"prices_rise":   month.cost(1+*assumed.PriceChange, effectiveSpotRate),
+			"prices_fall":   month.cost(1-*assumed.PriceChange, effectiveSpotRate),
+			"spot_dries_up": month.cost(1, spec.OnDemandRate),
+		},
+		InterruptionCost:              decimal.Round(spotHours * spec.SpotRate * repeated),
+		InterruptionCostNoCheckpoints: decimal.Round(spotHours * spec.SpotRate * repeatedWithoutCheckpoints),
+		Caveats: []string{
+			"On-demand and spot capacity are taken to be there when asked for. For scarce GPUs they may not be.",
+		},
+	}
+	if spotHours > 0 && effectiveSpotRate >= spec.OnDemandRate {
+		r.Caveats = append(r.Caveats, "With its interruptions, spot costs more than on-demand.")
+	}
+	if spec.TrainingHistory != nil {
+		r.Lending, err = lending(spec.History, *spec.TrainingHistory, spec.Reserved)
+	}
+	return r, err
 }
 
-// Lending is what serving could lend to training, in whole instances.
-type Lending struct {
-	InstanceType       string  `json:"instance_type"`
-	Reserved           float64 `json:"reserved_instances"`
-	ServingMinimum     float64 `json:"serving_minimum_instances"`
-	AlwaysLendable     float64 `json:"always_lendable_instances"`
-	MeanLendable       float64 `json:"mean_lendable_instances"`
-	MostLendable       float64 `json:"most_lendable_instances"`
-	UtilizationWithout float64 `json:"utilization_without_lending"`
-	UtilizationWith    float64 `json:"utilization_with_lending"`
+func (s MixSpec) assumptions() MixAssumptions {
+	return MixAssumptions{
+		Reserved:            cmp.Or(s.Reserved, new(math.Floor(s.History.Floor()))),
+		PriceChange:         cmp.Or(s.PriceChange, new(0.3)),
+		InterruptionsPerDay: cmp.Or(s.InterruptionsPerDay, new(1.0)),
+		CheckpointMinutes:   cmp.Or(s.CheckpointMinutes, new(30.0)),
+		RestartMinutes:      cmp.Or(s.RestartMinutes, new(10.0)),
+		JobHours:            cmp.Or(s.JobHours, new(24.0)),
+	}
 }
 
-// rework is the extra time, as a share, to finish a stretch of work that starts again at each random interruption.
-func rework(perHour, stretchHours, restartHours float64) float64 {
+func (s MixSpec) validate(assumed MixAssumptions) error {
+	err := checkRates(s.OnDemandRate, s.CommittedRate)
+	if err != nil {
+		return err
+	}
+	shareTooLarge := s.CheckpointingShare > 1 || *assumed.PriceChange >= 1
+	lacksSpotRate := s.CheckpointingShare > 0 && s.SpotRate == 0
+	if shareTooLarge || lacksSpotRate {
+		return errors.New("checkpointing_share and price_change are shares below 1 (write 30% as 0.3), " +
+			"and work on spot needs a spot_rate")
+	}
+	return nil
+}
+
+// repeatedShare is the extra time, as a share, to finish a stretch of work that starts again at each interruption.
+// With interruptions at random, at a rate λ, a stretch of t hours takes (1/λ + restart)(e^λt - 1) on average.
+func (a MixAssumptions) repeatedShare(stretchHours float64) float64 {
+	perHour := *a.InterruptionsPerDay / dayHours
+	restartHours := *a.RestartMinutes / 60
 	if perHour == 0 || stretchHours == 0 {
 		return perHour * restartHours
 	}
 	// Beyond e^30 the work never finishes, and the number only has to say so.
-	return (1/perHour+restartHours)*math.Expm1(min(30, perHour*stretchHours))/stretchHours - 1
+	interruptions := math.Expm1(min(30, perHour*stretchHours))
+	hoursTaken := (1/perHour + restartHours) * interruptions
+	return hoursTaken/stretchHours - 1
 }
 
-// Blend prices a reserved floor, spot for work that checkpoints and on-demand for the rest, against the two pure ways to pay.
-func Blend(q MixQuestion) (m Mix, err error) {
-	m.MixAssumptions = MixAssumptions{
-		Reserved: cmp.Or(q.Reserved, new(math.Floor(q.History.Floor()))), PriceChange: cmp.Or(q.PriceChange, new(0.3)),
-		InterruptionsPerDay: cmp.Or(q.InterruptionsPerDay, new(1.0)), CheckpointMinutes: cmp.Or(q.CheckpointMinutes, new(30.0)),
-		RestartMinutes: cmp.Or(q.RestartMinutes, new(10.0)), JobHours: cmp.Or(q.JobHours, new(24.0)),
-	}
-	if err := (Quote{OnDemandRate: q.OnDemandRate, CommittedRate: q.CommittedRate}).validate(); err != nil {
-		return m, err
-	}
-	if q.CheckpointingShare > 1 || *m.PriceChange >= 1 || q.CheckpointingShare > 0 && q.SpotRate == 0 {
-		return m, errors.New("checkpointing_share and price_change are shares below 1 (write 30% as 0.3), and work on spot needs a spot_rate")
-	}
-	demand := Demand(q.History.Means())
-	burst, perHour := demand.Above(*m.Reserved).Mean()*catalog.HoursPerMonth, *m.InterruptionsPerDay/24
-	onSpot, repeated := burst*q.CheckpointingShare, rework(perHour, min(*m.JobHours, *m.CheckpointMinutes/60), *m.RestartMinutes/60)
-	m.InterruptionCost = decimal.Round(onSpot * q.SpotRate * repeated)
-	m.InterruptionCostNoCheckpoints = decimal.Round(onSpot * q.SpotRate * rework(perHour, *m.JobHours, *m.RestartMinutes/60))
-	scenario := func(market, spotRate float64) Scenario {
-		s := Scenario{
-			Mix:         decimal.Round(*m.Reserved*q.CommittedRate*catalog.HoursPerMonth + market*(onSpot*spotRate+(burst-onSpot)*q.OnDemandRate)),
-			AllReserved: decimal.Round(math.Ceil(slices.Max(demand)) * q.CommittedRate * catalog.HoursPerMonth),
-			AllOnDemand: decimal.Round(market * demand.Mean() * q.OnDemandRate * catalog.HoursPerMonth),
-		}
-		s.Cheapest = []string{"all_on_demand", "mix", "all_reserved"}[slices.Index([]float64{s.AllOnDemand, s.Mix, s.AllReserved}, min(s.AllOnDemand, s.Mix, s.AllReserved))]
-		return s
-	}
-	spot := q.SpotRate * (1 + repeated)
-	m.Scenarios = map[string]Scenario{
-		"today": scenario(1, spot), "prices_rise": scenario(1+*m.PriceChange, spot), "prices_fall": scenario(1-*m.PriceChange, spot), "spot_dries_up": scenario(1, q.OnDemandRate),
-	}
-	m.Caveats = []string{"On-demand and spot capacity are taken to be there when asked for. For scarce GPUs they may not be."}
-	if onSpot > 0 && spot >= q.OnDemandRate {
-		m.Caveats = append(m.Caveats, "With its interruptions, spot costs more than on-demand.")
-	}
-	if q.TrainingHistory != nil {
-		m.Lending, err = lend(q.History, *q.TrainingHistory, q.Reserved)
-	}
-	return m, err
+// mixMonth is how the mix serves a mean month.
+type mixMonth struct {
+	spec     MixSpec
+	demand   Demand
+	reserved float64
+	// These are unit-hours.
+	spotHours, onDemandHours float64
 }
 
-// lend takes serving to hold its peak, unless told what it reserves.
-func lend(serving, training usage.History, reserved *float64) (*Lending, error) {
-	if serving.Unit != training.Unit || len(serving.UnitsPerInstance) != 1 {
-		return nil, errors.New("for lending, the two histories must have the same unit, and the serving pool one instance type")
+// cost multiplies on-demand and spot prices by priceFactor. What is committed keeps its price.
+func (m mixMonth) cost(priceFactor, spotRate float64) Scenario {
+	onDemandRate, committedRate := m.spec.OnDemandRate, m.spec.CommittedRate
+	reservedCost := m.reserved * committedRate * catalog.HoursPerMonth
+	costAbove := priceFactor * (m.spotHours*spotRate + m.onDemandHours*onDemandRate)
+	peak := math.Ceil(slices.Max(m.demand))
+	s := Scenario{
+		Mix:         decimal.Round(reservedCost + costAbove),
+		AllReserved: decimal.Round(peak * committedRate * catalog.HoursPerMonth),
+		AllOnDemand: decimal.Round(priceFactor * m.demand.Mean() * onDemandRate * catalog.HoursPerMonth),
 	}
-	l := Lending{InstanceType: slices.Collect(maps.Keys(serving.UnitsPerInstance))[0]}
-	size := serving.UnitsPerInstance[l.InstanceType]
-	whole := func(units float64) float64 { return math.Ceil(decimal.Round(units / size)) }
-	l.Reserved, l.ServingMinimum = whole(slices.Max(serving.Means())), whole(serving.Floor())
-	if reserved != nil {
-		l.Reserved = math.Floor(decimal.Round(*reserved / size))
+	// A tie goes to the one that commits to less.
+	switch min(s.AllOnDemand, s.Mix, s.AllReserved) {
+	case s.AllOnDemand:
+		s.Cheapest = "all_on_demand"
+	case s.Mix:
+		s.Cheapest = "mix"
+	default:
+		s.Cheapest = "all_reserved"
 	}
-	var lendable, own, borrowed Demand
-	offset := int(serving.Start.Sub(training.Start).Hours())
-	for i, hour := range serving.Hours {
-		if j := i + offset; hour.Present && j >= 0 && j < len(training.Hours) && training.Hours[j].Present {
-			idle := max(0, l.Reserved-whole(hour.Mean))
-			lendable, own, borrowed = append(lendable, idle), append(own, min(hour.Mean, l.Reserved*size)), append(borrowed, min(idle*size, training.Hours[j].Mean))
-		}
-	}
-	if len(lendable) == 0 {
-		return nil, errors.New("the serving and training histories have no hour in common: give them the same window_end")
-	}
-	l.AlwaysLendable, l.MeanLendable, l.MostLendable = slices.Min(lendable), decimal.Round(lendable.Mean()), slices.Max(lendable)
-	l.UtilizationWithout, l.UtilizationWith = share(own.Mean(), l.Reserved*size), share(own.Mean()+borrowed.Mean(), l.Reserved*size)
-	return &l, nil
+	return s
 }

@@ -14,9 +14,9 @@ import (
 var january = time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)
 
 func TestMixAndLending(t *testing.T) {
-	q := decide.MixQuestion{History: *historyOf(8, 24), OnDemandRate: 4, CommittedRate: 3, SpotRate: 1, CheckpointingShare: 0.5, TrainingHistory: historyOf(12, 12)}
+	q := decide.MixSpec{History: *historyOf(8, 24), OnDemandRate: 4, CommittedRate: 3, SpotRate: 1, CheckpointingShare: 0.5, TrainingHistory: historyOf(12, 12)}
 	q.InterruptionsPerDay = new(0.0)
-	m, err := decide.Blend(q)
+	m, err := decide.Mix(q)
 	// Per hour: 8 reserved at 3, and a mean burst of 8, half at 1 and half at 4.
 	if want := (decide.Scenario{Mix: 44 * 730, AllReserved: 72 * 730, AllOnDemand: 64 * 730, Cheapest: "mix"}); err != nil || m.Scenarios["today"] != want ||
 		m.Scenarios["spot_dries_up"].Mix != 56*730 || m.Scenarios["prices_fall"].Mix != 38*730 {
@@ -27,13 +27,13 @@ func TestMixAndLending(t *testing.T) {
 	}
 	// A day's job at one interruption a day takes e-1 days.
 	q.InterruptionsPerDay, q.RestartMinutes = new(1.0), new(0.0)
-	if m, _ = decide.Blend(q); math.Abs(m.InterruptionCostNoCheckpoints-4*730*(math.E-2)) > 1e-3 || math.Abs(m.InterruptionCost-4*730/96.0) > 0.5 {
+	if m, _ = decide.Mix(q); math.Abs(m.InterruptionCostNoCheckpoints-4*730*(math.E-2)) > 1e-3 || math.Abs(m.InterruptionCost-4*730/96.0) > 0.5 {
 		t.Errorf("got %v with checkpoints and %v without", m.InterruptionCost, m.InterruptionCostNoCheckpoints)
 	}
 }
 
 func TestRamp(t *testing.T) {
-	r, err := decide.PlanRamp(decide.RampQuestion{
+	r, err := decide.Ramp(decide.RampSpec{
 		InstanceType: "p5.48xlarge", Start: january, Months: 3, RequestsPerSecond: 80, GPUSeconds: 0.4, PeakFactor: 2, Headroom: 0.25, TargetUtilization: 0.9,
 		ModelGrowth: 0.1, DataGrowth: 0.1, SlipMonths: 1, GPUHours: 9600, DeadlineDays: 10, Regions: []string{"us-east-1"},
 		Held: []decide.Held{{Count: 6}, {Count: 3, Expires: january.AddDate(0, 2, 10)}},
@@ -50,7 +50,7 @@ func TestCompoundingNeedsEvidence(t *testing.T) {
 		for day := range 90 {
 			levels = append(levels, level(float64(day)))
 		}
-		if r, err := decide.PlanRamp(decide.RampQuestion{InstanceType: "p5.48xlarge", History: new(daily(levels...)), Growth: "compound", DataGrowth: 0.2}); err != nil || len(r.Flags) != flags {
+		if r, err := decide.Ramp(decide.RampSpec{InstanceType: "p5.48xlarge", History: new(daily(levels...)), Growth: "compound", DataGrowth: 0.2}); err != nil || len(r.Flags) != flags {
 			t.Errorf("got %v, %v", r.Flags, err)
 		}
 	}
@@ -71,7 +71,7 @@ func TestOptions(t *testing.T) {
 		{decide.Need{InstanceType: "a3-highgpu-8g", Count: 8, Start: in(3), Days: 14}, "none"},
 		{decide.Need{InstanceType: "Standard_ND96isr_H100_v5", Count: 8, Start: in(3), Days: 14}, "azure_capacity_reservation"},
 	} {
-		o := decide.Weigh(test.need, january)
+		o := decide.Options(test.need, january)
 		got := o.Recommended
 		if p := o.Products[0]; p.Feasible {
 			got = fmt.Sprint(got, " ", p.First.Format("01-02 "), p.Recommended.Format("01-02 "), p.Last.Format("01-02"))

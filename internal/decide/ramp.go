@@ -14,8 +14,20 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
-// RampQuestion asks how many instances to add, and when. Growth is a share per month.
-type RampQuestion struct {
+// The values of RampSpec.Growth.
+const (
+	LinearGrowth   = "linear"
+	CompoundGrowth = "compound"
+)
+
+const (
+	defaultRampMonths = 12
+	// largestShare catches a percentage that was meant as a share.
+	largestShare = 2
+)
+
+// RampSpec asks how many instances to add, and when. Growth is a share per month.
+type RampSpec struct {
 	InstanceType      string         `json:"instance_type"`
 	Start             time.Time      `json:"start_date"`
 	Months            int            `json:"months"`
@@ -45,18 +57,8 @@ type Held struct {
 	Expires time.Time `json:"expires"`
 }
 
-// Month is one step of a ramp, in instances.
-type Month struct {
-	Month  string `json:"month"`
-	Needed int64  `json:"needed"`
-	Held   int64  `json:"held"`
-	NetNew int64  `json:"net_new"`
-	// ReleaseOnSlip is what would be idle in this month if demand came SlipMonths late.
-	ReleaseOnSlip int64 `json:"release_on_slip"`
-}
-
-// Ramp answers a RampQuestion.
-type Ramp struct {
+// RampResult is the instances to add, month by month.
+type RampResult struct {
 	Months            int      `json:"months"`
 	Growth            string   `json:"growth"`
 	PeakFactor        float64  `json:"peak_factor"`
@@ -68,121 +70,167 @@ type Ramp struct {
 	Caveats           []string `json:"caveats"`
 }
 
+// Month is one step of a ramp, in instances.
+type Month struct {
+	Month  string `json:"month"`
+	Needed int64  `json:"needed"`
+	Held   int64  `json:"held"`
+	NetNew int64  `json:"net_new"`
+	// ReleaseOnSlip is what would be idle in this month if demand came SlipMonths late.
+	ReleaseOnSlip int64 `json:"release_on_slip"`
+}
+
+// Ramp turns demand and its drivers into net-new instances per month.
+func Ramp(spec RampSpec) (RampResult, error) {
+	today, err := spec.today()
+	if err != nil {
+		return RampResult{}, err
+	}
+	r := RampResult{
+		Months:     cmp.Or(spec.Months, defaultRampMonths),
+		Growth:     cmp.Or(spec.Growth, LinearGrowth),
+		PeakFactor: cmp.Or(spec.PeakFactor, today.peakFactor),
+		Flags:      []string{},
+		Caveats:    []string{},
+	}
+	err = spec.validate(r.PeakFactor)
+	if err != nil {
+		return RampResult{}, err
+	}
+	// Headroom and a target utilization are the same buffer, so only the larger is applied.
+	buffer := max(1+spec.Headroom, 1/cmp.Or(spec.TargetUtilization, 1))
+	neededToday := today.instances * r.PeakFactor * buffer
+	err = usage.CheckValue(neededToday * spec.growthAfter(r.Months))
+	if err != nil {
+		return RampResult{}, err
+	}
+	r.addSchedule(spec, neededToday)
+
+	if spec.GPUHours > 0 {
+		instances, err := InstancesFor(spec.InstanceType, spec.GPUHours/spec.DeadlineDays/dayHours)
+		if err != nil {
+			return RampResult{}, err
+		}
+		r.DeadlineInstances = &instances
+		r.Caveats = append(r.Caveats, "deadline_instances assumes that the work scales perfectly and never restarts.")
+	}
+	r.addFlags(spec, today.peakFactor)
+	r.Request = r.request(spec)
+	return r, nil
+}
+
 // InstancesFor is how many instances of a type hold some GPUs.
 func InstancesFor(instanceType string, gpus float64) (int64, error) {
 	shape, _ := catalog.Lookup(instanceType)
 	if shape.GPUs == 0 {
 		return 0, fmt.Errorf("%q has no GPUs, or is not in the catalog", instanceType)
 	}
-	if err := usage.CheckValue(gpus); err != nil {
+	err := usage.CheckValue(gpus)
+	if err != nil {
 		return 0, err
 	}
-	return int64(math.Ceil(decimal.Round(gpus / shape.GPUs))), nil
+	return decimal.Ceil(gpus / shape.GPUs), nil
 }
 
-// base is today's mean demand in instances, and the peak factor that a history shows.
-func (q RampQuestion) base() (instances, peakFactor float64, err error) {
-	if (q.History == nil) == (q.RequestsPerSecond*q.GPUSeconds == 0) {
-		return 0, 0, errors.New("give either a history, or requests_per_second with gpu_seconds_per_request")
-	}
-	shape, _ := catalog.Lookup(q.InstanceType)
-	size, mean, peak := shape.GPUs, q.RequestsPerSecond*q.GPUSeconds, q.RequestsPerSecond*q.GPUSeconds
-	if q.History != nil {
-		recent := Demand(q.History.Means()).last(monthHours)
-		size, mean, peak = q.History.UnitsPerInstance[q.InstanceType], recent.Mean(), slices.Max(recent)
-	}
-	if size == 0 {
-		return 0, 0, fmt.Errorf("%s is not in the history's pool, or has no GPUs in the catalog", q.InstanceType)
-	}
-	return mean / size, max(1, share(peak, mean)), nil
+// baseline is the demand that a ramp starts from.
+type baseline struct {
+	// instances is the mean, and peakFactor the peak over that.
+	instances, peakFactor float64
 }
 
-func (q RampQuestion) factor(month int) float64 {
-	factor := 1.0
-	for _, rate := range []float64{q.ModelGrowth, q.DataGrowth, q.DepthGrowth} {
-		if q.Growth == "compound" {
-			factor *= math.Pow(1+rate, float64(month))
+func (s RampSpec) today() (baseline, error) {
+	gpusForRequests := s.RequestsPerSecond * s.GPUSeconds
+	hasHistory, hasRequests := s.History != nil, gpusForRequests != 0
+	if hasHistory == hasRequests {
+		return baseline{}, errors.New("give either a history, or requests_per_second with gpu_seconds_per_request")
+	}
+	var unitsPerInstance, mean, peak float64
+	if hasHistory {
+		lastMonth := Demand(s.History.Means()).last(monthHours)
+		unitsPerInstance = s.History.UnitsPerInstance[s.InstanceType]
+		mean, peak = lastMonth.Mean(), slices.Max(lastMonth)
+	} else {
+		shape, _ := catalog.Lookup(s.InstanceType)
+		unitsPerInstance = shape.GPUs
+		mean, peak = gpusForRequests, gpusForRequests
+	}
+	if unitsPerInstance == 0 {
+		return baseline{}, fmt.Errorf("%s is not in the history's pool, or has no GPUs in the catalog", s.InstanceType)
+	}
+	return baseline{instances: mean / unitsPerInstance, peakFactor: max(1, share(peak, mean))}, nil
+}
+
+func (s RampSpec) validate(peakFactor float64) error {
+	shareTooLarge := s.TargetUtilization > 1 ||
+		max(s.Headroom, s.ModelGrowth, s.DataGrowth, s.DepthGrowth) > largestShare
+	hasWork, hasDeadline := s.GPUHours > 0, s.DeadlineDays > 0
+	if peakFactor < 1 || shareTooLarge || hasWork != hasDeadline {
+		return errors.New("peak_factor is at least 1; growth, headroom and target_utilization are shares " +
+			"(write 20% as 0.2); and gpu_hours goes with deadline_days")
+	}
+	return nil
+}
+
+// growthAfter is the demand after some months, as a multiple of today's.
+func (s RampSpec) growthAfter(months int) float64 {
+	multiple := 1.0
+	for _, rate := range []float64{s.ModelGrowth, s.DataGrowth, s.DepthGrowth} {
+		if s.Growth == CompoundGrowth {
+			multiple *= math.Pow(1+rate, float64(months))
 		} else {
-			factor += rate * float64(month)
+			multiple += rate * float64(months)
 		}
 	}
-	return factor
+	return multiple
 }
 
-// PlanRamp turns demand and its drivers into net-new instances per month.
-func PlanRamp(q RampQuestion) (Ramp, error) {
-	base, measuredPeak, err := q.base()
-	r := Ramp{Months: cmp.Or(q.Months, 12), Growth: cmp.Or(q.Growth, "linear"), PeakFactor: cmp.Or(q.PeakFactor, measuredPeak), Flags: []string{}, Caveats: []string{}}
-	if err == nil && (r.PeakFactor < 1 || q.TargetUtilization > 1 || max(q.Headroom, q.ModelGrowth, q.DataGrowth, q.DepthGrowth) > 2 || (q.GPUHours > 0) != (q.DeadlineDays > 0)) {
-		err = errors.New("peak_factor is at least 1; growth, headroom and target_utilization are shares (write 20% as 0.2); and gpu_hours goes with deadline_days")
+// heldUntil leaves out what expires sooner, since what ends during a month must be replaced for that month.
+func (s RampSpec) heldUntil(end time.Time) int64 {
+	var count int64
+	for _, held := range s.Held {
+		if held.Expires.IsZero() || !held.Expires.Before(end) {
+			count += held.Count
+		}
 	}
-	// Headroom and a target utilization are the same buffer, so only the larger is applied.
-	peak := base * r.PeakFactor * max(1+q.Headroom, 1/cmp.Or(q.TargetUtilization, 1))
-	if err = cmp.Or(err, usage.CheckValue(peak*q.factor(r.Months))); err != nil {
-		return r, err
-	}
-	needed := func(month int) int64 { return int64(math.Ceil(decimal.Round(peak * q.factor(max(0, month))))) }
-	first := time.Date(q.Start.Year(), q.Start.Month(), 1, 0, 0, 0, 0, time.UTC)
+	return count
+}
+
+func (r *RampResult) addSchedule(spec RampSpec, neededToday float64) {
+	neededAfter := func(months int) int64 { return decimal.Ceil(neededToday * spec.growthAfter(max(0, months))) }
+	first := time.Date(spec.Start.Year(), spec.Start.Month(), 1, 0, 0, 0, 0, time.UTC)
 	for i := range r.Months {
-		month := Month{Month: first.AddDate(0, i, 0).Format("2006-01"), Needed: needed(i)}
-		for _, held := range q.Held {
-			// What expires during a month must be replaced for that month.
-			if held.Expires.IsZero() || !held.Expires.Before(first.AddDate(0, i+1, 0)) {
-				month.Held += held.Count
-			}
+		start := first.AddDate(0, i, 0)
+		month := Month{
+			Month:  start.Format("2006-01"),
+			Needed: neededAfter(i),
+			Held:   spec.heldUntil(start.AddDate(0, 1, 0)),
 		}
 		month.NetNew = max(0, month.Needed-month.Held-r.TotalNetNew)
 		r.TotalNetNew += month.NetNew
-		month.ReleaseOnSlip = min(r.TotalNetNew, month.Needed-needed(i-q.SlipMonths))
+		idleIfLate := month.Needed - neededAfter(i-spec.SlipMonths)
+		month.ReleaseOnSlip = min(r.TotalNetNew, idleIfLate)
 		r.Schedule = append(r.Schedule, month)
 	}
-	if q.GPUHours > 0 {
-		count, err := InstancesFor(q.InstanceType, q.GPUHours/q.DeadlineDays/dayHours)
-		if r.DeadlineInstances = &count; err != nil {
-			return r, err
-		}
-		r.Caveats = append(r.Caveats, "deadline_instances assumes that the work scales perfectly and never restarts.")
-	}
-	r.flag(q, measuredPeak)
-	r.Request = r.request(q)
-	return r, nil
 }
 
-func (r *Ramp) flag(q RampQuestion, measuredPeak float64) {
-	raise := func(flag, caveat string) { r.Flags, r.Caveats = append(r.Flags, flag), append(r.Caveats, caveat) }
-	switch {
-	case q.Headroom > 0 && q.TargetUtilization > 0 && q.TargetUtilization < 1:
-		raise("stacked_buffers", "headroom and target_utilization are the same buffer. Only the larger was applied.")
-	case q.History != nil && q.PeakFactor > measuredPeak*1.1 && (q.Headroom > 0 || q.TargetUtilization > 0):
-		raise("stacked_buffers", fmt.Sprintf("peak_factor is above the %.2f that the history shows, so it is a second buffer on top of the headroom.", measuredPeak))
-	}
-	if q.History == nil || r.Growth != "compound" || q.factor(1) == 1 {
-		return
-	}
-	// Compounding shows as each month adding more than the one before.
-	demand := Demand(q.History.Means())
-	third := len(demand) / 3
-	early, middle, late := demand[:third].Mean(), demand[third:2*third].Mean(), demand[2*third:].Mean()
-	if promised := math.Pow(q.factor(1), float64(third)/monthHours) - 1; middle <= early || late-middle < (middle-early)*(1+promised/2) {
-		raise("exponential_on_linear", "Growth is set to compound, and the history grows in a straight line or not at all.")
-	}
-}
-
-func (r *Ramp) request(q RampQuestion) string {
+func (r *RampResult) request(spec RampSpec) string {
 	if r.TotalNetNew == 0 {
 		return "No new capacity is needed."
 	}
-	lines := []string{fmt.Sprintf("Capacity request: %d x %s, net of what we hold", r.TotalNetNew, q.InstanceType)}
+	var text strings.Builder
+	fmt.Fprintf(&text, "Capacity request: %d x %s, net of what we hold\n", r.TotalNetNew, spec.InstanceType)
 	for _, month := range r.Schedule {
 		if month.NetNew > 0 {
-			lines = append(lines, fmt.Sprintf("  %s: %d more (%d in all)", month.Month, month.NetNew, month.Needed))
+			fmt.Fprintf(&text, "  %s: %d more (%d in all)\n", month.Month, month.NetNew, month.Needed)
 		}
 	}
-	if len(q.Regions) > 0 {
-		lines = append(lines, "Acceptable regions: "+strings.Join(q.Regions, ", "))
+	if len(spec.Regions) > 0 {
+		fmt.Fprintf(&text, "Acceptable regions: %s\n", strings.Join(spec.Regions, ", "))
 	}
-	if len(q.AcceptableTypes) > 0 {
-		lines = append(lines, "Other acceptable types: "+strings.Join(q.AcceptableTypes, ", "))
+	if len(spec.AcceptableTypes) > 0 {
+		fmt.Fprintf(&text, "Other acceptable types: %s\n", strings.Join(spec.AcceptableTypes, ", "))
 	}
-	return strings.Join(append(lines, fmt.Sprintf("Basis: %s growth to %.2f times today's demand, at a peak of %.2f times the mean", r.Growth, q.factor(r.Months-1), r.PeakFactor)), "\n")
+	fmt.Fprintf(&text, "Basis: %s growth to %.2f times today's demand, at a peak of %.2f times the mean",
+		r.Growth, spec.growthAfter(r.Months-1), r.PeakFactor)
+	return text.String()
 }

@@ -1,14 +1,13 @@
-// Package fleet checks health, quotas and waste across an account's regions.
+// Package fleet looks at what an account holds, and changes nothing.
+//
+// An audit runs three checks, health, quota and waste, over one survey of each region.
 package fleet
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"sync"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
@@ -20,8 +19,8 @@ import (
 
 const parallelRegions = 4
 
-// Spec is what to audit.
-type Spec struct {
+// AuditSpec is what to audit.
+type AuditSpec struct {
 	Account string
 	Regions []string
 	Health  health.Spec
@@ -32,76 +31,73 @@ type Spec struct {
 	Progress func(done, total int, what string)
 }
 
-// Report is the JSON of capacity audit.
-type Report struct {
+// AuditReport is the JSON of capacity audit.
+type AuditReport struct {
 	Account string `json:"account"`
 	// OK is true only with no finding and no gap.
-	OK      bool     `json:"ok"`
-	Regions []Region `json:"regions"`
+	OK      bool          `json:"ok"`
+	Regions []RegionAudit `json:"regions"`
 }
 
-// Region is one region's results.
-type Region struct {
+// RegionAudit is one region's results.
+type RegionAudit struct {
 	Name   string         `json:"region"`
 	Health health.Report  `json:"health"`
 	Quota  quota.Overview `json:"quota"`
 	Waste  waste.Report   `json:"waste"`
 }
 
-// Checks names the outcomes of a Region.
-var Checks = []string{"Health", "Quota", "Waste"}
-
-// Outcomes are in the order of Checks.
-func (r Region) Outcomes() []survey.Outcome {
+// Outcomes has one for each check.
+func (r RegionAudit) Outcomes() []survey.Outcome {
 	return []survey.Outcome{r.Health.Outcome, r.Quota.Outcome, r.Waste.Outcome}
 }
 
-// Run fails only if it is interrupted.
-func Run(ctx context.Context, access awsconfig.Access, spec Spec) (Report, error) {
+// Audit fails only if it is interrupted. What it cannot read is a gap.
+func Audit(ctx context.Context, access awsconfig.Access, spec AuditSpec) (AuditReport, error) {
 	names := slices.Compact(slices.Sorted(slices.Values(spec.Regions)))
-	report := Report{Account: spec.Account, Regions: make([]Region, len(names))}
-	var (
-		running errgroup.Group
-		mu      sync.Mutex
-		done    int
-	)
-	ended := func(what string) {
-		mu.Lock()
-		defer mu.Unlock()
-		if done++; spec.Progress != nil {
-			spec.Progress(done, len(Checks)*len(names), what)
-		}
-	}
+	report := AuditReport{Account: spec.Account, OK: true, Regions: make([]RegionAudit, len(names))}
+	checks := &progress{total: len(names) * len(RegionAudit{}.Outcomes()), tell: spec.Progress}
+
+	var running errgroup.Group
 	running.SetLimit(parallelRegions)
 	for i, name := range names {
 		running.Go(func() error {
-			region, result := survey.Open(ctx, access, spec.Account, name), &report.Regions[i]
-			result.Name, result.Health = name, health.Check(ctx, region, spec.Health)
-			ended("health in " + name)
-			result.Quota = quota.Survey(ctx, region, spec.Quotas)
-			ended("quotas in " + name)
-			result.Waste = waste.Check(ctx, region, spec.Waste)
-			ended("waste in " + name)
+			report.Regions[i] = auditRegion(ctx, survey.Open(ctx, access, spec.Account, name), spec, checks)
 			return ctx.Err()
 		})
 	}
 	err := running.Wait()
-	report.OK = !slices.ContainsFunc(report.Regions, func(r Region) bool { return !r.Health.OK || !r.Quota.OK || !r.Waste.OK })
+	for _, region := range report.Regions {
+		for _, outcome := range region.Outcomes() {
+			report.OK = report.OK && outcome.OK
+		}
+	}
 	return report, err
 }
 
-// EnabledRegions asks one region for all that the account can use.
-func EnabledRegions(ctx context.Context, access awsconfig.Access, from string) (names []string, err error) {
-	cfg, err := access.Config(ctx, awsconfig.EC2, from)
-	if err != nil {
-		return nil, err
+func auditRegion(ctx context.Context, region *survey.Region, spec AuditSpec, checks *progress) RegionAudit {
+	result := RegionAudit{Name: region.Name}
+	result.Health = health.Check(ctx, region, spec.Health)
+	checks.ended("health in " + region.Name)
+	result.Quota = quota.CheckAll(ctx, region, spec.Quotas)
+	checks.ended("quotas in " + region.Name)
+	result.Waste = waste.Check(ctx, region, spec.Waste)
+	checks.ended("waste in " + region.Name)
+	return result
+}
+
+// progress counts the checks that have ended.
+type progress struct {
+	mu          sync.Mutex
+	done, total int
+	tell        func(done, total int, what string)
+}
+
+func (p *progress) ended(what string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.done++
+	if p.tell != nil {
+		p.tell(p.done, p.total, what)
 	}
-	reply, err := ec2.NewFromConfig(cfg).DescribeRegions(ctx, nil)
-	if err != nil {
-		return nil, fmt.Errorf("could not list the account's regions, so name them with --region: %w", awsconfig.Brief(err))
-	}
-	for _, region := range reply.Regions {
-		names = append(names, aws.ToString(region.RegionName))
-	}
-	return names, nil
 }

@@ -20,16 +20,16 @@ import (
 
 func TestMain(m *testing.M) { testenv.RunSeeded(m) }
 
-func run(t *testing.T, cloud *testenv.Cloud, quotas ...quota.Spec) fleet.Report {
+func run(t *testing.T, cloud *testenv.Cloud, quotas ...quota.Spec) fleet.AuditReport {
 	t.Helper()
-	report, err := fleet.Run(t.Context(), cloud.Access(), fleet.Spec{Account: testenv.Production, Regions: []string{"us-east-1"}, Quotas: quotas})
+	report, err := fleet.Audit(t.Context(), cloud.Access(), fleet.AuditSpec{Account: testenv.Production, Regions: []string{"us-east-1"}, Quotas: quotas})
 	if err != nil {
 		t.Fatal(err)
 	}
 	return report
 }
 
-func gathered(report fleet.Report) (byKind map[string][]survey.Finding, gaps []survey.Gap) {
+func gathered(report fleet.AuditReport) (byKind map[string][]survey.Finding, gaps []survey.Gap) {
 	byKind = map[string][]survey.Finding{}
 	for _, outcome := range report.Regions[0].Outcomes() {
 		gaps = append(gaps, outcome.Gaps...)

@@ -52,7 +52,7 @@ func TestAgainstMoto(t *testing.T) {
 		}
 		return cfg, nil
 	}
-	report := must(fleet.Run(ctx, access, fleet.Spec{
+	report := must(fleet.Audit(ctx, access, fleet.AuditSpec{
 		Account: testenv.Production, Regions: []string{"us-east-1"}, Quotas: []quota.Spec{{ServiceCode: "vpc", QuotaCode: "L-F678F1CE"}},
 	}))
 	found, gaps := gathered(report)

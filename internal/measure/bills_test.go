@@ -92,7 +92,7 @@ func TestAthena(t *testing.T) {
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
 	cloud.Intercept(func(sandbox.Call) sandbox.FaultKind { interrupt(); return "" })
-	if _, err := measure.Measure(ctx, cloud.Access(), table("cur"), h100, h.window); err == nil || len(cloud.Calls("StopQueryExecution")) != 1 {
+	if _, err := measure.Floor(ctx, cloud.Access(), table("cur"), h100, h.window); err == nil || len(cloud.Calls("StopQueryExecution")) != 1 {
 		t.Errorf("an interrupt gave %v after %v", err, cloud.Calls("StopQueryExecution"))
 	}
 }

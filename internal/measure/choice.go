@@ -1,16 +1,32 @@
 package measure
 
 import (
+	"context"
 	"errors"
+	"slices"
 
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/athena"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/capacitymanager"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/cloudwatch"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/file"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/prometheus"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
-// Choice is the sources that a user can name. Exactly one is set.
+// Source is somewhere that usage is recorded.
+type Source interface {
+	// Kind is the name of the source's argument, such as file.
+	Kind() string
+	// Name tells a reviewer which file or server it is. It holds no secret.
+	Name() string
+	// NeedsRegion reports whether it cannot be read without the pool's region.
+	NeedsRegion() bool
+	// Read returns the pool's demand. It may return more hours than the window has.
+	Read(ctx context.Context, access awsconfig.Access, pool usage.Pool, window usage.Window) (usage.Series, error)
+}
+
+// Choice is the sources that a user can name, each under its Kind. Exactly one is set.
 type Choice struct {
 	File            *file.Spec            `json:"file"`
 	Prometheus      *prometheus.Spec      `json:"prometheus"`
@@ -19,18 +35,24 @@ type Choice struct {
 	Athena          *athena.Spec          `json:"athena"`
 }
 
-func (c Choice) source() (Source, error) {
-	var chosen []Source
-	for _, option := range []struct {
-		set    bool
-		source Source
-	}{{c.File != nil, c.File}, {c.Prometheus != nil, c.Prometheus}, {c.CloudWatch != nil, c.CloudWatch}, {c.CapacityManager != nil, c.CapacityManager}, {c.Athena != nil, c.Athena}} {
-		if option.set {
-			chosen = append(chosen, option.source)
-		}
-	}
+// Source returns the one that is set.
+func (c Choice) Source() (Source, error) {
+	chosen := slices.Concat(
+		ifSet(c.File),
+		ifSet(c.Prometheus),
+		ifSet(c.CloudWatch),
+		ifSet(c.CapacityManager),
+		ifSet(c.Athena),
+	)
 	if len(chosen) != 1 {
-		return nil, errors.New("name exactly one source: a file, prometheus, cloudwatch, capacity_manager or athena")
+		return nil, errors.New("name exactly one source of usage")
 	}
 	return chosen[0], nil
+}
+
+func ifSet[Spec Source](spec *Spec) []Source {
+	if spec == nil {
+		return nil
+	}
+	return []Source{*spec}
 }

@@ -40,7 +40,7 @@ func TestEveryExportSample(t *testing.T) {
 		if strings.HasPrefix(entry.Name(), "focus") {
 			pool.InstanceTypes, pool.Region = []string{"g5.4xlarge"}, "us-east-1"
 		}
-		m, err := measure.Measure(t.Context(), cloud.Access(), measure.Choice{File: &sample.spec}, pool, usage.Window{Days: 200})
+		m, err := measure.Floor(t.Context(), cloud.Access(), measure.Choice{File: &sample.spec}, pool, usage.Window{Days: 200})
 		if got := fmt.Sprintf("floor %v, peak %v, %d hours to %v, %v", m.Floor, m.Peak, m.Hours, m.WindowEnd, err); !known || !strings.Contains(got, sample.want) {
 			t.Errorf("%s: got %s; want %q", entry.Name(), got, sample.want)
 		}

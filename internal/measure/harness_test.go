@@ -70,7 +70,7 @@ func (h trace) hourly() (means [][2]float64) {
 }
 
 func floorOf(t *testing.T, cloud *testenv.Cloud, choice measure.Choice, window usage.Window) (measure.Measurement, error) {
-	return measure.Measure(t.Context(), cloud.Access(), choice, h100, window)
+	return measure.Floor(t.Context(), cloud.Access(), choice, h100, window)
 }
 
 func (h trace) matches(t *testing.T, cloud *testenv.Cloud, choice measure.Choice, floor float64) {

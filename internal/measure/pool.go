@@ -10,26 +10,26 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
-// size fills in how many of the pool's units each of its instance types has.
-func size(ctx context.Context, access awsconfig.Access, pool usage.Pool) (usage.Pool, error) {
-	pool.UnitsPerInstance = map[string]float64{}
+// unitsPerInstance finds how many of the pool's units each of its instance types has.
+func unitsPerInstance(ctx context.Context, access awsconfig.Access, pool usage.Pool) (map[string]float64, error) {
+	units := map[string]float64{}
 	for _, instanceType := range pool.InstanceTypes {
-		var (
-			shape catalog.Shape
-			err   error
-		)
-		if pool.Unit == catalog.GPU || pool.Unit == catalog.VCPU {
-			shape, err = instancetype.Shape(ctx, access, pool.Region, instanceType)
+		switch pool.Unit {
+		case "":
+			return nil, fmt.Errorf(
+				"to count instances of %s, set the unit that the data counts: gpu, instance or vcpu", instanceType)
+		case catalog.Instance:
+			units[instanceType] = 1
+			continue
 		}
-		switch {
-		case pool.Unit == "":
-			return pool, fmt.Errorf("to count instances of %s, set the unit that the data counts: gpu, instance or vcpu", instanceType)
-		case err != nil:
-			return pool, fmt.Errorf("%w: check its spelling, or count in the unit instance", err)
-		case shape.Units(pool.Unit) == 0:
-			return pool, fmt.Errorf("%s has no GPUs: count in the unit instance or vcpu", instanceType)
+		shape, err := instancetype.Shape(ctx, access, pool.Region, instanceType)
+		if err != nil {
+			return nil, fmt.Errorf("%w: check its spelling, or count in the unit instance", err)
 		}
-		pool.UnitsPerInstance[instanceType] = shape.Units(pool.Unit)
+		if shape.Units(pool.Unit) == 0 {
+			return nil, fmt.Errorf("%s has no GPUs: count in the unit instance or vcpu", instanceType)
+		}
+		units[instanceType] = shape.Units(pool.Unit)
 	}
-	return pool, nil
+	return units, nil
 }

@@ -31,50 +31,61 @@ type floorArgs struct {
 
 func newFloorDataSource() datasource.DataSource {
 	return &dataSource[floorArgs, measure.Measurement]{
-		name: "capacity_floor", failure: "Could not measure the floor", read: readFloor,
-		description: "The least that a pool of instances used in any hour of a window. The gate holds new commitments to it.",
-		attributes: dataAttributes{
+		name:    "capacity_floor",
+		failure: "Could not measure the floor",
+		read:    readFloor,
+		description: "The least that a pool of instances used in any hour of a window. " +
+			"The gate holds new commitments to it.",
+		attributes: withSources(dataAttributes{
 			"instance_types": required.set("The pool's instance types.", validInstanceType),
 			"region":         regionArgument,
 			"zones":          optional.set("The pool's zone names or IDs, if it is not the whole region."),
 			"unit":           required.text("What the numbers count: `gpu`, `instance` or `vcpu`.", validUnit),
-			"window_days":    echoed.whole("Length of the window. Default 90.", int64validator.Between(1, usage.MaxDays)),
-			"window_end":     echoed.time("End of the window, rounded down to the hour. Default: the end of the last hour that the whole source covers."),
-			"missing_hours": echoed.text("How an hour with no data counts: `zero` (default) or `skip`. Skipping can only raise the floor.",
+			"window_days": echoed.whole("Length of the window. Default 90.",
+				int64validator.Between(1, usage.MaxDays)),
+			"window_end": echoed.time(
+				"End of the window, rounded down to the hour. " +
+					"Default: the end of the last hour that the whole source covers."),
+			"missing_hours": echoed.text(
+				"How an hour with no data counts: `zero` (default) or `skip`. Skipping can only raise the floor.",
 				stringvalidator.OneOf(measure.MissingZero, measure.MissingSkip)),
-			"exclude": optional.objects("Periods to leave out, such as an outage. The gate denies them unless the settings approve.", dataAttributes{
-				"start":  required.time("Start of the period."),
-				"end":    required.time("End of the period."),
-				"reason": required.text("Why it says nothing about demand.", stringvalidator.LengthAtLeast(1)),
-			}),
-			"file":             optional.object("Usage from exported files. Set exactly one source.", fileAttributes, oneSource),
-			"prometheus":       optional.object("Usage from Prometheus, Thanos, Mimir or Amazon Managed Prometheus.", prometheusAttributes),
-			"cloudwatch":       optional.object("Usage from a CloudWatch metric in the pool's region.", cloudWatchAttributes),
-			"capacity_manager": optional.object("Usage from EC2 Capacity Manager. `{}` is enough.", capacityManagerAttributes),
-			"athena":           optional.object("Usage from an hourly CUR 2.0 table. Each plan runs a billed scan, unless Athena reuses a result.", athenaAttributes),
+			"exclude": optional.objects(
+				"Periods to leave out, such as an outage. The gate denies them unless the settings approve.",
+				dataAttributes{
+					"start":  required.time("Start of the period."),
+					"end":    required.time("End of the period."),
+					"reason": required.text("Why it says nothing about demand.", stringvalidator.LengthAtLeast(1)),
+				}),
 
-			"floor":                result.number("The least hourly minimum, in `unit`."),
-			"floor_instances":      result.mapOf("The floor in whole instances of each type, rounded down. These are alternatives, not to be added.", types.Int64Type),
-			"floor_without_lowest": result.number("What the floor would be without the hours that set it. Null if every hour does."),
-			"units_per_instance":   result.mapOf("The size of each type in `unit`.", types.Float64Type),
-			"mean":                 result.number("Mean of the hourly means."),
-			"peak":                 result.number("Greatest hourly mean."),
-			"hours":                result.whole("Hours counted. It is less than the window where the source begins inside it, or hours are ignored."),
-			"hours_missing":        result.whole("Hours with no data."),
-			"hours_skipped":        result.whole("Missing hours that were left out."),
-			"hours_excluded":       result.whole("Hours left out by `exclude`."),
-			"hours_ignored":        result.whole("Skipped plus excluded hours."),
-			"hours_at_floor":       result.whole("Hours whose minimum is the floor."),
-			"lowest_hours":         result.list("When the first 48 of those began.", types.StringType),
-			"window_start":         result.text("Start of the window, clipped to where the source begins."),
-			"measured_at":          result.text("When this was read."),
-			"source":               result.text("The kind of source, such as `file`."),
-			"source_name":          result.text("Which file, server or table it was."),
-			"resolution":           result.text("`minimum` (true at every instant), `samples` (several an hour) or `hourly_means` (one value an hour)."),
-			"data_fingerprint":     result.text("Equal for equal demand. The gate uses it to stop one fleet's usage from justifying two pools."),
-			"history":              result.text("The window's hours, compact and opaque, for the sizing data sources."),
-			"caveats":              caveatsResult,
-		},
+			"floor": result.number("The least hourly minimum, in `unit`."),
+			"floor_instances": result.mapOf(
+				"The floor in whole instances of each type, rounded down. These are alternatives, not to be added.",
+				types.Int64Type),
+			"floor_without_lowest": result.number(
+				"What the floor would be without the hours that set it. Null if every hour does."),
+			"units_per_instance": result.mapOf("The size of each type in `unit`.", types.Float64Type),
+			"mean":               result.number("Mean of the hourly means."),
+			"peak":               result.number("Greatest hourly mean."),
+			"hours": result.whole(
+				"Hours counted. It is less than the window where the source begins inside it, or hours are ignored."),
+			"hours_missing":  result.whole("Hours with no data."),
+			"hours_skipped":  result.whole("Missing hours that were left out."),
+			"hours_excluded": result.whole("Hours left out by `exclude`."),
+			"hours_ignored":  result.whole("Skipped plus excluded hours."),
+			"hours_at_floor": result.whole("Hours whose minimum is the floor."),
+			"lowest_hours":   result.list("When the first 48 of those began.", types.StringType),
+			"window_start":   result.text("Start of the window, clipped to where the source begins."),
+			"measured_at":    result.text("When this was read."),
+			"source":         result.text("The kind of source, such as `file`."),
+			"source_name":    result.text("Which file, server or table it was."),
+			"resolution": result.text(
+				"`minimum` (true at every instant), `samples` (several an hour) or `hourly_means` (one value an " +
+					"hour)."),
+			"data_fingerprint": result.text(
+				"Equal for equal demand. The gate uses it to stop one fleet's usage from justifying two pools."),
+			"history": result.text("The window's hours, compact and opaque, for the sizing data sources."),
+			"caveats": caveatsResult,
+		}),
 	}
 }
 
@@ -83,7 +94,12 @@ func readFloor(ctx context.Context, env *environment, args floorArgs) (measure.M
 	if err != nil {
 		return measure.Measurement{}, err
 	}
-	return measure.Measure(ctx, env.access(), args.Choice,
-		usage.Pool{InstanceTypes: args.InstanceTypes, Region: region, Zones: args.Zones, Unit: args.Unit},
-		usage.Window{Days: cmp.Or(args.WindowDays, usage.DefaultWindowDays), End: args.WindowEnd, SkipMissing: args.MissingHours == measure.MissingSkip, Exclude: args.Exclude})
+	pool := usage.Pool{InstanceTypes: args.InstanceTypes, Region: region, Zones: args.Zones, Unit: args.Unit}
+	window := usage.Window{
+		Days:        cmp.Or(args.WindowDays, usage.DefaultWindowDays),
+		End:         args.WindowEnd,
+		SkipMissing: args.MissingHours == measure.MissingSkip,
+		Exclude:     args.Exclude,
+	}
+	return measure.Floor(ctx, env.access(), args.Choice, pool, window)
 }

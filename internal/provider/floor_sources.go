@@ -11,49 +11,103 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/prometheus"
 )
 
-var (
-	oneSource = objectvalidator.ExactlyOneOf(path.MatchRoot("prometheus"), path.MatchRoot("cloudwatch"), path.MatchRoot("capacity_manager"), path.MatchRoot("athena"))
+// floorSource is the argument of capacity_floor for one field of measure.Choice.
+type floorSource struct {
+	kind, description string
+	attributes        dataAttributes
+}
 
+var floorSources = []floorSource{{
+	kind:        "file",
+	description: "Usage from exported files. Set exactly one source.",
+	attributes:  fileAttributes,
+}, {
+	kind:        "prometheus",
+	description: "Usage from Prometheus, Thanos, Mimir or Amazon Managed Prometheus.",
+	attributes:  prometheusAttributes,
+}, {
+	kind:        "cloudwatch",
+	description: "Usage from a CloudWatch metric in the pool's region.",
+	attributes:  cloudWatchAttributes,
+}, {
+	kind:        "capacity_manager",
+	description: "Usage from EC2 Capacity Manager. `{}` is enough.",
+	attributes:  capacityManagerAttributes,
+}, {
+	kind:        "athena",
+	description: "Usage from an hourly CUR 2.0 table. Each plan runs a billed scan, unless Athena reuses a result.",
+	attributes:  athenaAttributes,
+}}
+
+// withSources adds an argument for each source.
+func withSources(own dataAttributes) dataAttributes {
+	first, others := floorSources[0], floorSources[1:]
+	var otherPaths []path.Expression
+	for _, source := range others {
+		own[source.kind] = optional.object(source.description, source.attributes)
+		otherPaths = append(otherPaths, path.MatchRoot(source.kind))
+	}
+	own[first.kind] = optional.object(first.description, first.attributes, objectvalidator.ExactlyOneOf(otherPaths...))
+	return own
+}
+
+var (
 	listOfText       = types.ListType{ElemType: types.StringType}
 	accountsArgument = optional.set("Count only these accounts.", validAccountID)
 	spotArgument     = optional.flag("Count Spot instances too. Default false.")
 )
 
 var fileAttributes = dataAttributes{
-	"path":              required.text("A time series, job records or a bill: delimited text, `sacct` output, saved JSON or Parquet. A glob reads several files as one."),
-	"time_column":       optional.text("Column of a time series' times. Columns may be left out where the header leaves no doubt."),
-	"start_column":      optional.text("Column of each job's start."),
-	"end_column":        optional.text("Column of each job's end."),
-	"value_column":      optional.text("Column of the amounts, or arithmetic on columns such as `num_gpu * gpu_milli / 1000` or `team_a + team_b`."),
-	"id_column":         optional.text("Column of each job's ID, by which repeats count once."),
-	"label_columns":     optional.list("Columns that tell one series from another. Rows add up only across series.", types.StringType),
-	"where":             optional.mapOf("Values to keep, by column. Letter case does not matter.", listOfText),
-	"time_zone":         optional.text("Zone of times that have none, such as `America/New_York`. Default UTC."),
-	"time_origin":       optional.time("The moment that times count seconds from."),
-	"date_order":        optional.text("`dmy` or `mdy`, where no date settles how to read 01/02/2026.", stringvalidator.OneOf(file.DayFirst, file.MonthFirst)),
-	"stamped_at_end":    optional.flag("Whether a sample describes the time before its stamp, as with Prometheus's `_over_time` functions."),
-	"decimal_separator": optional.text("`.` or `,`, where no number settles how to read 1,234.", stringvalidator.OneOf(".", ",")),
+	"path": required.text(
+		"A time series, job records or a bill: delimited text, `sacct` output, saved JSON or Parquet. " +
+			"A glob reads several files as one."),
+	"time_column": optional.text(
+		"Column of a time series' times. Columns may be left out where the header leaves no doubt."),
+	"start_column": optional.text("Column of each job's start."),
+	"end_column":   optional.text("Column of each job's end."),
+	"value_column": optional.text(
+		"Column of the amounts, or arithmetic on columns such as `num_gpu * gpu_milli / 1000` or `team_a + team_b`."),
+	"id_column": optional.text("Column of each job's ID, by which repeats count once."),
+	"label_columns": optional.list("Columns that tell one series from another. Rows add up only across series.",
+		types.StringType),
+	"where":       optional.mapOf("Values to keep, by column. Letter case does not matter.", listOfText),
+	"time_zone":   optional.text("Zone of times that have none, such as `America/New_York`. Default UTC."),
+	"time_origin": optional.time("The moment that times count seconds from."),
+	"date_order": optional.text("`dmy` or `mdy`, where no date settles how to read 01/02/2026.",
+		stringvalidator.OneOf(file.DayFirst, file.MonthFirst)),
+	"stamped_at_end": optional.flag(
+		"Whether a sample describes the time before its stamp, as with Prometheus's `_over_time` functions."),
+	"decimal_separator": optional.text("`.` or `,`, where no number settles how to read 1,234.",
+		stringvalidator.OneOf(".", ",")),
 }
 
 var prometheusAttributes = dataAttributes{
-	"url":           required.text("The server, with any prefix such as `/prometheus` or `/workspaces/ID`.", validURL),
-	"query":         optional.text("PromQL that gives the pool's usage as one series. Set this or `preset`."),
-	"preset":        optional.text("A ready-made count of GPUs: `kube_state_metrics`, `dcgm`, `kueue` or `kai`.", stringvalidator.OneOf(prometheus.Presets()...)),
-	"where":         optional.mapOf("Label values that narrow a preset. `kai` needs its leaf queues, as `queue_name`.", listOfText),
-	"step_seconds":  optional.whole("How often the server evaluates the query within each hour. Default 60."),
-	"bearer_token":  optional.secret("Bearer token. Prefer `" + prometheus.TokenVariable + "`, since an argument is stored in the plan and the state."),
-	"username":      optional.text("User for basic authentication."),
-	"password":      optional.secret("Its password. Prefer `" + prometheus.PasswordVariable + "`."),
-	"sigv4_region":  optional.text("Signs requests with the provider's credentials, for Amazon Managed Prometheus in this region.", validRegion),
-	"tenant":        optional.text("Tenant."),
-	"tenant_header": optional.text("Header that carries the tenant. Default `X-Scope-OrgID`; Thanos uses `THANOS-TENANT`."),
-	"ca_file":       optional.text("PEM file of the authorities to trust, in place of the system's."),
+	"url":   required.text("The server, with any prefix such as `/prometheus` or `/workspaces/ID`.", validURL),
+	"query": optional.text("PromQL that gives the pool's usage as one series. Set this or `preset`."),
+	"preset": optional.text("A ready-made count of GPUs: `kube_state_metrics`, `dcgm`, `kueue` or `kai`.",
+		stringvalidator.OneOf(prometheus.Presets()...)),
+	"where": optional.mapOf("Label values that narrow a preset. `kai` needs its leaf queues, as `queue_name`.",
+		listOfText),
+	"step_seconds": optional.whole("How often the server evaluates the query within each hour. Default 60."),
+	"bearer_token": optional.secret("Bearer token. Prefer `" + prometheus.TokenVariable + "`, " +
+		"since an argument is stored in the plan and the state."),
+	"username": optional.text("User for basic authentication."),
+	"password": optional.secret("Its password. Prefer `" + prometheus.PasswordVariable + "`."),
+	"sigv4_region": optional.text(
+		"Signs requests with the provider's credentials, for Amazon Managed Prometheus in this region.",
+		validRegion),
+	"tenant": optional.text("Tenant."),
+	"tenant_header": optional.text(
+		"Header that carries the tenant. Default `X-Scope-OrgID`; Thanos uses `THANOS-TENANT`."),
+	"ca_file": optional.text("PEM file of the authorities to trust, in place of the system's."),
 }
 
 var cloudWatchAttributes = dataAttributes{
 	"namespace":   required.text("Namespace, such as `AWS/AutoScaling`."),
 	"metric_name": required.text("Metric, such as `GroupInServiceInstances`."),
-	"dimensions":  optional.mapOf("Values of each of the metric's dimensions. Every combination is a series, and the series are added up.", listOfText),
+	"dimensions": optional.mapOf(
+		"Values of each of the metric's dimensions. Every combination is a series, and the series are added up.",
+		listOfText),
 }
 
 var capacityManagerAttributes = dataAttributes{
@@ -71,5 +125,6 @@ var athenaAttributes = dataAttributes{
 	"account_ids":     accountsArgument,
 	"include_spot":    spotArgument,
 	"unpartitioned":   optional.flag("Set it if the table has no `billing_period` partition."),
-	"reuse_minutes":   optional.whole("How old a result Athena may reuse. Default 1440; 0 always scans.", int64validator.AtMost(10080)),
+	"reuse_minutes": optional.whole("How old a result Athena may reuse. Default 1440; 0 always scans.",
+		int64validator.AtMost(10080)),
 }

@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/hashicorp/terraform-plugin-framework/function"
@@ -10,83 +11,95 @@ import (
 )
 
 func (p *capacityProvider) Functions(context.Context) []func() function.Function {
-	return []func() function.Function{
-		func() function.Function {
-			return arithmetic[float64, float64]{name: "break_even", calculate: breakEven, definition: function.Definition{
-				Summary: "The share of hours that a commitment must be busy to beat on-demand.", Return: function.Float64Return{},
-				Parameters: []function.Parameter{
-					function.Float64Parameter{Name: "on_demand_rate", MarkdownDescription: "On-demand price per hour."},
-					function.Float64Parameter{Name: "committed_rate", MarkdownDescription: "Committed price per hour."},
-				},
-			}}
-		},
-		func() function.Function {
-			return arithmetic[string, int64]{name: "instances_for_gpus", calculate: decide.InstancesFor, definition: function.Definition{
-				Summary: "How many instances of a type hold a number of GPUs, rounded up.", Return: function.Int64Return{},
-				Parameters: []function.Parameter{
-					function.StringParameter{Name: "instance_type", MarkdownDescription: "An instance type in the catalog."},
-					function.Float64Parameter{Name: "gpus", MarkdownDescription: "GPUs."},
-				},
-			}}
-		},
-		func() function.Function { return classifyError{} },
-	}
+	return []func() function.Function{newBreakEvenFunction, newInstancesForGPUsFunction, newClassifyErrorFunction}
 }
 
-type classifyError struct{}
-
-func (classifyError) Metadata(_ context.Context, _ function.MetadataRequest, resp *function.MetadataResponse) {
-	resp.Name = "classify_error"
-}
-
-func (classifyError) Definition(_ context.Context, _ function.DefinitionRequest, resp *function.DefinitionResponse) {
-	resp.Definition = function.Definition{
-		Summary: "Whether an AWS error code means quota, capacity or throttling.", Return: function.StringReturn{},
-		MarkdownDescription: "Returns `quota` (ask for more), `capacity` (try another zone or type), `throttling` (slow down), " +
-			"or `unknown` for any other code and for one that AWS gives for two of these.",
-		Parameters: []function.Parameter{function.StringParameter{Name: "code", MarkdownDescription: "Such as `VcpuLimitExceeded`."}},
-	}
-}
-
-func (classifyError) Run(ctx context.Context, req function.RunRequest, resp *function.RunResponse) {
-	var code string
-	if resp.Error = req.Arguments.Get(ctx, &code); resp.Error == nil {
-		resp.Error = resp.Result.Set(ctx, string(awsconfig.Classify(code)))
-	}
-}
-
-func breakEven(onDemandRate, committedRate float64) (float64, error) {
-	judged, err := decide.Judge(decide.Quote{OnDemandRate: onDemandRate, CommittedRate: committedRate})
-	return judged.BreakEvenUtilization, err
-}
-
-// arithmetic is a function of two arguments, the second of which is a number.
-type arithmetic[First, Result any] struct {
+// pureFunction is a function whose result depends on its arguments alone.
+type pureFunction struct {
 	name       string
 	definition function.Definition
-	calculate  func(First, float64) (Result, error)
+	run        func(context.Context, function.ArgumentsData, *function.ResultData) *function.FuncError
 }
 
-func (a arithmetic[First, Result]) Metadata(_ context.Context, _ function.MetadataRequest, resp *function.MetadataResponse) {
-	resp.Name = a.name
+func (f pureFunction) Metadata(_ context.Context, _ function.MetadataRequest, resp *function.MetadataResponse) {
+	resp.Name = f.name
 }
 
-func (a arithmetic[First, Result]) Definition(_ context.Context, _ function.DefinitionRequest, resp *function.DefinitionResponse) {
-	resp.Definition = a.definition
-	resp.Definition.MarkdownDescription = a.definition.Summary
+func (f pureFunction) Definition(_ context.Context, _ function.DefinitionRequest, resp *function.DefinitionResponse) {
+	resp.Definition = f.definition
+	resp.Definition.MarkdownDescription = cmp.Or(f.definition.MarkdownDescription, f.definition.Summary)
 }
 
-func (a arithmetic[First, Result]) Run(ctx context.Context, req function.RunRequest, resp *function.RunResponse) {
-	var (
-		first  First
-		second float64
-	)
-	if resp.Error = req.Arguments.Get(ctx, &first, &second); resp.Error != nil {
-		return
+func (f pureFunction) Run(ctx context.Context, req function.RunRequest, resp *function.RunResponse) {
+	resp.Error = f.run(ctx, req.Arguments, &resp.Result)
+}
+
+func newBreakEvenFunction() function.Function {
+	return pureFunction{name: "break_even", run: runBreakEven, definition: function.Definition{
+		Summary: "The share of hours that a commitment must be busy to beat on-demand.",
+		Parameters: []function.Parameter{
+			function.Float64Parameter{Name: "on_demand_rate", MarkdownDescription: "On-demand price per hour."},
+			function.Float64Parameter{Name: "committed_rate", MarkdownDescription: "Committed price per hour."},
+		},
+		Return: function.Float64Return{},
+	}}
+}
+
+func runBreakEven(ctx context.Context, args function.ArgumentsData, out *function.ResultData) *function.FuncError {
+	var quote decide.Quote
+	badArguments := args.Get(ctx, &quote.OnDemandRate, &quote.CommittedRate)
+	if badArguments != nil {
+		return badArguments
 	}
-	if value, err := a.calculate(first, second); err != nil {
-		resp.Error = function.NewFuncError(err.Error())
-	} else {
-		resp.Error = resp.Result.Set(ctx, value)
+	breakEven, err := decide.BreakEven(quote)
+	if err != nil {
+		return function.NewFuncError(err.Error())
 	}
+	return out.Set(ctx, breakEven.BreakEvenUtilization)
+}
+
+func newInstancesForGPUsFunction() function.Function {
+	return pureFunction{name: "instances_for_gpus", run: runInstancesFor, definition: function.Definition{
+		Summary: "How many instances of a type hold a number of GPUs, rounded up.",
+		Parameters: []function.Parameter{
+			function.StringParameter{Name: "instance_type", MarkdownDescription: "An instance type in the catalog."},
+			function.Float64Parameter{Name: "gpus", MarkdownDescription: "GPUs."},
+		},
+		Return: function.Int64Return{},
+	}}
+}
+
+func runInstancesFor(ctx context.Context, args function.ArgumentsData, out *function.ResultData) *function.FuncError {
+	var instanceType string
+	var gpus float64
+	badArguments := args.Get(ctx, &instanceType, &gpus)
+	if badArguments != nil {
+		return badArguments
+	}
+	instances, err := decide.InstancesFor(instanceType, gpus)
+	if err != nil {
+		return function.NewFuncError(err.Error())
+	}
+	return out.Set(ctx, instances)
+}
+
+func newClassifyErrorFunction() function.Function {
+	return pureFunction{name: "classify_error", run: runClassifyError, definition: function.Definition{
+		Summary: "Whether an AWS error code means quota, capacity or throttling.",
+		MarkdownDescription: "Returns `quota` (ask for more), `capacity` (try another zone or type), " +
+			"`throttling` (slow down), or `unknown` for any other code and for one that AWS gives for two of these.",
+		Parameters: []function.Parameter{
+			function.StringParameter{Name: "code", MarkdownDescription: "Such as `VcpuLimitExceeded`."},
+		},
+		Return: function.StringReturn{},
+	}}
+}
+
+func runClassifyError(ctx context.Context, args function.ArgumentsData, out *function.ResultData) *function.FuncError {
+	var code string
+	badArguments := args.Get(ctx, &code)
+	if badArguments != nil {
+		return badArguments
+	}
+	return out.Set(ctx, string(awsconfig.Classify(code)))
 }

@@ -48,31 +48,43 @@ type offeringRow struct {
 
 func newOfferingsDataSource() datasource.DataSource {
 	return &dataSource[offeringsArgs, offerings]{
-		name: "capacity_block_offerings", failure: "Could not search for blocks", read: readOfferings,
+		name:        "capacity_block_offerings",
+		failure:     "Could not search for blocks",
+		read:        readOfferings,
 		description: "The Capacity Blocks on sale for a shape, cheapest first. It buys nothing.",
 		attributes: dataAttributes{
-			"region":           regionArgument,
-			"instance_type":    optional.text("Instance type. Set it with `instance_count`, or set `ultraserver_type`.", typeOrUltraServer...),
-			"instance_count":   optional.whole("Instances.", int64validator.AtLeast(1), int64validator.AlsoRequires(path.MatchRoot("instance_type"))),
-			"ultraserver_type": optional.text("Type of one UltraServer, such as `u-p6e-gb200x72`.", stringvalidator.LengthAtLeast(1)),
-			"duration_days":    required.whole("Whole days up to 14, then whole weeks up to 182 days.", int64validator.Between(1, 3660)),
-			"earliest_start":   optional.time("Earliest start. Default: now."),
-			"latest_end":       optional.time("Latest end."),
-			"ignore_limits":    optional.set("Booking limits to leave to AWS, as on `capacity_block`.", validBlockLimit),
+			"region": regionArgument,
+			"instance_type": optional.text("Instance type. Set it with `instance_count`, or set `ultraserver_type`.",
+				typeOrUltraServer...),
+			"instance_count": optional.whole("Instances.",
+				int64validator.AtLeast(1), int64validator.AlsoRequires(path.MatchRoot("instance_type"))),
+			"ultraserver_type": optional.text("Type of one UltraServer, such as `u-p6e-gb200x72`.",
+				stringvalidator.LengthAtLeast(1)),
+			"duration_days": required.whole("Whole days up to 14, then whole weeks up to 182 days.",
+				int64validator.Between(1, 3660)),
+			"earliest_start": optional.time("Earliest start. Default: now."),
+			"latest_end":     optional.time("Latest end."),
+			"ignore_limits": optional.set("Booking limits to leave to AWS, as on `capacity_block`.",
+				validBlockLimit),
 			"offerings": result.objects("The offers. AWS gives at most a few.", dataAttributes{
-				"id":                 result.text("Offering ID. It is new at every search, so do not pass it to a resource."),
-				"instance_type":      result.text("Instance type."),
-				"instance_count":     result.whole("Instances."),
-				"availability_zone":  result.text("Zone."),
-				"start_date":         result.text("Start."),
-				"end_date":           result.text("End."),
-				"duration_hours":     result.number("Real length. A block that starts at once is shorter or longer than asked."),
+				"id": result.text(
+					"Offering ID. It is new at every search, so do not pass it to a resource."),
+				"instance_type":     result.text("Instance type."),
+				"instance_count":    result.whole("Instances."),
+				"availability_zone": result.text("Zone."),
+				"start_date":        result.text("Start."),
+				"end_date":          result.text("End."),
+				"duration_hours": result.number(
+					"Real length. A block that starts at once is shorter or longer than asked."),
 				"upfront_fee":        result.number("The whole price."),
 				"currency":           result.text("Its currency."),
 				"instance_hour_rate": result.number("Fee per instance and hour."),
 				"gpu_hour_rate":      result.number("Fee per GPU and hour. Null for a type that the catalog lacks."),
-				"segments":           result.whole("Above 1, it is several reservations in turn, perhaps in different zones."),
-				"fits":               result.flag("Whether `capacity_block` would consider it: one segment, in dollars, and at least as long as asked."),
+				"segments": result.whole(
+					"Above 1, it is several reservations in turn, perhaps in different zones."),
+				"fits": result.flag(
+					"Whether `capacity_block` would consider it: one segment, in dollars, and at least as long as " +
+						"asked."),
 			}),
 		},
 	}
@@ -80,10 +92,16 @@ func newOfferingsDataSource() datasource.DataSource {
 
 func readOfferings(ctx context.Context, env *environment, args offeringsArgs) (offerings, error) {
 	search := reservation.Search{
-		UltraServer: args.UltraServer, InstanceType: args.InstanceType, Count: args.Count, Days: args.Days,
-		EarliestStart: args.EarliestStart, LatestEnd: args.LatestEnd, Ignored: args.Ignored,
+		UltraServer:   args.UltraServer,
+		InstanceType:  args.InstanceType,
+		Count:         args.Count,
+		Days:          args.Days,
+		EarliestStart: args.EarliestStart,
+		LatestEnd:     args.LatestEnd,
+		Ignored:       args.Ignored,
 	}
-	if err := errors.Join(search.CheckShape()...); err != nil {
+	err := errors.Join(search.CheckShape()...)
+	if err != nil {
 		return offerings{}, err
 	}
 	client, err := env.reservationsIn(ctx, args.Region)
@@ -91,16 +109,34 @@ func readOfferings(ctx context.Context, env *environment, args offeringsArgs) (o
 		return offerings{}, err
 	}
 	offers, err := client.Offers(ctx, search)
-	found := offerings{Region: client.Region, Offerings: []offeringRow{}}
-	for _, o := range offers {
-		row := offeringRow{
-			ID: o.ID, InstanceType: o.InstanceType, Count: o.Count, Zone: o.Zone, Start: o.Start.UTC(), End: o.End.UTC(), Hours: decimal.Round(o.Hours()),
-			Fee: o.Fee, Currency: o.Currency, InstanceRate: decimal.Round(o.InstanceRate()), Segments: o.Segments, Fits: search.Fits(o),
-		}
-		if rate, known := o.GPURate(); known {
-			row.GPURate = new(decimal.Round(rate))
-		}
-		found.Offerings = append(found.Offerings, row)
+	if err != nil {
+		return offerings{}, err
 	}
-	return found, err
+	rows := []offeringRow{}
+	for _, offer := range offers {
+		rows = append(rows, newOfferingRow(offer, search))
+	}
+	return offerings{Region: client.Region, Offerings: rows}, nil
+}
+
+func newOfferingRow(offer reservation.Offer, search reservation.Search) offeringRow {
+	row := offeringRow{
+		ID:           offer.ID,
+		InstanceType: offer.InstanceType,
+		Count:        offer.Count,
+		Zone:         offer.Zone,
+		Start:        offer.Start.UTC(),
+		End:          offer.End.UTC(),
+		Hours:        decimal.Round(offer.Hours()),
+		Fee:          offer.Fee,
+		Currency:     offer.Currency,
+		InstanceRate: decimal.Round(offer.InstanceRate()),
+		Segments:     offer.Segments,
+		Fits:         search.Fits(offer),
+	}
+	gpuRate, known := offer.GPURate()
+	if known {
+		row.GPURate = new(decimal.Round(gpuRate))
+	}
+	return row
 }

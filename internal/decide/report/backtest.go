@@ -13,7 +13,7 @@ import (
 var backtestHeader = []string{"Term", "Bought", "Rule", "Saving", "Of hindsight", "Lost", "Worst loss"}
 
 // Backtest writes the outcomes as a table for a terminal.
-func Backtest(w io.Writer, b decide.Backtest) error {
+func Backtest(w io.Writer, b decide.BacktestResult) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "A decision every %d days, knowing the %d before it. Savings are of the on-demand cost.\n\n",
 		b.EveryDays, b.LookbackDays)
@@ -27,7 +27,7 @@ func Backtest(w io.Writer, b decide.Backtest) error {
 	return table.Flush()
 }
 
-func backtestRows(b decide.Backtest) [][]string {
+func backtestRows(b decide.BacktestResult) [][]string {
 	var rows [][]string
 	for _, outcome := range b.Results {
 		bought := "at once"
@@ -37,7 +37,7 @@ func backtestRows(b decide.Backtest) [][]string {
 		rows = append(rows, []string{
 			fmt.Sprintf("%d days", outcome.TermDays),
 			bought,
-			outcome.Rule,
+			string(outcome.Rule),
 			words.Percent(outcome.SavingShare),
 			words.Percent(outcome.HindsightShare),
 			fmt.Sprintf("%d of %d", outcome.Losses, outcome.Commitments),

@@ -13,7 +13,7 @@ import (
 )
 
 // Floor writes a measurement for a terminal, with its break-even if there is one.
-func Floor(w io.Writer, m measure.Measurement, b *decide.BreakEven) error {
+func Floor(w io.Writer, m measure.Measurement, b *decide.BreakEvenResult) error {
 	var advice measurereport.Advice
 	if b != nil {
 		advice = measurereport.Advice{Facts: breakEvenFacts(*b, m.Unit), Caveats: b.Caveats}
@@ -22,7 +22,7 @@ func Floor(w io.Writer, m measure.Measurement, b *decide.BreakEven) error {
 }
 
 // breakEvenFacts takes a break-even that was worked out from a history.
-func breakEvenFacts(b decide.BreakEven, unit catalog.Unit) []measurereport.Fact {
+func breakEvenFacts(b decide.BreakEvenResult, unit catalog.Unit) []measurereport.Fact {
 	var facts []measurereport.Fact
 	add := func(label, text string) { facts = append(facts, measurereport.Fact{Label: label, Text: text}) }
 	amount := func(value *float64) string { return words.Amount(*value, string(unit)) }

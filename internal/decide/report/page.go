@@ -2,6 +2,7 @@ package report
 
 import (
 	_ "embed"
+	"fmt"
 	"html/template"
 	"io"
 	"slices"
@@ -15,11 +16,13 @@ import (
 //go:embed page.html
 var pageHTML string
 
-// Evidence is what a sizing page shows. Backtest has only caveats where the history is too short for one.
+// Evidence is what a sizing page shows.
 type Evidence struct {
 	Measurement measure.Measurement
-	BreakEven   decide.BreakEven
-	Backtest    decide.Backtest
+	BreakEven   decide.BreakEvenResult
+	Backtest    decide.BacktestResult
+	// WhyNoBacktest is set in place of Backtest, as when the history is too short.
+	WhyNoBacktest error
 }
 
 // page is what page.html is filled with.
@@ -39,12 +42,16 @@ func Page(w io.Writer, e Evidence) error {
 		return err
 	}
 	m := e.Measurement
+	notes := slices.Concat(m.Caveats, e.BreakEven.Caveats, e.Backtest.Caveats)
+	if e.WhyNoBacktest != nil {
+		notes = append(notes, fmt.Sprintf("There is no backtest: %v.", e.WhyNoBacktest))
+	}
 	return layout.Execute(w, page{
 		Title:  "Floor of " + words.Amount(m.Floor, string(m.Unit)),
 		Facts:  slices.Concat(measurereport.Facts(m), breakEvenFacts(e.BreakEven, m.Unit)),
 		Plots:  []plot{e.demandPlot(), e.durationPlot(), e.costPlot()},
 		Header: backtestHeader,
 		Rows:   backtestRows(e.Backtest),
-		Notes:  slices.Concat(m.Caveats, e.BreakEven.Caveats, e.Backtest.Caveats),
+		Notes:  notes,
 	})
 }

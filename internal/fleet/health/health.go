@@ -14,6 +14,11 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
 )
 
+const (
+	defaultEndingWithinDays = 14
+	defaultLookbackHours    = 24
+)
+
 // Spec is what to check. Its zero value is every reservation, with the defaults.
 type Spec struct {
 	Region           string   `json:"region"`
@@ -51,55 +56,54 @@ type check struct {
 	region  *survey.Region
 	spec    Spec
 	listing reservation.Listing
-	// checked are the reservations asked for that have not ended.
+	// checked are the reservations asked for that have not ended, in the order of the report's rows.
 	checked []reservation.Reservation
 }
 
 // Check never fails: what it cannot read is a gap.
-func Check(ctx context.Context, region *survey.Region, spec Spec) (report Report) {
-	report = Report{
-		Outcome: region.Begin(
+func Check(ctx context.Context, region *survey.Region, spec Spec) Report {
+	report := Report{
+		Outcome: region.NewOutcome(
 			"Nothing was launched, so a free slot is not proven to be launchable.",
-			"Failed launches are seen only in this account's Auto Scaling groups, not in Karpenter, EC2 Fleet or RunInstances.",
+			"Failed launches are seen only in this account's Auto Scaling groups, "+
+				"not in Karpenter, EC2 Fleet or RunInstances.",
 			"Idle slots are as of this moment, at public on-demand prices.",
 		),
-		EndingWithinDays: *cmp.Or(spec.EndingWithinDays, new(14)), LookbackHours: *cmp.Or(spec.LookbackHours, new(24)), Reservations: []Row{},
+		EndingWithinDays: *cmp.Or(spec.EndingWithinDays, new(defaultEndingWithinDays)),
+		LookbackHours:    *cmp.Or(spec.LookbackHours, new(defaultLookbackHours)),
+		Reservations:     []Row{},
 	}
-	defer report.Close()
 	listing, err := region.Reservations()
-	if report.Missed("reservations", err) {
-		return report
+	report.GapOnError("reservations", err)
+	if err == nil {
+		c := check{Report: &report, region: region, spec: spec, listing: listing}
+		c.run(ctx)
 	}
-	c := check{Report: &report, region: region, spec: spec, listing: listing}
-	c.choose()
-	for _, r := range c.checked {
-		c.Reservations = append(c.Reservations, c.row(ctx, r))
-		c.delivery(r)
-	}
-	c.endings()
-	c.Missed("use by account", c.useByAccount(ctx))
-	c.Missed("block status", c.blockStatus(ctx))
-	c.Missed("launch failures", c.launchFailures(ctx))
-	c.Missed("prices", region.Prices.Failure())
+	report.Finish()
 	return report
 }
 
-func (c *check) choose() {
+func (c *check) run(ctx context.Context) {
+	c.findEnded()
 	for _, r := range c.listing.All {
-		if !r.State.Ended() && (len(c.spec.ReservationIDs) == 0 || slices.Contains(c.spec.ReservationIDs, r.ID)) {
+		askedFor := len(c.spec.ReservationIDs) == 0 || slices.Contains(c.spec.ReservationIDs, r.ID)
+		if askedFor && !r.State.Ended() {
 			c.checked = append(c.checked, r)
+			c.addRow(ctx, r)
+			c.findUndelivered(r)
 		}
 	}
-	for _, id := range c.spec.ReservationIDs {
-		if r := c.listing.Find(id); r.State.Ended() {
-			c.Add(c.finding("ended", r, fmt.Sprintf("is %s", r.State), "Check the ID and the region. If the work goes on, reserve again."))
-		}
-	}
+	c.findEndingSoon()
+	c.GapOnError("use by account", c.addUseByAccount(ctx))
+	c.GapOnError("block status", c.findImpairedBlocks(ctx))
+	c.GapOnError("launch failures", c.findLaunchFailures(ctx))
+	c.GapOnError("prices", c.region.Prices.Failure())
 }
 
 func (c *check) owns(r reservation.Reservation) bool { return r.Owner == c.region.Account }
 
-func (c *check) finding(kind string, r reservation.Reservation, predicate, remedy string) survey.Finding {
+// finding takes the rest of a sentence that starts with the reservation, such as "is unavailable".
+func (c *check) finding(kind string, r reservation.Reservation, problem, remedy string) survey.Finding {
 	subject := "It"
 	if r.InstanceType != "" {
 		subject = fmt.Sprintf("%s (%s, %s)", cmp.Or(r.Name(), "The reservation"), r.InstanceType, r.Zone)
@@ -108,43 +112,78 @@ func (c *check) finding(kind string, r reservation.Reservation, predicate, remed
 		remedy = fmt.Sprintf("Tell its owner, account %s. %s", r.Owner, remedy)
 	}
 	return survey.Finding{
-		Kind: kind, Resource: r.ID, Message: subject + " " + predicate + ".", Remedy: remedy,
-		Verify: survey.Command(c.region.Name, "ec2 describe-capacity-reservations", "--capacity-reservation-ids", r.ID),
+		Kind:     kind,
+		Resource: r.ID,
+		Message:  subject + " " + problem + ".",
+		Remedy:   remedy,
+		Verify: survey.Command(c.region.Name, "ec2 describe-capacity-reservations",
+			"--capacity-reservation-ids", r.ID),
 	}
 }
 
-func (c *check) row(ctx context.Context, r reservation.Reservation) Row {
+// findEnded is only for reservations that were asked for by ID.
+func (c *check) findEnded() {
+	for _, id := range c.spec.ReservationIDs {
+		r := c.listing.Find(id)
+		if r.State.Ended() {
+			const remedy = "Check the ID and the region. If the work goes on, reserve again."
+			c.Add(c.finding("ended", r, "is "+string(r.State), remedy))
+		}
+	}
+}
+
+func (c *check) addRow(ctx context.Context, r reservation.Reservation) {
 	row := Row{
-		ID: r.ID, Name: r.Name(), Kind: string(r.Kind), State: string(r.State), InstanceType: r.InstanceType, Zone: r.Zone, Owned: c.owns(r), Instances: r.Size(),
+		ID:              r.ID,
+		Name:            r.Name(),
+		Kind:            string(r.Kind),
+		State:           string(r.State),
+		InstanceType:    r.InstanceType,
+		Zone:            r.Zone,
+		Owned:           c.owns(r),
+		Instances:       r.Size(),
+		IdleMonthlyCost: new(0.0),
 	}
-	if r.State == reservation.Active {
+	if hasFreeSlots(r) {
+		idle := c.idleFinding(ctx, r)
 		row.IdleSlots = r.Available
+		row.IdleMonthlyCost = idle.MonthlyCost
+		// Free slots that another account shares are that account's cost.
+		if row.Owned && row.IdleSlots > c.spec.MaxIdleSlots {
+			c.Add(idle)
+		}
 	}
-	if row.IdleSlots == 0 {
-		row.IdleMonthlyCost = new(0.0)
-		return row
-	}
-	each, err := 0.0, errors.New("a block is paid for upfront, at a price that AWS does not list")
-	if r.Kind != reservation.Block {
-		each, err = c.region.Prices.Instance(ctx, r.InstanceType, r.Platform, r.Tenancy)
-	}
-	idle := c.finding("idle", r, fmt.Sprintf("has %d of %s idle", r.Available, words.Count(r.Total, "slot")), c.idleRemedy(r)).Costing(each*float64(r.Available), err)
-	// Free slots that another account shares are that account's cost.
-	if row.IdleMonthlyCost = idle.MonthlyCost; row.Owned && row.IdleSlots > c.spec.MaxIdleSlots {
-		c.Add(idle)
-	}
-	return row
+	c.Reservations = append(c.Reservations, row)
 }
 
-func (c *check) delivery(r reservation.Reservation) {
+func hasFreeSlots(r reservation.Reservation) bool {
+	return r.State == reservation.Active && r.Available > 0
+}
+
+func (c *check) idleFinding(ctx context.Context, r reservation.Reservation) survey.Finding {
+	problem := fmt.Sprintf("has %d of %s idle", r.Available, words.Count(r.Total, "slot"))
+	idle := c.finding("idle", r, problem, c.idleRemedy(r))
+	if r.Kind == reservation.Block {
+		return idle.WithCost(0, errors.New("a block is paid for upfront, at a price that AWS does not list"))
+	}
+	each, err := c.region.Prices.Instance(ctx, r.InstanceType, r.Platform, r.Tenancy)
+	return idle.WithCost(each*float64(r.Available), err)
+}
+
+func (c *check) findUndelivered(r reservation.Reservation) {
+	delivered := r.Total + r.Lent
+	committed := r.State == reservation.Active && r.Kind == reservation.Future && r.InCommitment(c.listing.At)
 	switch {
 	case r.State == reservation.Delayed:
-		c.Add(c.finding("delayed", r, "was not delivered on "+day(r.Start), "Cancelling is free while it is delayed. Wait, or cancel it and ask in another zone."))
+		const remedy = "Cancelling is free while it is delayed. Wait, or cancel it and ask in another zone."
+		c.Add(c.finding("delayed", r, "was not delivered on "+day(r.Start), remedy))
 	case r.State == reservation.Unavailable:
 		c.Add(c.finding("unavailable", r, "is unavailable, and AWS does not say why", c.unusableRemedy(r)))
-	case r.State == reservation.Active && r.Kind == reservation.Future && r.InCommitment(c.listing.At) && r.Total+r.Lent < r.Requested:
-		c.Add(c.finding("short_delivery", r, fmt.Sprintf("has %d of the %d instances committed to", r.Total+r.Lent, r.Requested),
-			"Ask AWS Support when the rest will come, and cover the difference with an immediate reservation."))
+	case committed && delivered < r.Requested:
+		const remedy = "Ask AWS Support when the rest will come, " +
+			"and cover the difference with an immediate reservation."
+		problem := fmt.Sprintf("has %d of the %d instances committed to", delivered, r.Requested)
+		c.Add(c.finding("short_delivery", r, problem, remedy))
 	}
 }
 

@@ -29,7 +29,8 @@ func (c *check) unusableRemedy(r reservation.Reservation) string {
 func endingRemedy(r reservation.Reservation) string {
 	switch r.Kind {
 	case reservation.Block:
-		return "AWS terminates its instances before it ends. Extend it with extension_days, buy the next block, or save the work."
+		return "AWS terminates its instances before it ends. " +
+			"Extend it with extension_days, buy the next block, or save the work."
 	case reservation.Loan:
 		return "AWS terminates the borrowers' instances. Move the source's end_date, or warn them."
 	}

@@ -15,62 +15,98 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/survey"
 )
 
+// The values of Figures.LimitSource.
+const (
+	appliedLimit = "applied"
+	defaultLimit = "default"
+)
+
+const quotasPerPage int32 = 100
+
 var (
 	errNoSuchQuota = errors.New("there is no such quota")
-	limitCommands  = map[string]string{"applied": "get-service-quota", "default": "get-aws-default-service-quota"}
+	limitCommands  = map[string]string{appliedLimit: "get-service-quota", defaultLimit: "get-aws-default-service-quota"}
 )
 
 // readLimit takes the default only where no value is applied. An applied 0 stands.
-func (c *check) readLimit(ctx context.Context, s *Standing) (*types.ServiceQuota, error) {
+func (c *check) readLimit(ctx context.Context, f *Figures) (*types.ServiceQuota, error) {
 	client, err := survey.Client(ctx, c.region, awsconfig.ServiceQuotas, servicequotas.NewFromConfig)
 	if err != nil {
 		return nil, err
 	}
-	for _, source := range []string{"applied", "default"} {
-		find := byCode
-		if s.QuotaCode == "" {
-			find = byName
-		}
-		quota, err := find(ctx, client, *s, source == "applied")
-		switch {
-		case awsconfig.Code(err) == "NoSuchResourceException", err == nil && quota == nil:
-			continue
-		case err != nil:
+	find := findByCode
+	if f.QuotaCode == "" {
+		find = findByName
+	}
+	for _, source := range []string{appliedLimit, defaultLimit} {
+		quota, err := find(ctx, client, f, source)
+		if err != nil && awsconfig.Code(err) != "NoSuchResourceException" {
 			return nil, err
-		case quota.ErrorReason != nil || quota.Value == nil:
-			return nil, fmt.Errorf("AWS gives no value for %s: %s", aws.ToString(quota.QuotaCode), aws.ToString(cmp.Or(quota.ErrorReason, &types.ErrorReason{}).ErrorMessage))
 		}
-		s.QuotaCode, s.QuotaName = aws.ToString(quota.QuotaCode), cmp.Or(s.QuotaName, aws.ToString(quota.QuotaName))
-		s.Limit, s.LimitSource = quota.Value, source
-		return quota, nil
+		if err == nil && quota != nil {
+			return quota, f.setLimit(quota, source)
+		}
 	}
-	return nil, fmt.Errorf("%w as %q of the service %s in %s: `%s` lists them", errNoSuchQuota, cmp.Or(s.QuotaCode, s.QuotaName), s.ServiceCode, c.region.Name,
-		survey.Command(c.region.Name, "service-quotas list-aws-default-service-quotas", "--service-code", s.ServiceCode))
+	list := survey.Command(c.region.Name, "service-quotas list-aws-default-service-quotas",
+		"--service-code", f.ServiceCode)
+	return nil, fmt.Errorf("%w as %q of the service %s in %s: `%s` lists them",
+		errNoSuchQuota, cmp.Or(f.QuotaCode, f.QuotaName), f.ServiceCode, c.region.Name, list)
 }
 
-func byCode(ctx context.Context, client *servicequotas.Client, s Standing, applied bool) (*types.ServiceQuota, error) {
-	if applied {
-		reply, err := client.GetServiceQuota(ctx, &servicequotas.GetServiceQuotaInput{ServiceCode: &s.ServiceCode, QuotaCode: &s.QuotaCode})
-		return cmp.Or(reply, &servicequotas.GetServiceQuotaOutput{}).Quota, err
+func (f *Figures) setLimit(quota *types.ServiceQuota, source string) error {
+	if quota.ErrorReason != nil || quota.Value == nil {
+		reason := cmp.Or(quota.ErrorReason, &types.ErrorReason{})
+		return fmt.Errorf("AWS gives no value for %s: %s",
+			aws.ToString(quota.QuotaCode), aws.ToString(reason.ErrorMessage))
 	}
-	reply, err := client.GetAWSDefaultServiceQuota(ctx, &servicequotas.GetAWSDefaultServiceQuotaInput{ServiceCode: &s.ServiceCode, QuotaCode: &s.QuotaCode})
-	return cmp.Or(reply, &servicequotas.GetAWSDefaultServiceQuotaOutput{}).Quota, err
+	f.QuotaCode = aws.ToString(quota.QuotaCode)
+	f.QuotaName = cmp.Or(f.QuotaName, aws.ToString(quota.QuotaName))
+	f.Limit = quota.Value
+	f.LimitSource = source
+	return nil
 }
 
-func byName(ctx context.Context, client *servicequotas.Client, s Standing, applied bool) (found *types.ServiceQuota, err error) {
+func findByCode(
+	ctx context.Context, client *servicequotas.Client, f *Figures, source string,
+) (*types.ServiceQuota, error) {
+	if source == appliedLimit {
+		input := &servicequotas.GetServiceQuotaInput{ServiceCode: &f.ServiceCode, QuotaCode: &f.QuotaCode}
+		reply, err := client.GetServiceQuota(ctx, input)
+		if err != nil {
+			return nil, err
+		}
+		return reply.Quota, nil
+	}
+	input := &servicequotas.GetAWSDefaultServiceQuotaInput{ServiceCode: &f.ServiceCode, QuotaCode: &f.QuotaCode}
+	reply, err := client.GetAWSDefaultServiceQuota(ctx, input)
+	if err != nil {
+		return nil, err
+	}
+	return reply.Quota, nil
+}
+
+// findByName is nil if no quota has the name.
+func findByName(
+	ctx context.Context, client *servicequotas.Client, f *Figures, source string,
+) (found *types.ServiceQuota, err error) {
 	look := func(quotas []types.ServiceQuota) {
 		for _, quota := range quotas {
-			if strings.EqualFold(aws.ToString(quota.QuotaName), strings.TrimSpace(s.QuotaName)) {
+			if strings.EqualFold(aws.ToString(quota.QuotaName), strings.TrimSpace(f.QuotaName)) {
 				found = &quota
 			}
 		}
 	}
-	if applied {
-		pages := servicequotas.NewListServiceQuotasPaginator(client, &servicequotas.ListServiceQuotasInput{ServiceCode: &s.ServiceCode, MaxResults: new(int32(100))})
-		err = survey.Each(ctx, pages, func(page *servicequotas.ListServiceQuotasOutput) { look(page.Quotas) })
-	} else {
-		pages := servicequotas.NewListAWSDefaultServiceQuotasPaginator(client, &servicequotas.ListAWSDefaultServiceQuotasInput{ServiceCode: &s.ServiceCode, MaxResults: new(int32(100))})
-		err = survey.Each(ctx, pages, func(page *servicequotas.ListAWSDefaultServiceQuotasOutput) { look(page.Quotas) })
+	if source == appliedLimit {
+		input := &servicequotas.ListServiceQuotasInput{ServiceCode: &f.ServiceCode, MaxResults: new(quotasPerPage)}
+		pages := servicequotas.NewListServiceQuotasPaginator(client, input)
+		err = survey.EachPage(ctx, pages, func(page *servicequotas.ListServiceQuotasOutput) { look(page.Quotas) })
+		return found, err
 	}
+	input := &servicequotas.ListAWSDefaultServiceQuotasInput{
+		ServiceCode: &f.ServiceCode,
+		MaxResults:  new(quotasPerPage),
+	}
+	pages := servicequotas.NewListAWSDefaultServiceQuotasPaginator(client, input)
+	err = survey.EachPage(ctx, pages, func(page *servicequotas.ListAWSDefaultServiceQuotasOutput) { look(page.Quotas) })
 	return found, err
 }

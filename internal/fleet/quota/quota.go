@@ -2,7 +2,6 @@
 package quota
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,19 +17,8 @@ import (
 // nearLimit is the share of a limit from which headroom is low.
 const nearLimit = 0.8
 
-// Spec names a quota by one of InstanceType, QuotaCode and QuotaName.
-type Spec struct {
-	Region       string `json:"region"`
-	InstanceType string `json:"instance_type"`
-	ServiceCode  string `json:"service_code"`
-	QuotaCode    string `json:"quota_code"`
-	QuotaName    string `json:"quota_name"`
-	// ModelID is the Bedrock model or inference profile that draws on the quota.
-	ModelID string `json:"model_id"`
-}
-
-// Standing is a quota's limit and use. A figure that could not be read is nil.
-type Standing struct {
+// Figures are a quota's limit and use. One that could not be read is nil.
+type Figures struct {
 	ServiceCode string `json:"service_code"`
 	QuotaCode   string `json:"quota_code"`
 	QuotaName   string `json:"quota_name"`
@@ -46,116 +34,143 @@ type Standing struct {
 	IncreaseRequests  *int     `json:"increase_requests"`
 }
 
+func (f *Figures) id() quotaID { return quotaID{service: f.ServiceCode, code: f.QuotaCode} }
+
 // Report is one quota, with what was found of it.
 type Report struct {
 	survey.Outcome
-	Standing
+	Figures
 }
 
 // Overview is the quotas that an account uses in a region.
 type Overview struct {
 	survey.Outcome
-	Quotas []Standing `json:"quotas"`
+	Quotas []Figures `json:"quotas"`
 }
 
 type check struct {
-	*survey.Outcome
+	survey.Outcome
 	region *survey.Region
 	// requests is nil if the history could not be read.
-	requests map[key][]types.RequestedServiceQuotaChange
-	vcpus    map[string]int
+	requests map[quotaID][]types.RequestedServiceQuotaChange
+	// vcpus is the size of each instance type that has been looked up.
+	vcpus map[string]int
 }
 
-type key struct{ service, code string }
-
-func begin(ctx context.Context, region *survey.Region, outcome *survey.Outcome) *check {
-	*outcome = region.Begin()
-	c := &check{Outcome: outcome, region: region, vcpus: map[string]int{}}
-	c.Missed("increase requests", c.readRequests(ctx))
+func newCheck(ctx context.Context, region *survey.Region) *check {
+	c := &check{Outcome: region.NewOutcome(), region: region, vcpus: map[string]int{}}
+	c.GapOnError("increase requests", c.readRequests(ctx))
 	return c
 }
 
 // Check fails only for a quota that does not exist. What it cannot read is a gap.
-func Check(ctx context.Context, region *survey.Region, spec Spec) (report Report, err error) {
-	c := begin(ctx, region, &report.Outcome)
-	if report.Standing, err = c.measure(ctx, spec); err != nil {
-		return report, err
+func Check(ctx context.Context, region *survey.Region, spec Spec) (Report, error) {
+	c := newCheck(ctx, region)
+	figures, err := c.measure(ctx, spec)
+	if err != nil {
+		return Report{}, err
 	}
-	c.repeatedRequests(key{report.ServiceCode, report.QuotaCode})
+	c.findRepeatedRequests(figures.id())
 	if spec.ModelID != "" {
-		c.Missed("Bedrock throttling", c.throttledProfile(ctx, spec.ModelID))
+		c.GapOnError("Bedrock throttling", c.findThrottling(ctx, spec.ModelID))
 	}
-	report.Close()
-	return report, nil
+	c.Finish()
+	return Report{Outcome: c.Outcome, Figures: figures}, nil
 }
 
-// Survey measures the vCPU quotas in use and some others, and looks at every request and Bedrock profile.
-func Survey(ctx context.Context, region *survey.Region, others []Spec) (overview Overview) {
-	c := begin(ctx, region, &overview.Outcome)
-	overview.Quotas = []Standing{}
-	measured := map[key]bool{}
-	for _, spec := range slices.Concat(others, c.familiesInUse()) {
-		if k := (key{cmp.Or(spec.ServiceCode, "ec2"), cmp.Or(spec.QuotaCode, codeFor(spec.InstanceType), spec.InstanceType)}); !measured[k] {
-			measured[k] = true
-			if standing, err := c.measure(ctx, spec); !c.Missed("limit", err) {
-				overview.Quotas = append(overview.Quotas, standing)
-			}
+// CheckAll measures the vCPU quotas in use and some others, and looks at every request and Bedrock profile.
+func CheckAll(ctx context.Context, region *survey.Region, others []Spec) Overview {
+	c := newCheck(ctx, region)
+	quotas := []Figures{}
+	measured := map[quotaID]bool{}
+	for _, spec := range slices.Concat(others, c.vcpuQuotasInUse()) {
+		if measured[spec.id()] {
+			continue
+		}
+		measured[spec.id()] = true
+		figures, err := c.measure(ctx, spec)
+		c.GapOnError("limit", err)
+		if err == nil {
+			quotas = append(quotas, figures)
 		}
 	}
-	for k := range c.requests {
-		c.repeatedRequests(k)
+	for id := range c.requests {
+		c.findRepeatedRequests(id)
 	}
-	c.Missed("Bedrock throttling", c.throttledProfiles(ctx))
-	overview.Close()
-	return overview
+	c.GapOnError("Bedrock throttling", c.findAllThrottling(ctx))
+	c.Finish()
+	return Overview{Outcome: c.Outcome, Quotas: quotas}
 }
 
-func (c *check) measure(ctx context.Context, spec Spec) (s Standing, err error) {
-	s = Standing{ServiceCode: cmp.Or(spec.ServiceCode, "ec2"), QuotaCode: spec.QuotaCode, QuotaName: spec.QuotaName, Series: []string{}}
+// measure fails only for a quota that does not exist.
+func (c *check) measure(ctx context.Context, spec Spec) (Figures, error) {
+	f := Figures{ServiceCode: spec.service(), QuotaCode: spec.QuotaCode, QuotaName: spec.QuotaName, Series: []string{}}
 	if spec.InstanceType != "" {
-		if s.QuotaCode = codeFor(spec.InstanceType); s.QuotaCode == "" || s.ServiceCode != "ec2" {
-			return s, fmt.Errorf("%s has no quota of on-demand vCPUs in the service %s: give a quota_code instead", spec.InstanceType, s.ServiceCode)
+		f.QuotaCode = vcpuQuotaOf(spec.InstanceType)
+		if !f.id().countsVCPUs() {
+			return Figures{}, fmt.Errorf(
+				"%s has no quota of on-demand vCPUs in the service %s: give a quota_code instead",
+				spec.InstanceType, f.ServiceCode)
 		}
 	}
-	quota, err := c.readLimit(ctx, &s)
-	if errors.Is(err, errNoSuchQuota) {
-		return s, err
+	quota, limitErr := c.readLimit(ctx, &f)
+	if errors.Is(limitErr, errNoSuchQuota) {
+		return Figures{}, limitErr
 	}
-	known := !c.Missed("limit", err)
-	if series, isFamily := families[s.QuotaCode]; isFamily && s.ServiceCode == "ec2" {
-		s.Series = series
-		c.Missed("use", c.countVCPUs(ctx, &s))
-	} else if known {
-		c.Missed("use", c.readUse(ctx, &s, quota, spec.ModelID))
+	c.GapOnError("limit", limitErr)
+
+	if f.id().countsVCPUs() {
+		f.Series = vcpuQuotas[f.QuotaCode]
+		c.GapOnError("use", c.countVCPUs(ctx, &f))
+	} else if limitErr == nil {
+		c.GapOnError("use", c.readUse(ctx, &f, quota, spec.ModelID))
 	}
 	if c.requests != nil {
-		s.IncreaseRequests = new(len(c.requests[key{s.ServiceCode, s.QuotaCode}]))
+		f.IncreaseRequests = new(len(c.requests[f.id()]))
 	}
-	if s.Limit != nil && s.Used != nil {
-		c.judge(ctx, &s, spec.InstanceType)
+	if f.Limit != nil && f.Used != nil {
+		c.GapOnError("use", c.addHeadroom(ctx, &f, spec.InstanceType))
+		c.findLowHeadroom(f)
 	}
-	return s, nil
+	return f, nil
 }
 
-func (c *check) judge(ctx context.Context, s *Standing, instanceType string) {
-	s.Headroom = new(decimal.Round(*s.Limit - *s.Used))
-	if instanceType != "" {
-		if size, err := c.vcpusOf(ctx, instanceType); !c.Missed("use", err) {
-			s.HeadroomInstances = new(decimal.Floor(max(0, *s.Headroom) / float64(size)))
-		}
+func (c *check) addHeadroom(ctx context.Context, f *Figures, instanceType string) error {
+	headroom := decimal.Round(*f.Limit - *f.Used)
+	f.Headroom = &headroom
+	if instanceType == "" {
+		return nil
 	}
-	if *s.Used < nearLimit**s.Limit {
+	vcpus, err := c.vcpusOf(ctx, instanceType)
+	if err != nil {
+		return err
+	}
+	f.HeadroomInstances = new(decimal.Floor(max(0, headroom) / float64(vcpus)))
+	return nil
+}
+
+func (c *check) findLowHeadroom(f Figures) {
+	used, limit, idle := *f.Used, *f.Limit, aws.ToFloat64(f.IdleReserved)
+	if used < nearLimit*limit {
 		return
 	}
 	remedy := "Ask for more in Service Quotas before it is needed."
-	if idle := aws.ToFloat64(s.IdleReserved); idle > 0 {
-		remedy = fmt.Sprintf("Reservations that are idle or not yet delivered hold %s of it. Use or release those before asking for more.", figure(idle))
+	if idle > 0 {
+		remedy = fmt.Sprintf("Reservations that are idle or not yet delivered hold %s of it. "+
+			"Use or release those before asking for more.", number(idle))
 	}
 	c.Add(survey.Finding{
-		Kind: "low_headroom", Resource: s.ServiceCode + "/" + s.QuotaCode, Remedy: remedy,
-		Message: fmt.Sprintf("%s: %s of %s is in use.", s.QuotaName, figure(*s.Used), figure(*s.Limit)),
-		Verify:  survey.Command(c.region.Name, "service-quotas "+limitCommands[s.LimitSource], "--service-code", s.ServiceCode, "--quota-code", s.QuotaCode),
+		Kind:     "low_headroom",
+		Resource: f.id().String(),
+		Message:  fmt.Sprintf("%s: %s of %s is in use.", f.QuotaName, number(used), number(limit)),
+		Remedy:   remedy,
+		Verify:   c.command(limitCommands[f.LimitSource], f.id()),
 	})
 }
 
-func figure(value float64) string { return fmt.Sprintf("%.10g", decimal.Round(value)) }
+func (c *check) command(operation string, id quotaID) string {
+	return survey.Command(c.region.Name, "service-quotas "+operation,
+		"--service-code", id.service, "--quota-code", id.code)
+}
+
+func number(value float64) string { return fmt.Sprintf("%.10g", decimal.Round(value)) }

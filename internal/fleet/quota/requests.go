@@ -18,29 +18,38 @@ func (c *check) readRequests(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	requests := map[key][]types.RequestedServiceQuotaChange{}
-	pages := servicequotas.NewListRequestedServiceQuotaChangeHistoryPaginator(client, &servicequotas.ListRequestedServiceQuotaChangeHistoryInput{MaxResults: new(int32(100))})
-	err = survey.Each(ctx, pages, func(page *servicequotas.ListRequestedServiceQuotaChangeHistoryOutput) {
+	input := &servicequotas.ListRequestedServiceQuotaChangeHistoryInput{MaxResults: new(quotasPerPage)}
+	pages := servicequotas.NewListRequestedServiceQuotaChangeHistoryPaginator(client, input)
+	requests := map[quotaID][]types.RequestedServiceQuotaChange{}
+	err = survey.EachPage(ctx, pages, func(page *servicequotas.ListRequestedServiceQuotaChangeHistoryOutput) {
 		for _, request := range page.RequestedQuotas {
-			if request.RequestType != types.RequestTypeAutomaticManagement && request.Status != types.RequestStatusInvalidRequest {
-				k := key{aws.ToString(request.ServiceCode), aws.ToString(request.QuotaCode)}
-				requests[k] = append(requests[k], request)
+			automatic := request.RequestType == types.RequestTypeAutomaticManagement
+			if automatic || request.Status == types.RequestStatusInvalidRequest {
+				continue
 			}
+			id := quotaID{service: aws.ToString(request.ServiceCode), code: aws.ToString(request.QuotaCode)}
+			requests[id] = append(requests[id], request)
 		}
 	})
-	if err == nil {
-		c.requests = requests
+	if err != nil {
+		return err
 	}
-	return err
+	c.requests = requests
+	return nil
 }
 
-func (c *check) repeatedRequests(k key) {
-	if requests := c.requests[k]; len(requests) > 1 {
-		c.Add(survey.Finding{
-			Kind: "repeated_requests", Resource: k.service + "/" + k.code,
-			Message: fmt.Sprintf("%s: more was asked for %d times in 90 days.", aws.ToString(requests[0].QuotaName), len(requests)),
-			Remedy:  "Find what keeps growing before asking again: something is not released, or the work belongs in more accounts or regions.",
-			Verify:  survey.Command(c.region.Name, "service-quotas list-requested-service-quota-change-history-by-quota", "--service-code", k.service, "--quota-code", k.code),
-		})
+func (c *check) findRepeatedRequests(id quotaID) {
+	requests := c.requests[id]
+	if len(requests) < 2 {
+		return
 	}
+	name := aws.ToString(requests[0].QuotaName)
+	c.Add(survey.Finding{
+		Kind:     "repeated_requests",
+		Resource: id.String(),
+		Message:  fmt.Sprintf("%s: more was asked for %d times in 90 days.", name, len(requests)),
+		Remedy: "Find what keeps growing before asking again: " +
+			"something is not released, or the work belongs in more accounts or regions.",
+		Verify: c.command("list-requested-service-quota-change-history-by-quota", id),
+	})
 }

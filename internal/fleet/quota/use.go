@@ -24,31 +24,36 @@ import (
 const lookback = 24 * time.Hour
 
 var (
+	// storageQuota captures the type of volume.
 	storageQuota = regexp.MustCompile(`(?i)^Storage for .*\((\w+)\) volumes, in TiB$`)
 	periodUnits  = map[types.PeriodUnit]time.Duration{
-		types.PeriodUnitSecond: time.Second, types.PeriodUnitMinute: time.Minute, types.PeriodUnitHour: time.Hour, types.PeriodUnitDay: 24 * time.Hour,
+		types.PeriodUnitSecond: time.Second,
+		types.PeriodUnitMinute: time.Minute,
+		types.PeriodUnitHour:   time.Hour,
+		types.PeriodUnitDay:    24 * time.Hour,
 	}
 )
 
-func (c *check) readUse(ctx context.Context, s *Standing, quota *types.ServiceQuota, modelID string) (err error) {
+func (c *check) readUse(ctx context.Context, f *Figures, quota *types.ServiceQuota, modelID string) (err error) {
 	var used float64
-	storage := storageQuota.FindStringSubmatch(s.QuotaName)
+	storage := storageQuota.FindStringSubmatch(f.QuotaName)
 	switch {
 	case modelID != "":
-		used, err = c.peakTokens(ctx, s.QuotaName, modelID)
-	case storage != nil && s.ServiceCode == "ebs":
+		used, err = c.peakTokens(ctx, f.QuotaName, modelID)
+	case storage != nil && f.ServiceCode == "ebs":
 		used, err = c.storedTiB(strings.ToLower(storage[1]))
 	case quota.UsageMetric != nil && quota.UsageMetric.MetricName != nil:
 		used, err = c.peakUse(ctx, quota)
-	case s.ServiceCode == "bedrock":
+	case f.ServiceCode == "bedrock":
 		err = errors.New("Bedrock counts tokens by model: set model_id") //nolint:staticcheck // It starts with a name.
 	default:
-		err = fmt.Errorf("AWS publishes no metric for %q", s.QuotaName)
+		err = fmt.Errorf("AWS publishes no metric for %q", f.QuotaName)
 	}
-	if err == nil {
-		s.Used = new(decimal.Round(used))
+	if err != nil {
+		return err
 	}
-	return err
+	f.Used = new(decimal.Round(used))
+	return nil
 }
 
 func (c *check) storedTiB(volumeType string) (float64, error) {
@@ -68,43 +73,66 @@ func (c *check) peakUse(ctx context.Context, quota *types.ServiceQuota) (float64
 	for name, value := range info.MetricDimensions {
 		metric.Dimensions = append(metric.Dimensions, metrics.Dimension{Name: &name, Value: &value})
 	}
-	statistic, per := cmp.Or(aws.ToString(info.MetricStatisticRecommendation), "Maximum"), time.Minute
-	if statistic == "Sum" && quota.Period != nil {
-		if per = periodUnits[quota.Period.PeriodUnit] * time.Duration(aws.ToInt32(quota.Period.PeriodValue)); per == 0 || per > lookback {
+	statistic := cmp.Or(aws.ToString(info.MetricStatisticRecommendation), "Maximum")
+	isRate := statistic == "Sum"
+
+	// A rate's limit is per quotaPeriod. CloudWatch's shortest period is a minute.
+	quotaPeriod := time.Minute
+	if isRate && quota.Period != nil {
+		quotaPeriod = periodUnits[quota.Period.PeriodUnit] * time.Duration(aws.ToInt32(quota.Period.PeriodValue))
+		if quotaPeriod == 0 || quotaPeriod > lookback {
 			return 0, fmt.Errorf("a rate by the %s is not measured here", quota.Period.PeriodUnit)
 		}
 	}
-	period := max(per, time.Minute)
-	values, err := c.values(ctx, metric, statistic, period)
+	metricPeriod := max(quotaPeriod, time.Minute)
+	if quotaPeriod < metricPeriod {
+		c.Caveats = append(c.Caveats,
+			"The rate is the mean of the busiest minute, so a burst within a second does not show.")
+	}
+	values, err := c.lastDayOf(ctx, metric, statistic, metricPeriod)
+	if err != nil {
+		return 0, err
+	}
 	// With no calls there is no count of calls. Any other metric that is empty is not known.
-	if err == nil && len(values) == 0 && statistic != "Sum" {
-		err = fmt.Errorf("CloudWatch has no data for %s in the last day", aws.ToString(info.MetricName))
+	if len(values) == 0 && !isRate {
+		return 0, fmt.Errorf("CloudWatch has no data for %s in the last day", aws.ToString(info.MetricName))
 	}
-	if per < period {
-		c.Caveats = append(c.Caveats, "The rate is the mean of the busiest minute, so a burst within a second does not show.")
-	}
-	return peak(values) * per.Seconds() / period.Seconds(), err
+	return peak(values) * quotaPeriod.Seconds() / metricPeriod.Seconds(), nil
 }
 
+// peak is 0 of no values.
 func peak(values []float64) float64 { return slices.Max(append(values, 0)) }
 
-func (c *check) values(ctx context.Context, metric metrics.Metric, statistic string, period time.Duration) (values []float64, err error) {
+func (c *check) lastDayOf(
+	ctx context.Context, metric metrics.Metric, statistic string, period time.Duration,
+) ([]float64, error) {
 	client, err := survey.Client(ctx, c.region, awsconfig.CloudWatch, cloudwatch.NewFromConfig)
 	if err != nil {
 		return nil, err
 	}
 	end := c.region.Now().Truncate(time.Minute)
-	input := &cloudwatch.GetMetricDataInput{StartTime: new(end.Add(-lookback)), EndTime: &end, MetricDataQueries: []metrics.MetricDataQuery{{
-		Id: new("use"), MetricStat: &metrics.MetricStat{Metric: &metric, Stat: &statistic, Period: new(int32(period.Seconds()))},
-	}}}
-	var status metrics.StatusCode
-	err = survey.Each(ctx, cloudwatch.NewGetMetricDataPaginator(client, input), func(page *cloudwatch.GetMetricDataOutput) {
+	pages := cloudwatch.NewGetMetricDataPaginator(client, &cloudwatch.GetMetricDataInput{
+		StartTime: new(end.Add(-lookback)),
+		EndTime:   &end,
+		MetricDataQueries: []metrics.MetricDataQuery{{
+			Id:         new("use"),
+			MetricStat: &metrics.MetricStat{Metric: &metric, Stat: &statistic, Period: new(int32(period.Seconds()))},
+		}},
+	})
+	var values []float64
+	var lastStatus metrics.StatusCode
+	err = survey.EachPage(ctx, pages, func(page *cloudwatch.GetMetricDataOutput) {
 		for _, result := range page.MetricDataResults {
-			values, status = append(values, result.Values...), result.StatusCode
+			values = append(values, result.Values...)
+			lastStatus = result.StatusCode
 		}
 	})
-	if err == nil && status != metrics.StatusCodeComplete {
-		err = fmt.Errorf("CloudWatch's answer for %s is not complete (%s)", aws.ToString(metric.MetricName), status)
+	if err != nil {
+		return nil, err
 	}
-	return values, err
+	if lastStatus != metrics.StatusCodeComplete {
+		return nil, fmt.Errorf("CloudWatch's answer for %s is not complete (%s)",
+			aws.ToString(metric.MetricName), lastStatus)
+	}
+	return values, nil
 }

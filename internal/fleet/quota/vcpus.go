@@ -11,14 +11,23 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
 )
 
-// families are the series under each quota of on-demand vCPUs.
-var families = map[string][]string{
-	"L-417A185B": {"p"}, "L-DB2E81BA": {"g", "vt"}, "L-2C3B7624": {"trn"}, "L-1945791B": {"inf"}, "L-6E869C2A": {"dl"}, "L-74FC7D96": {"f"},
-	"L-7295265B": {"x"}, "L-F7808C92": {"hpc"}, "L-43DA4232": {"u"}, "L-1216C47A": {"a", "c", "d", "h", "i", "m", "r", "t", "z"},
+// vcpuQuotas are the instance series under each quota of on-demand vCPUs.
+var vcpuQuotas = map[string][]string{
+	"L-417A185B": {"p"},
+	"L-DB2E81BA": {"g", "vt"},
+	"L-2C3B7624": {"trn"},
+	"L-1945791B": {"inf"},
+	"L-6E869C2A": {"dl"},
+	"L-74FC7D96": {"f"},
+	"L-7295265B": {"x"},
+	"L-F7808C92": {"hpc"},
+	"L-43DA4232": {"u"},
+	"L-1216C47A": {"a", "c", "d", "h", "i", "m", "r", "t", "z"},
 }
 
-func codeFor(instanceType string) string {
-	for code, series := range families {
+// vcpuQuotaOf is the quota's code, or empty.
+func vcpuQuotaOf(instanceType string) string {
+	for code, series := range vcpuQuotas {
 		if slices.Contains(series, catalog.Series(instanceType)) {
 			return code
 		}
@@ -26,47 +35,58 @@ func codeFor(instanceType string) string {
 	return ""
 }
 
-var usingQuota = []reservation.State{reservation.Assessing, reservation.Scheduled, reservation.Pending, reservation.Active, reservation.Delayed}
+var statesUsingQuota = []reservation.State{
+	reservation.Assessing, reservation.Scheduled, reservation.Pending, reservation.Active, reservation.Delayed,
+}
 
 // slots are instances that count against a quota, and how many of them are reserved but not running.
 type slots struct{ all, idle int }
 
 // slotsByType counts a reservation whole against its owner, whoever runs in it, and an instance only if it is in none.
+// With an error, it returns what could be read.
 func (c *check) slotsByType() (map[string]slots, error) {
-	listing, listErr := c.region.Reservations()
-	instances, instancesErr := c.region.Instances()
 	byType := map[string]slots{}
+	add := func(instanceType string, all, idle int) {
+		sum := byType[instanceType]
+		byType[instanceType] = slots{all: sum.all + all, idle: sum.idle + idle}
+	}
+	listing, listErr := c.region.Reservations()
 	for _, r := range listing.All {
-		if r.Owner == c.region.Account && r.Kind != reservation.Block && slices.Contains(usingQuota, r.State) {
-			sofar := byType[r.InstanceType]
-			byType[r.InstanceType] = slots{sofar.all + r.Size(), sofar.idle + r.Size() - (r.Total - r.Available)}
+		usesQuota := r.Kind != reservation.Block && slices.Contains(statesUsingQuota, r.State)
+		if usesQuota && r.Owner == c.region.Account {
+			running := r.Total - r.Available
+			add(r.InstanceType, r.Size(), r.Size()-running)
 		}
 	}
-	for _, i := range instances {
-		if i.Lifecycle == "" && i.ReservationID == "" && i.Tenancy != "host" {
-			byType[i.Type] = slots{byType[i.Type].all + 1, byType[i.Type].idle}
+	instances, instancesErr := c.region.Instances()
+	for _, instance := range instances {
+		onDemand := instance.Lifecycle == "" && instance.Tenancy != "host"
+		if onDemand && instance.ReservationID == "" {
+			add(instance.Type, 1, 0)
 		}
 	}
 	return byType, cmp.Or(listErr, instancesErr)
 }
 
-func (c *check) countVCPUs(ctx context.Context, s *Standing) error {
+func (c *check) countVCPUs(ctx context.Context, f *Figures) error {
 	byType, err := c.slotsByType()
 	if err != nil {
 		return err
 	}
 	used, idle := 0, 0
 	for instanceType, count := range byType {
-		if codeFor(instanceType) != s.QuotaCode {
+		if vcpuQuotaOf(instanceType) != f.QuotaCode {
 			continue
 		}
-		size, err := c.vcpusOf(ctx, instanceType)
+		vcpus, err := c.vcpusOf(ctx, instanceType)
 		if err != nil {
 			return err
 		}
-		used, idle = used+count.all*size, idle+count.idle*size
+		used += count.all * vcpus
+		idle += count.idle * vcpus
 	}
-	s.Used, s.IdleReserved = new(float64(used)), new(float64(idle))
+	f.Used = new(float64(used))
+	f.IdleReserved = new(float64(idle))
 	return nil
 }
 
@@ -81,12 +101,14 @@ func (c *check) vcpusOf(ctx context.Context, instanceType string) (int, error) {
 	return c.vcpus[instanceType], nil
 }
 
-func (c *check) familiesInUse() (specs []Spec) {
+func (c *check) vcpuQuotasInUse() []Spec {
 	byType, err := c.slotsByType()
-	c.Missed("use", err)
+	c.GapOnError("use", err)
+	var specs []Spec
 	for _, instanceType := range slices.Sorted(maps.Keys(byType)) {
-		if code := codeFor(instanceType); code != "" {
-			specs = append(specs, Spec{ServiceCode: "ec2", QuotaCode: code})
+		code := vcpuQuotaOf(instanceType)
+		if code != "" {
+			specs = append(specs, Spec{QuotaCode: code})
 		}
 	}
 	return specs

@@ -1,4 +1,5 @@
-// Package survey reads what one account holds in one region, once, for the checks of health, quota and waste. It changes nothing.
+// Package survey reads what one account holds in one region, once, for the checks of health, quota and waste.
+// It changes nothing.
 package survey
 
 import (
@@ -26,13 +27,15 @@ type Finding struct {
 	Unpriced    string   `json:"unpriced"`
 }
 
-// Costing returns the finding with a cost, or with the reason that it has none.
-func (f Finding) Costing(dollars float64, err error) Finding {
-	if err != nil {
-		f.MonthlyCost, f.Unpriced = nil, err.Error()
-	} else {
-		f.MonthlyCost, f.Unpriced = new(Cents(dollars)), ""
+// WithCost returns the finding with a cost, or with the reason that it has none.
+func (f Finding) WithCost(dollars float64, whyUnpriced error) Finding {
+	if whyUnpriced != nil {
+		f.MonthlyCost = nil
+		f.Unpriced = whyUnpriced.Error()
+		return f
 	}
+	f.MonthlyCost = new(Cents(dollars))
+	f.Unpriced = ""
 	return f
 }
 
@@ -44,7 +47,7 @@ func (f Finding) Cost() float64 {
 	return *f.MonthlyCost
 }
 
-// Cents rounds dollars.
+// Cents rounds dollars to whole cents.
 func Cents(dollars float64) float64 { return math.Round(dollars*100) / 100 }
 
 // Gap is something that could not be observed.
@@ -64,26 +67,27 @@ type Outcome struct {
 	Caveats  []string  `json:"caveats"`
 }
 
-// Add notes findings.
-func (o *Outcome) Add(findings ...Finding) { o.Findings = append(o.Findings, findings...) }
+// Add notes a finding.
+func (o *Outcome) Add(finding Finding) { o.Findings = append(o.Findings, finding) }
 
-// Missed notes a gap if there is an error, and reports whether there is.
-func (o *Outcome) Missed(name string, err error) bool {
+// GapOnError notes a gap of this name, unless err is nil.
+func (o *Outcome) GapOnError(name string, err error) {
 	if err == nil {
-		return false
+		return
 	}
-	gap := Gap{name, awsconfig.Brief(err).Error()}
-	if code := awsconfig.Code(err); strings.HasPrefix(code, "AccessDenied") || code == "UnauthorizedOperation" {
+	gap := Gap{Name: name, Reason: awsconfig.Brief(err).Error()}
+	code := awsconfig.Code(err)
+	denied := strings.HasPrefix(code, "AccessDenied") || code == "UnauthorizedOperation"
+	if denied {
 		gap.Reason += " Allow the call with the policy in the audit guide."
 	}
 	if !slices.Contains(o.Gaps, gap) {
 		o.Gaps = append(o.Gaps, gap)
 	}
-	return true
 }
 
-// Close puts the dearest findings first, and sets OK.
-func (o *Outcome) Close() {
+// Finish puts the dearest findings first, and sets OK.
+func (o *Outcome) Finish() {
 	slices.SortStableFunc(o.Findings, func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(b.Cost(), a.Cost()), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Resource, b.Resource))
 	})

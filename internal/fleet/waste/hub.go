@@ -20,7 +20,12 @@ const hubRegion = "us-east-1"
 
 // The Hub's other actions are purchases, which are for the floor to size.
 var hubActions = []types.ActionType{
-	types.ActionTypeRightsize, types.ActionTypeStop, types.ActionTypeDelete, types.ActionTypeUpgrade, types.ActionTypeScaleIn, types.ActionTypeMigrateToGraviton,
+	types.ActionTypeRightsize,
+	types.ActionTypeStop,
+	types.ActionTypeDelete,
+	types.ActionTypeUpgrade,
+	types.ActionTypeScaleIn,
+	types.ActionTypeMigrateToGraviton,
 }
 
 func (c *check) askHub(ctx context.Context) error {
@@ -33,30 +38,41 @@ func (c *check) askHub(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(enrolment.Items, func(item types.AccountEnrollmentStatus) bool { return item.Status == types.EnrollmentStatusActive }) {
+	enrolled := slices.ContainsFunc(enrolment.Items, func(item types.AccountEnrollmentStatus) bool {
+		return item.Status == types.EnrollmentStatusActive
+	})
+	if !enrolled {
 		return errors.New("the account is not enrolled: opt in, which is free, or skip the advisors")
 	}
-	input := &hub.ListRecommendationsInput{
-		MaxResults: new(int32(1000)), Filter: &types.Filter{Regions: []string{c.region.Name}, AccountIds: []string{c.region.Account}, ActionTypes: hubActions},
-	}
-	return survey.Each(ctx, hub.NewListRecommendationsPaginator(client, input), func(page *hub.ListRecommendationsOutput) {
+	pages := hub.NewListRecommendationsPaginator(client, &hub.ListRecommendationsInput{
+		MaxResults: new(int32(1000)),
+		Filter: &types.Filter{
+			Regions:     []string{c.region.Name},
+			AccountIds:  []string{c.region.Account},
+			ActionTypes: hubActions,
+		},
+	})
+	return survey.EachPage(ctx, pages, func(page *hub.ListRecommendationsOutput) {
 		for _, item := range page.Items {
-			remedy := aws.ToString(item.ActionType)
-			if to := aws.ToString(item.RecommendedResourceSummary); to != "" {
-				remedy += " to " + to
-			}
-			c.addOnce(survey.Finding{
-				Kind: "cost_optimization_hub", Resource: cmp.Or(resourceName(aws.ToString(item.ResourceArn), aws.ToString(item.ResourceId)), aws.ToString(item.RecommendationId)),
-				Message: fmt.Sprintf("Cost Optimization Hub flags this %s (%s).", aws.ToString(item.CurrentResourceType), aws.ToString(item.CurrentResourceSummary)),
-				Remedy:  remedy + ".", Verify: survey.Command(hubRegion, "cost-optimization-hub get-recommendation", "--recommendation-id="+aws.ToString(item.RecommendationId)),
-			}.Costing(inDollars(item.EstimatedMonthlySavings, aws.ToString(item.CurrencyCode))))
+			c.addOnce(hubFinding(item))
 		}
 	})
 }
 
-func inDollars(saving *float64, currency string) (float64, error) {
-	if saving == nil || currency != "USD" {
-		return 0, errors.New("AWS gives no saving in US dollars")
+func hubFinding(item types.Recommendation) survey.Finding {
+	id := aws.ToString(item.RecommendationId)
+	remedy := aws.ToString(item.ActionType)
+	recommended := aws.ToString(item.RecommendedResourceSummary)
+	if recommended != "" {
+		remedy += " to " + recommended
 	}
-	return *saving, nil
+	finding := survey.Finding{
+		Kind:     "cost_optimization_hub",
+		Resource: cmp.Or(resourceName(item.ResourceArn, item.ResourceId), id),
+		Message: fmt.Sprintf("Cost Optimization Hub flags this %s (%s).",
+			aws.ToString(item.CurrentResourceType), aws.ToString(item.CurrentResourceSummary)),
+		Remedy: remedy + ".",
+		Verify: survey.Command(hubRegion, "cost-optimization-hub get-recommendation", "--recommendation-id="+id),
+	}
+	return finding.WithCost(inDollars(item.EstimatedMonthlySavings, aws.ToString(item.CurrencyCode)))
 }

@@ -20,59 +20,84 @@ func (c *check) askOptimizer(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(c.oversized(ctx, client), c.idle(ctx, client))
+	oversizedErr := c.findOversized(ctx, client)
+	idleErr := c.findIdle(ctx, client)
+	return cmp.Or(oversizedErr, idleErr)
 }
 
-// Compute Optimizer returns errors inside a success.
-func (c *check) partly(identifier, message *string) {
-	c.Missed("Compute Optimizer", fmt.Errorf("it has no answer for %s: %s", aws.ToString(identifier), aws.ToString(message)))
+// noteUnanswered takes an error that Compute Optimizer returned inside a success.
+func (c *check) noteUnanswered(identifier, message *string) {
+	err := fmt.Errorf("it has no answer for %s: %s", aws.ToString(identifier), aws.ToString(message))
+	c.GapOnError("Compute Optimizer", err)
 }
 
-func (c *check) oversized(ctx context.Context, client *optimizer.Client) error {
-	return survey.Follow(func(token *string) (*string, error) {
-		page, err := client.GetEC2InstanceRecommendations(ctx, &optimizer.GetEC2InstanceRecommendationsInput{MaxResults: new(int32(1000)), NextToken: token})
+func (c *check) findOversized(ctx context.Context, client *optimizer.Client) error {
+	return survey.FollowTokens(func(token *string) (*string, error) {
+		input := &optimizer.GetEC2InstanceRecommendationsInput{MaxResults: new(int32(1000)), NextToken: token}
+		page, err := client.GetEC2InstanceRecommendations(ctx, input)
 		if err != nil {
 			return nil, err
 		}
 		for _, failure := range page.Errors {
-			c.partly(failure.Identifier, failure.Message)
+			c.noteUnanswered(failure.Identifier, failure.Message)
 		}
 		for _, item := range page.InstanceRecommendations {
 			// It is spelt both Overprovisioned and OVER_PROVISIONED.
-			if !strings.HasPrefix(strings.ToLower(string(item.Finding)), "over") || len(item.RecommendationOptions) == 0 {
-				continue
+			oversized := strings.HasPrefix(strings.ToLower(string(item.Finding)), "over")
+			if oversized && len(item.RecommendationOptions) > 0 {
+				c.addOnce(c.oversizedFinding(item))
 			}
-			best := slices.MinFunc(item.RecommendationOptions, func(a, b types.InstanceRecommendationOption) int { return cmp.Compare(a.Rank, b.Rank) })
-			saving := cmp.Or(cmp.Or(best.SavingsOpportunity, &types.SavingsOpportunity{}).EstimatedMonthlySavings, &types.EstimatedMonthlySavings{})
-			c.addOnce(survey.Finding{
-				Kind: "compute_optimizer", Resource: resourceName(aws.ToString(item.InstanceArn), ""),
-				Message: fmt.Sprintf("Compute Optimizer finds this %s too large for its work.", aws.ToString(item.CurrentInstanceType)),
-				Remedy:  fmt.Sprintf("Move to %s.", aws.ToString(best.InstanceType)),
-				Verify:  survey.Command(c.region.Name, "compute-optimizer get-ec2-instance-recommendations", "--instance-arns", aws.ToString(item.InstanceArn)),
-			}.Costing(inDollars(&saving.Value, string(saving.Currency))))
 		}
 		return page.NextToken, nil
 	})
 }
 
-func (c *check) idle(ctx context.Context, client *optimizer.Client) error {
-	return survey.Follow(func(token *string) (*string, error) {
-		page, err := client.GetIdleRecommendations(ctx, &optimizer.GetIdleRecommendationsInput{MaxResults: new(int32(100)), NextToken: token})
+func (c *check) oversizedFinding(item types.InstanceRecommendation) survey.Finding {
+	best := slices.MinFunc(item.RecommendationOptions, func(a, b types.InstanceRecommendationOption) int {
+		return cmp.Compare(a.Rank, b.Rank)
+	})
+	opportunity := cmp.Or(best.SavingsOpportunity, &types.SavingsOpportunity{})
+	saving := cmp.Or(opportunity.EstimatedMonthlySavings, &types.EstimatedMonthlySavings{})
+	finding := survey.Finding{
+		Kind:     "compute_optimizer",
+		Resource: resourceName(item.InstanceArn, nil),
+		Message: fmt.Sprintf("Compute Optimizer finds this %s too large for its work.",
+			aws.ToString(item.CurrentInstanceType)),
+		Remedy: fmt.Sprintf("Move to %s.", aws.ToString(best.InstanceType)),
+		Verify: survey.Command(c.region.Name, "compute-optimizer get-ec2-instance-recommendations",
+			"--instance-arns", aws.ToString(item.InstanceArn)),
+	}
+	return finding.WithCost(inDollars(&saving.Value, string(saving.Currency)))
+}
+
+func (c *check) findIdle(ctx context.Context, client *optimizer.Client) error {
+	return survey.FollowTokens(func(token *string) (*string, error) {
+		input := &optimizer.GetIdleRecommendationsInput{MaxResults: new(int32(100)), NextToken: token}
+		page, err := client.GetIdleRecommendations(ctx, input)
 		if err != nil {
 			return nil, err
 		}
 		for _, failure := range page.Errors {
-			c.partly(failure.Identifier, failure.Message)
+			c.noteUnanswered(failure.Identifier, failure.Message)
 		}
 		for _, item := range page.IdleRecommendations {
-			saving := cmp.Or(cmp.Or(item.SavingsOpportunity, &types.IdleSavingsOpportunity{}).EstimatedMonthlySavings, &types.IdleEstimatedMonthlySavings{})
-			c.addOnce(survey.Finding{
-				Kind: "compute_optimizer", Resource: resourceName(aws.ToString(item.ResourceArn), aws.ToString(item.ResourceId)),
-				Message: fmt.Sprintf("Compute Optimizer finds this %s %s.", item.ResourceType, strings.ToLower(string(item.Finding))),
-				Remedy:  "Stop or delete it, if its owner agrees.",
-				Verify:  survey.Command(c.region.Name, "compute-optimizer get-idle-recommendations", "--resource-arns", aws.ToString(item.ResourceArn)),
-			}.Costing(inDollars(&saving.Value, string(saving.Currency))))
+			c.addOnce(c.idleFinding(item))
 		}
 		return page.NextToken, nil
 	})
+}
+
+func (c *check) idleFinding(item types.IdleRecommendation) survey.Finding {
+	opportunity := cmp.Or(item.SavingsOpportunity, &types.IdleSavingsOpportunity{})
+	saving := cmp.Or(opportunity.EstimatedMonthlySavings, &types.IdleEstimatedMonthlySavings{})
+	finding := survey.Finding{
+		Kind:     "compute_optimizer",
+		Resource: resourceName(item.ResourceArn, item.ResourceId),
+		Message: fmt.Sprintf("Compute Optimizer finds this %s %s.",
+			item.ResourceType, strings.ToLower(string(item.Finding))),
+		Remedy: "Stop or delete it, if its owner agrees.",
+		Verify: survey.Command(c.region.Name, "compute-optimizer get-idle-recommendations",
+			"--resource-arns", aws.ToString(item.ResourceArn)),
+	}
+	return finding.WithCost(inDollars(&saving.Value, string(saving.Currency)))
 }

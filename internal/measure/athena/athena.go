@@ -1,30 +1,24 @@
 // Package athena reads usage from a CUR 2.0 table. Athena adds up the lines, and only hourly rows come back.
+//
+// A bill can err high in three ways: it counts instances that ran but were idle, it cannot show a dip inside an
+// hour, and a table that holds several versions of one export counts them all. Caveats say so.
 package athena
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/athena"
-	"github.com/aws/aws-sdk-go-v2/service/athena/types"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/poll"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
-const (
-	// billingLag is how long a bill's last hours may be incomplete.
-	billingLag          = 48 * time.Hour
-	queryLimit          = 30 * time.Minute
-	defaultReuseMinutes = 24 * 60
-)
+// billingLag is how long a bill's last hours may be incomplete.
+const billingLag = 48 * time.Hour
 
 // Spec names the table.
 type Spec struct {
@@ -47,117 +41,53 @@ func (Spec) Kind() string { return "athena" }
 // Name is the table.
 func (s Spec) Name() string { return "Athena " + s.Database + "." + s.Table }
 
+// NeedsRegion is true, since a bill covers every region.
+func (Spec) NeedsRegion() bool { return true }
+
 // Read returns the hours from where the bill begins in the window.
-func (s Spec) Read(ctx context.Context, access awsconfig.Access, pool usage.Pool, window usage.Window) (usage.Series, error) {
+func (s Spec) Read(
+	ctx context.Context, access awsconfig.Access, pool usage.Pool, window usage.Window,
+) (usage.Series, error) {
 	series, err := s.read(ctx, access, pool, window)
 	if err != nil {
-		err = fmt.Errorf("%s: %w", s.Name(), awsconfig.Brief(err))
+		return usage.Series{}, fmt.Errorf("%s: %w", s.Name(), awsconfig.Brief(err))
 	}
-	return series, err
+	return series, nil
 }
 
-func (s Spec) read(ctx context.Context, access awsconfig.Access, pool usage.Pool, window usage.Window) (series usage.Series, err error) {
+func (s Spec) read(
+	ctx context.Context, access awsconfig.Access, pool usage.Pool, window usage.Window,
+) (usage.Series, error) {
 	// Ending at midnight keeps the query the same all day, so that its result can be reused.
-	start, end, err := window.Span(access.Clock.Now().Add(-billingLag).Truncate(24 * time.Hour))
+	lastMidnight := access.Clock.Now().Add(-billingLag).Truncate(24 * time.Hour)
+	start, end, err := window.Span(lastMidnight)
 	if err != nil {
-		return series, err
+		return usage.Series{}, err
 	}
-	sql, parameters, err := s.query(pool, start, end)
+	query, err := s.query(pool, start, end)
 	if err != nil {
-		return series, err
+		return usage.Series{}, err
 	}
 	cfg, err := access.Config(ctx, awsconfig.Athena, cmp.Or(s.Region, pool.Region))
 	if err != nil {
-		return series, err
+		return usage.Series{}, err
 	}
 	client := athena.NewFromConfig(cfg)
-	id, err := s.run(ctx, client, access.Clock, sql, parameters)
+	executionID, err := execute(ctx, client, access.Clock, s.executionInput(query))
 	if err != nil {
-		return series, err
+		return usage.Series{}, err
 	}
-	bill := bill{pool: pool, hours: usage.Hourly{}}
-	for pages := athena.NewGetQueryResultsPaginator(client, &athena.GetQueryResultsInput{QueryExecutionId: id}); pages.HasMorePages(); {
-		page, err := pages.NextPage(ctx)
-		if err == nil && page.ResultSet != nil {
-			err = bill.add(page.ResultSet.Rows)
-		}
-		if err != nil {
-			return series, err
-		}
+	bill, err := readBill(ctx, client, executionID, pool)
+	if err != nil {
+		return usage.Series{}, err
 	}
 	if len(bill.hours) == 0 {
-		return series, fmt.Errorf("no line bills a running %s in %s in the window: check the pool, and that the table's partitions are loaded", strings.Join(pool.InstanceTypes, " or "), pool.Region)
+		return usage.Series{}, fmt.Errorf("no line bills a running %s in %s in the window: "+
+			"check the pool, and that the table's partitions are loaded",
+			strings.Join(pool.InstanceTypes, " or "), pool.Region)
 	}
-	series, err = bill.hours.Series(bill.begins, end, usage.HourlyMeans)
-	series.Caveats = []string{"A bill counts instances that ran, busy or not. Idle reservation hours are left out. A table that holds several versions of one export would count them all."}
+	series, err := bill.hours.Series(bill.begins, end, usage.HourlyMeans)
+	series.Caveats = []string{"A bill counts instances that ran, busy or not. Idle reservation hours are left out. " +
+		"A table that holds several versions of one export would count them all."}
 	return series, err
-}
-
-// run starts the query and waits for it. A query that is left behind goes on scanning, so it is stopped.
-func (s Spec) run(ctx context.Context, client *athena.Client, clock poll.Clock, sql string, parameters []string) (*string, error) {
-	input := &athena.StartQueryExecutionInput{QueryString: &sql, ExecutionParameters: parameters, WorkGroup: new(cmp.Or(s.Workgroup, "primary"))}
-	if minutes := cmp.Or(s.ReuseMinutes, new(int32(defaultReuseMinutes))); *minutes > 0 {
-		input.ResultReuseConfiguration = &types.ResultReuseConfiguration{ResultReuseByAgeConfiguration: &types.ResultReuseByAgeConfiguration{Enabled: true, MaxAgeInMinutes: minutes}}
-	}
-	if s.OutputLocation != "" {
-		input.ResultConfiguration = &types.ResultConfiguration{OutputLocation: &s.OutputLocation}
-	}
-	lingering, cancel := poll.Linger(ctx, 10*time.Second)
-	defer cancel()
-	started, err := client.StartQueryExecution(lingering, input)
-	if err != nil {
-		return nil, err
-	}
-	var status types.QueryExecutionStatus
-	err = clock.Until(ctx, queryLimit, func() (bool, error) {
-		reply, err := client.GetQueryExecution(ctx, &athena.GetQueryExecutionInput{QueryExecutionId: started.QueryExecutionId})
-		if err != nil || reply.QueryExecution == nil || reply.QueryExecution.Status == nil {
-			return false, err
-		}
-		status = *reply.QueryExecution.Status
-		return status.State != types.QueryExecutionStateQueued && status.State != types.QueryExecutionStateRunning, nil
-	})
-	if err != nil {
-		_, stopErr := client.StopQueryExecution(lingering, &athena.StopQueryExecutionInput{QueryExecutionId: started.QueryExecutionId})
-		return nil, errors.Join(err, stopErr)
-	}
-	if status.State != types.QueryExecutionStateSucceeded {
-		return nil, fmt.Errorf("the query %s: %s. The table must be CUR 2.0; if it has no billing_period, set unpartitioned", strings.ToLower(string(status.State)), aws.ToString(status.StateChangeReason))
-	}
-	return started.QueryExecutionId, nil
-}
-
-type bill struct {
-	pool   usage.Pool
-	hours  usage.Hourly
-	begins time.Time
-}
-
-func (b *bill) add(rows []types.Row) error {
-	for _, row := range rows {
-		var cells [4]string
-		for i := range min(len(cells), len(row.Data)) {
-			cells[i] = aws.ToString(row.Data[i].VarCharValue)
-		}
-		if cells[0] == "hour_start" || cells[0] == "" {
-			continue
-		}
-		start, startErr := strconv.ParseInt(cells[0], 10, 64)
-		amount, amountErr := strconv.ParseFloat(cells[2], 64)
-		longest, longestErr := strconv.Atoi(cells[3])
-		units := amount * b.pool.UnitsPerInstance[cells[1]]
-		switch err := errors.Join(startErr, amountErr, longestErr); {
-		case err != nil:
-			return fmt.Errorf("the row %q could not be read: %w", cells, err)
-		case longest > 3600:
-			return fmt.Errorf("a line covers %d hours, so the bill is coarser than hourly: export it with hourly granularity", longest/3600)
-		case cells[1] == "":
-			b.begins = time.Unix(start, 0)
-		default:
-			if err := b.hours.Add(time.Unix(start, 0), units, units); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }

@@ -1,4 +1,6 @@
 // Package capacitymanager reads usage from EC2 Capacity Manager.
+//
+// It can err high, since it counts instances that ran but were idle, and cannot show a dip inside an hour.
 package capacitymanager
 
 import (
@@ -6,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -34,79 +35,144 @@ func (Spec) Kind() string { return "capacity_manager" }
 // Name is the service.
 func (Spec) Name() string { return "EC2 Capacity Manager" }
 
+// NeedsRegion is true, since the service covers every region.
+func (Spec) NeedsRegion() bool { return true }
+
 // Read returns the hours that Capacity Manager has taken in.
-func (s Spec) Read(ctx context.Context, access awsconfig.Access, pool usage.Pool, window usage.Window) (usage.Series, error) {
+func (s Spec) Read(
+	ctx context.Context, access awsconfig.Access, pool usage.Pool, window usage.Window,
+) (usage.Series, error) {
 	series, err := s.read(ctx, access, pool, window)
 	if err != nil {
-		err = fmt.Errorf("%s: %w", s.Name(), awsconfig.Brief(err))
+		return usage.Series{}, fmt.Errorf("%s: %w", s.Name(), awsconfig.Brief(err))
 	}
-	return series, err
+	return series, nil
 }
 
-func (s Spec) read(ctx context.Context, access awsconfig.Access, pool usage.Pool, window usage.Window) (series usage.Series, err error) {
-	if len(pool.UnitsPerInstance) == 0 || pool.Region == "" {
-		return series, errors.New("it covers every instance type and region: name the pool's instance types, its region and the unit")
-	}
-	if slices.ContainsFunc(pool.Zones, func(zone string) bool { return !strings.Contains(zone, "-az") }) {
-		return series, errors.New("it knows zones only by ID: give the pool's zones as IDs, such as use1-az1")
+func (s Spec) read(
+	ctx context.Context, access awsconfig.Access, pool usage.Pool, window usage.Window,
+) (usage.Series, error) {
+	err := checkPool(pool)
+	if err != nil {
+		return usage.Series{}, err
 	}
 	cfg, err := access.Config(ctx, awsconfig.EC2, cmp.Or(s.Region, pool.Region))
 	if err != nil {
-		return series, err
+		return usage.Series{}, err
 	}
 	client := ec2.NewFromConfig(cfg)
-	status, err := client.GetCapacityManagerAttributes(ctx, nil)
-	switch {
-	case err != nil:
-		return series, err
-	case status.CapacityManagerStatus != "enabled":
-		return series, fmt.Errorf("it is not enabled in %s: enable it, or set its region. It starts with only about two weeks of history", cfg.Region)
-	case status.IngestionStatus != "ingestion-complete" || status.EarliestDatapointTimestamp == nil || status.LatestDatapointTimestamp == nil:
-		return series, fmt.Errorf("its data is not ready (%s): the first load can take hours", status.IngestionStatus)
+	held, err := findCoverage(ctx, client, cfg.Region)
+	if err != nil {
+		return usage.Series{}, err
 	}
 	// AWS would pull a later end back without a word, and the hours after it would look idle.
-	start, end, err := window.Span(*status.LatestDatapointTimestamp)
-	if earliest := status.EarliestDatapointTimestamp.Add(time.Hour - time.Second).Truncate(time.Hour); earliest.After(start) {
-		start = earliest
-	}
-	hours := usage.Hourly{}
-	for from := start; from.Before(end) && err == nil; from = from.Add(longestQuery) {
-		err = fetch(ctx, client, s.input(pool, from, from.Add(min(longestQuery, end.Sub(from)))), pool, hours)
-	}
-	if err == nil && len(hours) == 0 {
-		err = fmt.Errorf("it has no usage of %s in %s in the window: check the pool", strings.Join(pool.InstanceTypes, " or "), pool.Region)
-	}
+	start, end, err := window.Span(held.latest)
 	if err != nil {
-		return series, err
+		return usage.Series{}, err
 	}
-	series, err = hours.Series(start, end, usage.HourlyMeans)
-	if series.Caveats = []string{"Capacity Manager counts instances that ran, busy or not."}; !aws.ToBool(status.OrganizationsAccess) {
+	if held.firstWholeHour.After(start) {
+		start = held.firstWholeHour
+	}
+
+	hours := usage.Hourly{}
+	for from := start; from.Before(end); from = from.Add(longestQuery) {
+		to := from.Add(min(longestQuery, end.Sub(from)))
+		err := fetch(ctx, client, s.input(pool, from, to), pool, hours)
+		if err != nil {
+			return usage.Series{}, err
+		}
+	}
+	if len(hours) == 0 {
+		return usage.Series{}, fmt.Errorf("it has no usage of %s in %s in the window: check the pool",
+			strings.Join(pool.InstanceTypes, " or "), pool.Region)
+	}
+	series, err := hours.Series(start, end, usage.HourlyMeans)
+	series.Caveats = []string{"Capacity Manager counts instances that ran, busy or not."}
+	if !held.wholeOrganization {
 		series.Caveats = append(series.Caveats, "It covers this account only, not the organization.")
 	}
 	return series, err
 }
 
+func checkPool(pool usage.Pool) error {
+	if !pool.Named() {
+		return errors.New(
+			"it covers every instance type and region: name the pool's instance types, its region and the unit")
+	}
+	for _, zone := range pool.Zones {
+		if !strings.Contains(zone, "-az") {
+			return errors.New("it knows zones only by ID: give the pool's zones as IDs, such as use1-az1")
+		}
+	}
+	return nil
+}
+
+// coverage is what Capacity Manager has taken in.
+type coverage struct {
+	firstWholeHour, latest time.Time
+	wholeOrganization      bool
+}
+
+func findCoverage(ctx context.Context, client *ec2.Client, region string) (coverage, error) {
+	status, err := client.GetCapacityManagerAttributes(ctx, nil)
+	if err != nil {
+		return coverage{}, err
+	}
+	if status.CapacityManagerStatus != "enabled" {
+		return coverage{}, fmt.Errorf(
+			"it is not enabled in %s: enable it, or set its region. It starts with only about two weeks of history",
+			region)
+	}
+	hasPoints := status.EarliestDatapointTimestamp != nil && status.LatestDatapointTimestamp != nil
+	if status.IngestionStatus != "ingestion-complete" || !hasPoints {
+		return coverage{}, fmt.Errorf(
+			"its data is not ready (%s): the first load can take hours", status.IngestionStatus)
+	}
+	return coverage{
+		firstWholeHour:    status.EarliestDatapointTimestamp.Add(time.Hour - time.Second).Truncate(time.Hour),
+		latest:            *status.LatestDatapointTimestamp,
+		wholeOrganization: aws.ToBool(status.OrganizationsAccess),
+	}, nil
+}
+
 func (s Spec) input(pool usage.Pool, start, end time.Time) *ec2.GetCapacityManagerMetricDataInput {
 	input := &ec2.GetCapacityManagerMetricDataInput{
-		StartTime: &start, EndTime: &end, Period: new(int32(3600)), GroupBy: []types.GroupBy{"instance-type"},
+		StartTime:   &start,
+		EndTime:     &end,
+		Period:      new(int32(3600)),
+		GroupBy:     []types.GroupBy{"instance-type"},
 		MetricNames: []types.Metric{"reserved-total-usage-hrs-inst", "unreserved-total-usage-hrs-inst"},
 	}
 	if s.IncludeSpot {
 		input.MetricNames = append(input.MetricNames, "spot-total-usage-hrs-inst")
 	}
-	for dimension, values := range map[types.FilterByDimension][]string{
-		"resource-region": {pool.Region}, "instance-type": pool.InstanceTypes, "availability-zone-id": pool.Zones, "account-id": s.AccountIDs,
-	} {
+	keep := func(dimension types.FilterByDimension, values ...string) {
 		if len(values) > 0 {
-			input.FilterBy = append(input.FilterBy, types.CapacityManagerCondition{DimensionCondition: &types.DimensionCondition{Dimension: dimension, Comparison: "in", Values: values}})
+			condition := &types.DimensionCondition{Dimension: dimension, Comparison: "in", Values: values}
+			input.FilterBy = append(input.FilterBy, types.CapacityManagerCondition{DimensionCondition: condition})
 		}
 	}
+	keep("resource-region", pool.Region)
+	keep("instance-type", pool.InstanceTypes...)
+	keep("availability-zone-id", pool.Zones...)
+	keep("account-id", s.AccountIDs...)
 	return input
 }
 
-func fetch(ctx context.Context, client *ec2.Client, input *ec2.GetCapacityManagerMetricDataInput, pool usage.Pool, hours usage.Hourly) error {
-	seen := map[string]bool{}
-	for pages := ec2.NewGetCapacityManagerMetricDataPaginator(client, input); pages.HasMorePages(); {
+// point names one value, so that a value repeated on another page counts once.
+type point struct {
+	at           int64
+	instanceType string
+	metric       types.Metric
+}
+
+func fetch(
+	ctx context.Context, client *ec2.Client, input *ec2.GetCapacityManagerMetricDataInput,
+	pool usage.Pool, into usage.Hourly,
+) error {
+	seen := map[point]bool{}
+	pages := ec2.NewGetCapacityManagerMetricDataPaginator(client, input)
+	for pages.HasMorePages() {
 		page, err := pages.NextPage(ctx)
 		if err != nil {
 			return err
@@ -116,15 +182,18 @@ func fetch(ctx context.Context, client *ec2.Client, input *ec2.GetCapacityManage
 				return errors.New("a point has no instance type or time")
 			}
 			instanceType := aws.ToString(result.Dimension.InstanceType)
-			for _, metric := range result.MetricValues {
-				key, units := fmt.Sprint(result.Timestamp.Unix(), instanceType, metric.Metric), aws.ToFloat64(metric.Value)*pool.UnitsPerInstance[instanceType]
-				if !seen[key] {
-					seen[key], err = true, errors.Join(err, hours.Add(*result.Timestamp, units, units))
+			for _, value := range result.MetricValues {
+				key := point{at: result.Timestamp.Unix(), instanceType: instanceType, metric: value.Metric}
+				if seen[key] {
+					continue
+				}
+				seen[key] = true
+				units := aws.ToFloat64(value.Value) * pool.UnitsPerInstance[instanceType]
+				err := into.Add(*result.Timestamp, units, units)
+				if err != nil {
+					return err
 				}
 			}
-		}
-		if err != nil {
-			return err
 		}
 	}
 	return nil

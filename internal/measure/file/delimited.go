@@ -10,85 +10,85 @@ import (
 	"slices"
 )
 
-const maxTitleRows = 100
+const (
+	maxTitleRows = 100
+	// separators are in order of preference, since a comma also appears inside numbers and titles.
+	separators = ";\t|,"
+	// statusBytes is how far down the CloudWatch console's title rows reach.
+	statusBytes = 4096
+)
 
 // The CloudWatch console says in a title row when it gave only part of the data.
 var incompleteExport = regexp.MustCompile(`(?m)^"?StatusCode"?,.*(PartialData|InternalError|Forbidden)`)
 
 func delimitedTable(content text, head []byte) (table, error) {
-	if status := incompleteExport.FindSubmatch(head[:min(len(head), 4096)]); status != nil {
-		return table{}, fmt.Errorf("CloudWatch marked this export %s: export it again", status[1])
+	err := checkIsText(head)
+	if err != nil {
+		return table{}, err
 	}
 	t, err := findTable(head)
-	for i := 1; i < t.headerLine && err == nil; i++ {
-		_, err = content.ReadString('\n')
-	}
 	if err != nil {
-		return t, err
+		return table{}, err
+	}
+	titleLines := t.headerLine - 1
+	for range titleLines {
+		_, err := content.ReadString('\n')
+		if err != nil {
+			return table{}, err
+		}
 	}
 	t.placeName = "line"
-	t.next = readUnquoted(content, byte(t.separator), t.headerLine-1)
+	t.next = readUnquoted(content, byte(t.separator), titleLines)
 	return t, nil
 }
 
-func readQuoted(from io.Reader, separator rune, above int) nextRow {
-	reader := newCSV(from, separator)
-	reader.ReuseRecord = true
-	return func() ([]string, int, error) {
-		row, err := reader.Read()
-		if err == nil {
-			line, _ := reader.FieldPos(0)
-			return row, line + above, nil
-		}
-		if parse, ok := errors.AsType[*csv.ParseError](err); ok {
-			err = fmt.Errorf("line %d: %w: put the cell in quotes, and double each quote inside it", parse.StartLine+above, parse.Err)
-		}
-		return nil, 0, err
+func checkIsText(head []byte) error {
+	status := incompleteExport.FindSubmatch(head[:min(len(head), statusBytes)])
+	switch {
+	case status != nil:
+		return fmt.Errorf("CloudWatch marked this export %s: export it again", status[1])
+	case len(bytes.TrimSpace(head)) == 0:
+		return errors.New("the file is empty")
+	case bytes.HasPrefix(head, []byte("PK\x03\x04")):
+		return errors.New("this is a workbook or a zip archive: save the sheet as CSV, or unpack it")
+	case bytes.IndexByte(head, 0) >= 0:
+		return errors.New("this is not text in UTF-8, or in UTF-16 with a byte-order mark: save it as CSV in UTF-8")
 	}
+	return nil
 }
 
-func newCSV(from io.Reader, separator rune) *csv.Reader {
-	reader := csv.NewReader(from)
-	reader.Comma, reader.FieldsPerRecord = separator, -1
-	reader.TrimLeadingSpace = separator != '\t'
-	return reader
-}
-
-// findTable tries each separator, and keeps the one under which most rows fit a header.
+// findTable tries each separator, and keeps the one under which most cells fit a header.
 func findTable(head []byte) (table, error) {
-	if len(bytes.TrimSpace(head)) == 0 {
-		return table{}, errors.New("the file is empty")
-	}
-	if bytes.HasPrefix(head, []byte("PK\x03\x04")) {
-		return table{}, errors.New("this is a workbook or a zip archive: save the sheet as CSV, or unpack it")
-	}
-	if bytes.IndexByte(head, 0) >= 0 {
-		return table{}, errors.New("this is not text in UTF-8, or in UTF-16 with a byte-order mark: save it as CSV in UTF-8")
-	}
-	if len(head) == headBytes {
+	endsMidLine := len(head) == headBytes
+	if endsMidLine {
 		head = head[:bytes.LastIndexByte(head, '\n')+1]
 	}
 	var best table
-	bestFit := 0
-	for _, separator := range ";\t|," {
+	for _, separator := range separators {
 		if !bytes.ContainsRune(head, separator) {
 			continue
 		}
-		candidate, fit := splitHead(head, separator), 0
-		for _, row := range candidate.sample {
-			if len(row) >= 2 && len(withoutPadding(row)) <= len(candidate.header) {
-				fit += min(len(row), len(candidate.header))
-			}
-		}
-		if fit > bestFit {
-			best, bestFit = candidate, fit
+		candidate := splitHead(head, separator)
+		if candidate.cellsThatFit() > best.cellsThatFit() {
+			best = candidate
 		}
 	}
-	if bestFit == 0 {
-		return table{}, errors.New("found no header with rows of times and numbers under it: the file needs a header such as time,gpus or start,end,gpus, " +
+	if best.header == nil {
+		return table{}, errors.New("found no header with rows of times and numbers under it: " +
+			"the file needs a header such as time,gpus or start,end,gpus, " +
 			"with commas, semicolons, tabs or bars between the columns")
 	}
 	return best, nil
+}
+
+func (t table) cellsThatFit() int {
+	cells := 0
+	for _, row := range t.preview {
+		if len(row) >= 2 && len(withoutPadding(row)) <= len(t.header) {
+			cells += min(len(row), len(t.header))
+		}
+	}
+	return cells
 }
 
 // splitHead takes as the header the last row of names before the data begins, so that titles are passed over.
@@ -96,28 +96,71 @@ func splitHead(head []byte, separator rune) table {
 	t := table{separator: separator}
 	reader := newCSV(bytes.NewReader(head), separator)
 	reader.LazyQuotes = true
-	for read := 0; len(t.sample) < sampleRows && (len(t.sample) > 0 || read < maxTitleRows); read++ {
+	for read := 0; len(t.preview) < previewRows; read++ {
+		if len(t.preview) == 0 && read >= maxTitleRows {
+			break
+		}
 		row, err := reader.Read()
 		if err != nil {
 			break
 		}
 		trim(row)
-		if t.isFiller(row) {
-			continue
+		// A title can hold two dates, so one row of data does not settle the header.
+		headerSettled := len(t.preview) > 1
+		switch {
+		case t.isFiller(row):
+		case headerSettled:
+			t.preview = append(t.preview, row)
+		case t.couldBeHeader(row):
+			t.header = withoutPadding(row)
+			t.headerLine, _ = reader.FieldPos(0)
+			t.preview = nil
+		case t.couldBeData(row):
+			t.preview = append(t.preview, row)
 		}
-		// A title can hold two dates, so one row of data does not settle it.
-		if len(t.sample) <= 1 {
-			names, times, numbers := kinds(row)
-			if times == 0 && names > 0 && names+numbers >= 2 && (numbers == 0 || t.header == nil || slices.ContainsFunc(row, isTimeName)) {
-				t.header, t.sample = withoutPadding(row), nil
-				t.headerLine, _ = reader.FieldPos(0)
-				continue
-			}
-			if t.header == nil || len(t.sample) == 0 && times+numbers == 0 {
-				continue
-			}
-		}
-		t.sample = append(t.sample, row)
 	}
 	return t
+}
+
+func (t table) couldBeHeader(row []string) bool {
+	kinds := countKinds(row)
+	if kinds.times > 0 || kinds.names == 0 || kinds.names+kinds.numbers < 2 {
+		return false
+	}
+	// Columns can be named by number. Such a row replaces another header only if it names a time.
+	return kinds.numbers == 0 || t.header == nil || slices.ContainsFunc(row, isTimeName)
+}
+
+func (t table) couldBeData(row []string) bool {
+	if t.header == nil {
+		return false
+	}
+	kinds := countKinds(row)
+	return len(t.preview) > 0 || kinds.times+kinds.numbers > 0
+}
+
+func newCSV(from io.Reader, separator rune) *csv.Reader {
+	reader := csv.NewReader(from)
+	reader.Comma = separator
+	reader.FieldsPerRecord = -1
+	reader.TrimLeadingSpace = separator != '\t'
+	return reader
+}
+
+func readQuoted(from io.Reader, separator rune, linesAbove int) nextRow {
+	reader := newCSV(from, separator)
+	reader.ReuseRecord = true
+	return func() ([]string, int, error) {
+		row, err := reader.Read()
+		if err == nil {
+			line, _ := reader.FieldPos(0)
+			return row, line + linesAbove, nil
+		}
+		badQuotes, isParseError := errors.AsType[*csv.ParseError](err)
+		if isParseError {
+			return nil, 0, fmt.Errorf("line %d: %w: put the cell in quotes, and double each quote inside it",
+				badQuotes.StartLine+linesAbove, badQuotes.Err)
+		}
+		return nil, 0, err
+	}
 }

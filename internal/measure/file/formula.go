@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
@@ -18,15 +17,18 @@ var (
 	divisorSuffix = regexp.MustCompile(`\s*/\s*([\d.]+)$`)
 )
 
-// formula is a sum of products of columns and constants.
+// formula is a sum of terms.
 type formula []term
 
+// term is a product of columns and a constant.
 type term struct {
 	columns []int
 	scale   float64
 	// resource is set for a column of Slurm's, which lists several resources in a cell.
 	resource string
 }
+
+func columnFormula(column int) formula { return formula{{columns: []int{column}, scale: 1}} }
 
 func (f formula) columns() []int {
 	var columns []int
@@ -36,58 +38,13 @@ func (f formula) columns() []int {
 	return columns
 }
 
-func findFormula(t table, text string, unit catalog.Unit, taken []int) (formula, error) {
-	var (
-		column int
-		err    error
-	)
-	if tres := t.named(tresName); len(tres) > 0 && (text == "" || tresName.MatchString(plain(text))) {
-		return tresFormula(tres[0], unit)
+// onlyColumn is none unless the formula is one cell as it stands.
+func (f formula) onlyColumn() int {
+	columns := f.columns()
+	if len(columns) == 1 && f[0].scale == 1 && f[0].resource == "" {
+		return columns[0]
 	}
-	if text == "" {
-		column, err = inferValue(t, unit, taken)
-	} else if column, err = t.column("value_column", text); err != nil && strings.ContainsAny(text, "+*/") {
-		return parseFormula(t, text)
-	}
-	return formula{{columns: []int{column}, scale: 1}}, err
-}
-
-func inferValue(t table, unit catalog.Unit, taken []int) (int, error) {
-	free := t.matching(func(column int) bool { return !slices.Contains(taken, column) })
-	numeric := slices.DeleteFunc(slices.Clone(free), func(column int) bool {
-		return !t.mostly(column, looksLikeNumber) && len(free) > 1 || rowNumberName.MatchString(plain(t.header[column]))
-	})
-	named := slices.DeleteFunc(slices.Clone(numeric), func(column int) bool {
-		name := plain(t.header[column])
-		for of, pattern := range unitNames {
-			if pattern.MatchString(name) {
-				return unit != "" && of != unit
-			}
-		}
-		return !amountName.MatchString(name)
-	})
-	// Beside gpu_milli, a count of GPUs is only half of the amount.
-	shared := slices.ContainsFunc(numeric, func(column int) bool { return plain(t.header[column]) == "gpumilli" })
-	if len(named) == 1 && !shared {
-		numeric = named
-	}
-	if t.separator == '|' && len(numeric) == 1 && stateName.MatchString(plain(t.header[numeric[0]])) || len(numeric) == 0 && len(t.named(stateName)) > 0 {
-		return none, errors.New("there is no column of amounts: export from sacct with AllocTRES among the fields")
-	}
-	column, err := t.only("value_column", "", numeric)
-	if err != nil {
-		return none, err
-	}
-	name := t.header[column]
-	for of, pattern := range unitNames {
-		if unit != "" && of != unit && pattern.MatchString(plain(name)) {
-			return none, fmt.Errorf("the unit is %s, and the column %q seems to count another: set unit to %s, or set value_column to confirm it", unit, name, of)
-		}
-	}
-	if otherMeasure.MatchString(name) {
-		return none, fmt.Errorf("the column %q does not seem to count GPUs, instances or vCPUs: export a count, or set value_column to confirm it", name)
-	}
-	return column, nil
+	return none
 }
 
 func parseFormula(t table, text string) (formula, error) {
@@ -95,23 +52,10 @@ func parseFormula(t table, text string) (formula, error) {
 	for _, product := range plusSign.Split(strings.TrimSpace(text), -1) {
 		next := term{scale: 1}
 		for factor := range strings.SplitSeq(product, "*") {
-			factor = strings.TrimSpace(factor)
-			if match := divisorSuffix.FindStringSubmatch(factor); match != nil {
-				divisor, err := strconv.ParseFloat(match[1], 64)
-				if err != nil || divisor == 0 {
-					return nil, fmt.Errorf("value_column cannot divide by %s", match[1])
-				}
-				factor, next.scale = strings.TrimSuffix(factor, match[0]), next.scale/divisor
-			}
-			column, err := t.column("value_column", factor)
-			if constant, ok := plainNumber(factor, true); ok && err != nil {
-				next.scale *= constant
-				continue
-			}
+			err := next.multiplyBy(t, strings.TrimSpace(factor))
 			if err != nil {
 				return nil, err
 			}
-			next.columns = append(next.columns, column)
 		}
 		if len(next.columns) == 0 {
 			return nil, errors.New("value_column cannot add a constant, which would raise the floor without usage")
@@ -121,14 +65,42 @@ func parseFormula(t table, text string) (formula, error) {
 	return f, f.checkOverlap(t)
 }
 
-func (f formula) checkOverlap(t table) error {
-	for i, a := range f {
-		name := t.header[a.columns[0]]
-		if len(f) > 1 && isTotal(name) {
-			return fmt.Errorf("value_column adds the total %q to other columns, which counts usage twice: use the total alone, or only its parts", name)
+// multiplyBy takes a column or a constant, either of which may be divided by a constant.
+func (p *term) multiplyBy(t table, factor string) error {
+	division := divisorSuffix.FindStringSubmatch(factor)
+	if division != nil {
+		suffix, digits := division[0], division[1]
+		divisor, err := strconv.ParseFloat(digits, 64)
+		if err != nil || divisor == 0 {
+			return fmt.Errorf("value_column cannot divide by %s", digits)
 		}
-		if slices.ContainsFunc(f[:i], func(b term) bool { return slices.Equal(a.columns, b.columns) }) {
-			return fmt.Errorf("value_column adds %q twice: name it once", name)
+		factor = strings.TrimSuffix(factor, suffix)
+		p.scale /= divisor
+	}
+	column, err := t.column("value_column", factor)
+	if err == nil {
+		p.columns = append(p.columns, column)
+		return nil
+	}
+	constant, isConstant := plainNumber(factor, true)
+	if !isConstant {
+		return err
+	}
+	p.scale *= constant
+	return nil
+}
+
+func (f formula) checkOverlap(t table) error {
+	for i, added := range f {
+		name := t.header[added.columns[0]]
+		if len(f) > 1 && isTotal(name) {
+			return fmt.Errorf("value_column adds the total %q to other columns, which counts usage twice: "+
+				"use the total alone, or only its parts", name)
+		}
+		for _, earlier := range f[:i] {
+			if slices.Equal(added.columns, earlier.columns) {
+				return fmt.Errorf("value_column adds %q twice: name it once", name)
+			}
 		}
 	}
 	return nil
@@ -136,28 +108,37 @@ func (f formula) checkOverlap(t table) error {
 
 // evaluate returns a row's amount. A term with a gap in it adds nothing, and a row of such terms has no amount.
 func (f formula) evaluate(t *table, row []string, n *numbers) (sum float64, found bool, err error) {
-terms:
 	for i := range f {
-		term := &f[i]
-		product := term.scale
-		for _, column := range term.columns {
-			cell := row[column]
-			if term.resource != "" {
-				cell = tresAmount(cell, term.resource)
-			}
-			if isGap(cell) {
-				continue terms
-			}
-			value, err := n.parse(cell)
-			if err == nil {
-				err = usage.CheckValue(value)
-			}
-			if err != nil {
-				return 0, false, fmt.Errorf("column %q: %w", t.header[column], err)
-			}
-			product *= value
+		product, complete, err := f[i].evaluate(t, row, n)
+		if err != nil {
+			return 0, false, err
 		}
-		sum, found = sum+product, true
+		if complete {
+			sum += product
+			found = true
+		}
 	}
 	return sum, found, usage.CheckValue(sum)
+}
+
+func (p *term) evaluate(t *table, row []string, n *numbers) (product float64, complete bool, err error) {
+	product = p.scale
+	for _, column := range p.columns {
+		cell := row[column]
+		if p.resource != "" {
+			cell = tresAmount(cell, p.resource)
+		}
+		if isGap(cell) {
+			return 0, false, nil
+		}
+		value, err := n.parse(cell)
+		if err == nil {
+			err = usage.CheckValue(value)
+		}
+		if err != nil {
+			return 0, false, fmt.Errorf("column %q: %w", t.header[column], err)
+		}
+		product *= value
+	}
+	return product, true, nil
 }

@@ -8,83 +8,106 @@ import (
 
 var (
 	rowNumberName = regexp.MustCompile(`^(|row|rowid|rownumber|line|unnamed0)$`)
-	remarkName    = regexp.MustCompile(`^(note|notes|comment|comments|remark|remarks|file|filename|sourcefile|export|exportid|replica|prometheusreplica)$`)
-	labelName     = regexp.MustCompile(`(id|index|idx|region|regionnum|zone|account|rack|node|host|cluster|shard)$`)
+	// remarkName tells one copy of a series from another, and never one series from another.
+	remarkName = regexp.MustCompile(`^(note|notes|comment|comments|remark|remarks|` +
+		`file|filename|sourcefile|export|exportid|replica|prometheusreplica)$`)
+	labelName = regexp.MustCompile(`(id|index|idx|region|regionnum|zone|account|rack|node|host|cluster|shard)$`)
 )
 
-// inferLabels picks the columns that tell one series from another. Rows add up only across these, so in doubt a column is not one.
+// findLabels resolves label_columns, which are inferred if they are nil.
+func findLabels(t table, names []string, l layout, filtered []int) ([]int, error) {
+	if names == nil {
+		return inferLabels(t, l, filtered), nil
+	}
+	var labels []int
+	for _, name := range names {
+		column, err := t.column("label_columns", name)
+		if err != nil {
+			return nil, err
+		}
+		labels = append(labels, column)
+	}
+	return labels, nil
+}
+
+// inferLabels picks the columns that tell one series from another.
+// Rows add up only across these, so to miss one lowers the floor, and to take one too many can raise it.
 func inferLabels(t table, l layout, filtered []int) []int {
 	var labels, numeric []int
-	for column, name := range t.header {
+	for _, column := range except(t.allColumns(), slices.Concat(l.timeColumns(), l.value.columns())) {
 		switch {
-		case slices.Contains(l.timeColumns(), column), slices.Contains(l.value.columns(), column):
 		case slices.Contains(filtered, column):
 			labels = append(labels, column)
-		case remarkName.MatchString(plain(name)), t.mostly(column, looksLikeTime), t.holdsOnlyGaps(column) && !labelName.MatchString(plain(name)):
+		case t.isNeverLabel(column):
 		case !t.mostly(column, looksLikeNumber):
 			labels = append(labels, column)
-		case !rowNumberName.MatchString(plain(name)) && !isMeasureName(name):
+		case !rowNumberName.MatchString(t.bareName(column)) && !isMeasureName(t.bareName(column)):
 			numeric = append(numeric, column)
 		}
 	}
+
 	key := slices.Concat(l.timeColumns(), labels)
-	var constant []int
-	wide := false
+	var unchanging []int
+	hasOtherMeasures := false
 	for _, column := range numeric {
 		switch {
 		case t.isNumericLabel(column, l.time, key):
 			labels = append(labels, column)
 		case countDistinct(t.cells(column)) == 1:
-			constant = append(constant, column)
+			unchanging = append(unchanging, column)
 		default:
-			wide = true
+			hasOtherMeasures = true
 		}
 	}
 	// A number that has not changed yet is a label of a file sorted by it, unless its neighbours are measures.
-	if wide {
+	if hasOtherMeasures {
 		return labels
 	}
-	return append(labels, constant...)
+	return append(labels, unchanging...)
+}
+
+// isNeverLabel is true of remarks, of further times such as that of the export, and of a column with nothing in it.
+func (t table) isNeverLabel(column int) bool {
+	name := t.bareName(column)
+	previewIsWholeFile := len(t.preview) < previewRows
+	isEmpty := previewIsWholeFile && len(t.cells(column)) == 0 && !labelName.MatchString(name)
+	return isEmpty || remarkName.MatchString(name) || t.mostly(column, looksLikeTime)
 }
 
 func isMeasureName(name string) bool {
-	name = plain(name)
 	if name == "gpu" || name == "cpu" {
 		// Exporters use these for the number of a device.
 		return false
 	}
-	for _, pattern := range unitNames {
-		if pattern.MatchString(name) {
-			return true
-		}
-	}
-	return amountName.MatchString(name) || otherMeasure.MatchString(name) || isTotal(name)
-}
-
-func (t table) holdsOnlyGaps(column int) bool {
-	return len(t.sample) < sampleRows && len(t.cells(column)) == 0
+	return unitOf(name) != "" || amountName.MatchString(name) || otherMeasure.MatchString(name) || isTotal(name)
 }
 
 // isNumericLabel tells a number that names a series from one that measures it or counts the rows.
 func (t table) isNumericLabel(column, timeColumn int, key []int) bool {
 	cells := t.cells(column)
-	if slices.ContainsFunc(cells, func(cell string) bool { return strings.ContainsAny(cell, ".,") }) && !labelName.MatchString(plain(t.header[column])) {
+	countsRows := countDistinct(cells) == len(cells) && countDistinct(t.cells(timeColumn)) > 1
+	hasFractions := slices.ContainsFunc(cells, func(cell string) bool { return strings.ContainsAny(cell, ".,") })
+	switch {
+	case countsRows:
 		return false
-	}
-	values := countDistinct(cells)
-	if values == len(cells) && countDistinct(t.cells(timeColumn)) > 1 {
-		return false
-	}
-	if labelName.MatchString(plain(t.header[column])) {
+	case labelName.MatchString(t.bareName(column)):
 		return true
+	case hasFractions:
+		return false
 	}
+	return t.tellsApart(column, key)
+}
+
+// tellsApart reports whether two rows that agree in the key's columns differ in another.
+func (t table) tellsApart(column int, key []int) bool {
 	seen := map[string]string{}
-	for _, row := range t.sample {
+	for _, row := range t.preview {
 		if len(row) < len(t.header) {
 			continue
 		}
 		rowKey := string(appendKey(nil, row, key))
-		if other, found := seen[rowKey]; found && other != row[column] {
+		earlier, found := seen[rowKey]
+		if found && earlier != row[column] {
 			return true
 		}
 		seen[rowKey] = row[column]
@@ -94,11 +117,4 @@ func (t table) isNumericLabel(column, timeColumn int, key []int) bool {
 
 func countDistinct(cells []string) int {
 	return len(slices.Compact(slices.Sorted(slices.Values(cells))))
-}
-
-func appendKey(key []byte, row []string, columns []int) []byte {
-	for _, column := range columns {
-		key = append(append(key, row[column]...), 0)
-	}
-	return key
 }

@@ -10,84 +10,107 @@ import (
 var (
 	// Spaces and apostrophes group thousands in some locales, and never mark decimals.
 	groupSpaces = strings.NewReplacer("\u00a0", " ", "\u202f", " ", "'", " ", "’", " ")
-	pointNumber = regexp.MustCompile(`^[-+]?(\d+|[1-9]\d{0,2}([, ]\d{3})+|[1-9]\d?(,\d\d)+,\d{3})?(\.\d*)?([eE][-+]?\d+)?$`)
+	// Such as 1234.5, 1,234.5, 1 234.5 and India's 1,23,456.5.
+	pointNumber = regexp.MustCompile(
+		`^[-+]?(\d+|[1-9]\d{0,2}([, ]\d{3})+|[1-9]\d?(,\d\d)+,\d{3})?(\.\d*)?([eE][-+]?\d+)?$`)
+	// Such as 1234,5, 1.234,5 and 1 234,5.
 	commaNumber = regexp.MustCompile(`^[-+]?(\d+|[1-9]\d{0,2}([. ]\d{3})+)?(,\d*)?([eE][-+]?\d+)?$`)
 )
 
-// spellings says whether a cell is a number with a decimal point, and whether it is one with a decimal comma.
-func spellings(cell string) (point, comma bool) {
+// spelling says with which decimal separators a cell is a number. 1,234 is one with either.
+type spelling struct{ point, comma bool }
+
+func spellingOf(cell string) spelling {
+	// Every part of the patterns is optional, so they match a lone sign, or an exponent of nothing.
 	if !strings.ContainsAny(cell, "0123456789") || cell[0] == 'e' || cell[0] == 'E' {
-		return false, false
+		return spelling{}
 	}
 	cell = groupSpaces.Replace(cell)
-	return pointNumber.MatchString(cell), commaNumber.MatchString(cell)
+	return spelling{point: pointNumber.MatchString(cell), comma: commaNumber.MatchString(cell)}
 }
 
-func looksLikeNumber(cell string) bool {
-	point, comma := spellings(cell)
-	return point || comma
+func (s spelling) isNumber() bool { return s.point || s.comma }
+
+// separator is empty unless only one fits.
+func (s spelling) separator() string {
+	switch {
+	case s.point && !s.comma:
+		return "."
+	case s.comma && !s.point:
+		return ","
+	}
+	return ""
 }
+
+func looksLikeNumber(cell string) bool { return spellingOf(cell).isNumber() }
 
 // numbers reads the numbers of one file, which has one decimal separator.
 type numbers struct {
-	// decimal is empty until a cell settles it.
-	decimal string
+	// separator is empty until a cell settles it.
+	separator string
 	// semicolons between columns suggest a decimal comma, so 1.234 is then in doubt.
 	semicolons bool
 }
 
-func newNumbers(t table, decimal string, columns []int) *numbers {
-	n := &numbers{decimal: decimal, semicolons: t.separator == ';'}
+func newNumbers(t table, separator string, columns []int) numbers {
 	for _, column := range columns {
 		for _, cell := range t.cells(column) {
-			if n.decimal == "" && strings.ContainsAny(cell, ".,") {
-				n.settle(spellings(cell))
+			if separator == "" && strings.ContainsAny(cell, ".,") {
+				separator = spellingOf(cell).separator()
 			}
 		}
 	}
-	return n
+	return numbers{separator: separator, semicolons: t.separator == ';'}
 }
 
-func (n *numbers) settle(point, comma bool) {
-	if point && !comma {
-		n.decimal = "."
-	} else if comma && !point {
-		n.decimal = ","
+func (n *numbers) pointMarksDecimals() bool {
+	if n.separator == "" {
+		return !n.semicolons
 	}
+	return n.separator == "."
 }
 
 func (n *numbers) parse(cell string) (float64, error) {
-	if value, ok := plainNumber(cell, n.decimal == "." || n.decimal == "" && !n.semicolons); ok {
+	value, isPlain := plainNumber(cell, n.pointMarksDecimals())
+	if isPlain {
 		return value, nil
 	}
-	point, comma := spellings(cell)
-	if !point && !comma {
-		return 0, fmt.Errorf("%q is not a number: write a plain amount with no unit, or leave the cell empty if there is no data", cell)
+	spelt := spellingOf(cell)
+	if !spelt.isNumber() {
+		return 0, fmt.Errorf(
+			"%q is not a number: write a plain amount with no unit, or leave the cell empty if there is no data", cell)
 	}
-	if n.decimal == "" {
-		n.settle(point, comma)
+	if n.separator == "" {
+		n.separator = spelt.separator()
 	}
-	if n.decimal == "" && strings.ContainsAny(cell, ".,") {
+	if n.separator == "" && strings.ContainsAny(cell, ".,") {
 		return 0, fmt.Errorf(`%q can be read as thousands or as a decimal: set decimal_separator to "." or ","`, cell)
 	}
-	if n.decimal == "." && !point || n.decimal == "," && !comma {
-		return 0, fmt.Errorf("%q does not use the decimal separator %q of the other numbers: write them all one way", cell, n.decimal)
+	if spelt.separator() != "" && spelt.separator() != n.separator {
+		return 0, fmt.Errorf(
+			"%q does not use the decimal separator %q of the other numbers: write them all one way", cell, n.separator)
 	}
+
 	digits := strings.ReplaceAll(groupSpaces.Replace(cell), " ", "")
-	if n.decimal == "," {
-		digits = strings.ReplaceAll(strings.ReplaceAll(digits, ".", ""), ",", ".")
+	if n.separator == "," {
+		digits = strings.ReplaceAll(digits, ".", "")
+		digits = strings.ReplaceAll(digits, ",", ".")
+	} else {
+		digits = strings.ReplaceAll(digits, ",", "")
 	}
-	value, err := strconv.ParseFloat(strings.ReplaceAll(digits, ",", ""), 64)
+	value, err := strconv.ParseFloat(digits, 64)
 	if err != nil {
 		return 0, fmt.Errorf("%q is not a number in range", cell)
 	}
 	return value, nil
 }
 
-// plainNumber is the short way for cells of only digits, and a point where that is in no doubt.
+// plainNumber reads a cell of only digits, and a point where that is in no doubt.
 func plainNumber(cell string, allowPoint bool) (float64, bool) {
 	for i := range len(cell) {
-		if c := cell[i]; (c < '0' || c > '9') && (c != '.' || !allowPoint) {
+		isDigit := cell[i] >= '0' && cell[i] <= '9'
+		isPoint := allowPoint && cell[i] == '.'
+		if !isDigit && !isPoint {
 			return 0, false
 		}
 	}
@@ -95,14 +118,16 @@ func plainNumber(cell string, allowPoint bool) (float64, bool) {
 	return value, err == nil
 }
 
-// smallCount is shorter still, for what most cells are: up to six digits, which is always a valid amount.
+// smallCount is the quick way for what most cells are: up to six digits, which is always a valid amount.
 func smallCount(cell string) (count int, ok bool) {
+	if cell == "" || len(cell) > 6 {
+		return 0, false
+	}
 	for i := range len(cell) {
-		digit := cell[i] - '0'
-		if digit > 9 {
+		if cell[i] < '0' || cell[i] > '9' {
 			return 0, false
 		}
-		count = count*10 + int(digit)
+		count = count*10 + int(cell[i]-'0')
 	}
-	return count, cell != "" && len(cell) <= 6
+	return count, true
 }

@@ -2,13 +2,13 @@ package file
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
+// sampleSum is a usage.SampleSum or a usage.SampleSorter.
 type sampleSum interface {
 	Cover(at int64)
 	Add(series int, at int64, value float64) error
@@ -16,153 +16,137 @@ type sampleSum interface {
 	Series() (usage.Series, error)
 }
 
-// sampleRowsSum adds up the rows of a time series.
-type sampleRowsSum struct {
+func streamSamples() sampleSum { return usage.NewSampleSum() }
+func sortSamples() sampleSum   { return usage.NewSampleSorter() }
+
+// sampleRows adds up the rows of a time series.
+type sampleRows struct {
 	// Rows labelled as a total are kept apart, and count only if there is nothing else.
 	parts, totals sampleSum
+	stampedAtEnd  bool
 
-	// shift puts a sample that is stamped on the hour in the hour before.
-	shift int64
-
-	// The time of the row before, which most rows share.
-	timed      *sheet
-	timeCell   string
-	at, repeat int64
-
+	// labelNames are those of the first file.
 	labelNames []string
-	known      map[string]*seriesID
-	// latest is the series of the row before.
-	latest *seriesID
-	count  int
-	key    []byte
-	// passed holds the samples seen in an hour that local clocks go through twice.
-	passed map[passage]int
+	index      seriesIndex
+	// previous is the time of the row before. Most rows share it, and to parse a time is slow.
+	previous rowTime
+	// timesSeen counts the samples at each time in an hour that local clocks go through twice.
+	timesSeen map[seriesTime]int
 }
 
-type seriesID struct {
-	number int
-	total  bool
-	// Series mostly come in the same order each time, so the one that followed last is tried first.
-	next   *seriesID
-	labels []string
+type rowTime struct {
+	sheet               *sheet
+	timeCell, clockCell string
+	moment              moment
 }
 
-type passage struct {
+type seriesTime struct {
 	series int
 	at     int64
 }
 
-func newSampleRowsSum(sorting, stampedAtEnd bool) *sampleRowsSum {
-	s := &sampleRowsSum{parts: usage.NewSampleSum(), totals: usage.NewSampleSum(), latest: &seriesID{}, known: map[string]*seriesID{}, passed: map[passage]int{}}
-	if stampedAtEnd {
-		s.shift = -1
+func newSampleRows(newSum func() sampleSum, stampedAtEnd bool) *sampleRows {
+	return &sampleRows{
+		parts:        newSum(),
+		totals:       newSum(),
+		stampedAtEnd: stampedAtEnd,
+		index:        newSeriesIndex(),
+		timesSeen:    map[seriesTime]int{},
 	}
-	if sorting {
-		s.parts, s.totals = usage.NewSampleSorter(), usage.NewSampleSorter()
-	}
-	return s
 }
 
-// sameLabels puts a sheet's labels in order of name, and reports whether they are those of the sheets before it.
-func (s *sampleRowsSum) sameLabels(sh *sheet) bool {
-	slices.SortStableFunc(sh.labels, func(a, b int) int { return strings.Compare(plain(sh.header[a]), plain(sh.header[b])) })
+// matchLabels puts a sheet's labels in order of name, and checks that they are those of the sheets before it.
+func (r *sampleRows) matchLabels(s *sheet) error {
+	slices.SortStableFunc(s.labels, func(a, b int) int { return strings.Compare(s.bareName(a), s.bareName(b)) })
 	names := []string{}
-	for _, column := range sh.labels {
-		names = append(names, plain(sh.header[column]))
+	for _, column := range s.labels {
+		names = append(names, s.bareName(column))
 	}
-	if s.labelNames == nil {
-		s.labelNames = names
+	if r.labelNames == nil {
+		r.labelNames = names
 	}
-	return slices.Equal(s.labelNames, names)
+	if !slices.Equal(r.labelNames, names) {
+		return errors.New("its label columns differ from those of the file before it, " +
+			"so a series in both would count twice: set label_columns")
+	}
+	return nil
 }
 
-func (s *sampleRowsSum) add(sh *sheet, row []string) (err error) {
-	if sh != s.timed || sh.clock != none || row[sh.time] != s.timeCell {
-		at, repeat, err := sh.timeIn(row, sh.time)
+func (r *sampleRows) add(s *sheet, row []string) error {
+	if !r.previous.isOf(s, row) {
+		err := r.readTime(s, row)
 		if err != nil {
 			return err
 		}
-		s.timed, s.timeCell, s.at, s.repeat = sh, row[sh.time], at+s.shift, repeat+s.shift
-		s.parts.Cover(s.at)
-		s.totals.Cover(s.at)
 	}
-	at, repeat := s.at, s.repeat
-	if !selects(sh.filters, row) {
+	if !s.selects(row) {
 		return nil
 	}
-	count, found := 0, false
-	if sh.bareValue != none {
-		count, found = smallCount(row[sh.bareValue])
+	amount, found, err := s.amountIn(row)
+	if err != nil || !found {
+		return err
 	}
-	value := float64(count)
-	if !found {
-		if value, found, err = sh.value.evaluate(&sh.table, row, sh.numbers); err != nil || !found {
-			return err
-		}
+	series, err := r.index.seriesOf(row, s.labels)
+	if err != nil {
+		return err
 	}
-	id := s.latest.next
-	if !id.isOf(row, sh.labels) {
-		s.key = appendKey(s.key[:0], row, sh.labels)
-		if id, err = s.identify(s.key); err != nil {
-			return err
-		}
-		s.latest.next = id
+	at := r.previous.moment.earlier
+	if r.previous.moment.happensTwice() {
+		at = r.chooseTime(series.number, r.previous.moment)
 	}
-	s.latest = id
-	if repeat != at {
-		seen := passage{id.number, at}
-		if s.passed[seen]++; s.passed[seen]%2 == 0 {
-			at = repeat
-		}
+	if series.isTotal {
+		return r.totals.Add(series.number, at, amount)
 	}
-	if id.total {
-		return s.totals.Add(id.number, at, value)
-	}
-	return s.parts.Add(id.number, at, value)
+	return r.parts.Add(series.number, at, amount)
 }
 
-func (id *seriesID) isOf(row []string, labels []int) bool {
-	if id == nil || len(id.labels) != len(labels) {
+func (t *rowTime) isOf(s *sheet, row []string) bool {
+	if t.sheet != s || t.timeCell != row[s.time] {
 		return false
 	}
-	for i, column := range labels {
-		if row[column] != id.labels[i] {
-			return false
-		}
-	}
-	return true
+	return s.clock == none || t.clockCell == row[s.clock]
 }
 
-// identify numbers a series. Labels that differ only in case are one series.
-func (s *sampleRowsSum) identify(key []byte) (*seriesID, error) {
-	if id, found := s.known[string(key)]; found {
-		return id, nil
+func (r *sampleRows) readTime(s *sheet, row []string) error {
+	at, err := s.timeIn(row, s.time)
+	if err != nil {
+		return err
 	}
-	spelled := string(key)
-	folded := strings.ToLower(spelled)
-	id, found := s.known[folded]
-	if !found {
-		if s.count == MaxSeries {
-			return id, fmt.Errorf("there are over %d series, which is the limit: set label_columns to the columns that name a series", MaxSeries)
-		}
-		labels := strings.Split(spelled, "\x00")
-		id = &seriesID{number: s.count, total: slices.ContainsFunc(labels, isTotal), labels: labels[:len(labels)-1]}
-		s.count++
+	if r.stampedAtEnd {
+		// One second puts a sample that is stamped on the hour in the hour before.
+		at.earlier--
+		at.later--
 	}
-	s.known[folded], s.known[spelled] = id, id
-	return id, nil
+	r.previous = rowTime{sheet: s, timeCell: row[s.time], moment: at}
+	if s.clock != none {
+		r.previous.clockCell = row[s.clock]
+	}
+	r.parts.Cover(at.earlier)
+	r.totals.Cover(at.earlier)
+	return nil
 }
 
-func (s *sampleRowsSum) series() (usage.Series, error) {
+// chooseTime gives a series' first sample at a repeated local time the earlier reading, and its second the later.
+func (r *sampleRows) chooseTime(series int, at moment) int64 {
+	key := seriesTime{series: series, at: at.earlier}
+	r.timesSeen[key]++
+	if r.timesSeen[key]%2 == 0 {
+		return at.later
+	}
+	return at.earlier
+}
+
+func (r *sampleRows) series() (usage.Series, error) {
 	switch {
-	case s.parts.Empty() && s.totals.Empty():
+	case r.parts.Empty() && r.totals.Empty():
 		return usage.Series{}, errors.New("no selected row has a value: check value_column and where")
-	case s.parts.Empty():
-		return s.totals.Series()
+	case r.parts.Empty():
+		return r.totals.Series()
 	}
-	series, err := s.parts.Series()
-	if !s.totals.Empty() {
-		series.Caveats = append(series.Caveats, "Rows labelled as a total are left out, since they repeat their parts. To use them alone, select them with where.")
+	series, err := r.parts.Series()
+	if !r.totals.Empty() {
+		series.Caveats = append(series.Caveats, "Rows labelled as a total are left out, "+
+			"since they repeat their parts. To use them alone, select them with where.")
 	}
 	return series, err
 }

@@ -10,58 +10,73 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
-// poolColumns are those in which an export says which pool a row belongs to.
-var poolColumns = []struct {
+// mostOthersListed is how many of a column's values an error shows.
+const mostOthersListed = 8
+
+// instanceTypePattern matches such as p5.48xlarge.
+const instanceTypePattern = `[a-z][a-z0-9-]*\.[a-z0-9-]*(?:large|metal|medium|small|micro|nano)[a-z0-9-]*`
+
+// poolColumn is a kind of column in which an export says which pool a row belongs to. Its name and its cells must fit.
+type poolColumn struct {
 	name, cell *regexp.Regexp
 	wanted     func(usage.Pool) []string
-}{
-	{regexp.MustCompile(`(instance|node|machine)type$|^type$`), regexp.MustCompile(`(?i)^[a-z][a-z0-9-]*\.[a-z0-9-]*(large|metal|medium|small|micro|nano)[a-z0-9-]*$`),
-		func(p usage.Pool) []string { return p.InstanceTypes }},
-	{regexp.MustCompile(`region(code|id|name)?$`), regexp.MustCompile(`(?i)^[a-z]{2,4}(-[a-z]+)+-\d+$`),
-		func(p usage.Pool) []string { return strings.Fields(p.Region) }},
-	{regexp.MustCompile(`zone$|^az$`), regexp.MustCompile(`(?i)^[a-z]{2,4}(-[a-z]+)+-\d+[a-z]$`),
-		func(p usage.Pool) []string { return p.Zones }},
 }
 
-// filter keeps the rows that have a wanted value in one column.
+var poolColumns = []poolColumn{{
+	name:   regexp.MustCompile(`(instance|node|machine)type$|^type$`),
+	cell:   regexp.MustCompile(`(?i)^` + instanceTypePattern + `$`),
+	wanted: func(p usage.Pool) []string { return p.InstanceTypes },
+}, {
+	name:   regexp.MustCompile(`region(code|id|name)?$`),
+	cell:   regexp.MustCompile(`(?i)^[a-z]{2,4}(-[a-z]+)+-\d+$`),
+	wanted: func(p usage.Pool) []string { return strings.Fields(p.Region) },
+}, {
+	name:   regexp.MustCompile(`zone$|^az$`),
+	cell:   regexp.MustCompile(`(?i)^[a-z]{2,4}(-[a-z]+)+-\d+[a-z]$`),
+	wanted: func(p usage.Pool) []string { return p.Zones },
+}}
+
+// filter keeps the rows that have a wanted value in one column, and remembers what it saw.
 type filter struct {
 	name   string
 	wanted []string
-	// implied filters come from the pool and not from where.
-	implied bool
+	// fromPool is false for a filter that comes from where.
+	fromPool bool
 
+	// matched says of each wanted value whether a row had it.
 	matched []bool
 	others  []string
 }
 
-// selection is the filters of a reading, which last across its files.
-type selection struct {
-	filters map[string]*filter
-}
-
-// boundFilter is a filter with its place in one file.
-type boundFilter struct {
+// columnFilter is a filter with its place in one file.
+type columnFilter struct {
 	*filter
 	column int
 }
 
-// bind finds the filters' columns. Rows of another instance type, region or zone are no evidence for the pool, so they are dropped unasked.
-func (s *selection) bind(t table, where map[string][]string, pool usage.Pool) ([]boundFilter, error) {
-	if findBill(t) != nil {
-		// A bill's rows are matched to the pool as they are read.
-		pool = usage.Pool{}
+func columnsOf(filters []columnFilter) []int {
+	var columns []int
+	for _, f := range filters {
+		columns = append(columns, f.column)
 	}
-	var bound []boundFilter
-	add := func(column int, wanted []string, implied bool) {
-		key := plain(t.header[column])
-		if s.filters[key] == nil {
-			s.filters[key] = &filter{name: t.header[column], wanted: wanted, implied: implied, matched: make([]bool, len(wanted))}
-		}
-		bound = append(bound, boundFilter{s.filters[key], column})
+	return columns
+}
+
+// selection is the filters of a reading, by their column's bare name. They last across its files.
+type selection map[string]*filter
+
+func (s selection) filterOn(t table, column int, ifNew filter) columnFilter {
+	key := t.bareName(column)
+	if s[key] == nil {
+		ifNew.name = t.header[column]
+		ifNew.matched = make([]bool, len(ifNew.wanted))
+		s[key] = &ifNew
 	}
-	isBound := func(column int) bool {
-		return slices.ContainsFunc(bound, func(b boundFilter) bool { return b.column == column })
-	}
+	return columnFilter{filter: s[key], column: column}
+}
+
+func (s selection) whereFilters(t table, where map[string][]string) ([]columnFilter, error) {
+	var filters []columnFilter
 	for _, name := range slices.Sorted(maps.Keys(where)) {
 		column, err := t.column("where", name)
 		switch {
@@ -69,25 +84,37 @@ func (s *selection) bind(t table, where map[string][]string, pool usage.Pool) ([
 			return nil, err
 		case len(where[name]) == 0:
 			return nil, fmt.Errorf("where gives no value for %q: list the values to keep, or leave it out", name)
-		case isBound(column):
+		case slices.Contains(columnsOf(filters), column):
 			return nil, fmt.Errorf("where names the column %q twice: put its values in one list", t.header[column])
 		}
-		add(column, where[name], false)
+		filters = append(filters, s.filterOn(t, column, filter{wanted: where[name]}))
 	}
+	return filters, nil
+}
+
+// addPoolFilters drops rows of another instance type, region or zone unasked, since they are no evidence for the pool.
+func (s selection) addPoolFilters(filters []columnFilter, t table, pool usage.Pool) []columnFilter {
 	for _, kind := range poolColumns {
-		for _, column := range t.named(kind.name) {
-			if wanted := kind.wanted(pool); len(wanted) > 0 && !isBound(column) && t.mostly(column, kind.cell.MatchString) {
-				add(column, wanted, true)
+		wanted := kind.wanted(pool)
+		if len(wanted) == 0 {
+			continue
+		}
+		for _, column := range except(t.named(kind.name), columnsOf(filters)) {
+			if t.mostly(column, kind.cell.MatchString) {
+				filters = append(filters, s.filterOn(t, column, filter{wanted: wanted, fromPool: true}))
 			}
 		}
 	}
-	return bound, nil
+	return filters
 }
 
-func selects(filters []boundFilter, row []string) bool {
+// selects asks every filter, even after one has said no, so that each sees all of its column.
+func (s *sheet) selects(row []string) bool {
 	selected := true
-	for _, f := range filters {
-		selected = f.keeps(row[f.column]) && selected
+	for _, f := range s.filters {
+		if !f.keeps(row[f.column]) {
+			selected = false
+		}
 	}
 	return selected
 }
@@ -99,31 +126,43 @@ func (f *filter) keeps(cell string) bool {
 			return true
 		}
 	}
-	if len(f.others) < 8 && !slices.Contains(f.others, cell) {
+	if len(f.others) < mostOthersListed && !slices.Contains(f.others, cell) {
 		f.others = append(f.others, strings.Clone(cell))
 	}
 	return false
 }
 
 // review refuses a filter that matched nothing, which is more often a typing mistake than an idle fleet.
-func (s *selection) review() (caveats []string, err error) {
-	for _, key := range slices.Sorted(maps.Keys(s.filters)) {
-		f := s.filters[key]
+func (s selection) review() (caveats []string, err error) {
+	for _, key := range slices.Sorted(maps.Keys(s)) {
+		f := s[key]
 		if !slices.Contains(f.matched, true) {
-			remedy := "correct where"
-			if f.implied {
-				remedy = "correct the pool, or name the rows that stand for it in where"
-			}
-			return nil, fmt.Errorf("no row has %q in the column %q, whose values include %q: %s", f.wanted, f.name, f.others, remedy)
+			return nil, f.matchedNothing()
 		}
-		if f.implied && len(f.others) > 0 {
-			caveats = append(caveats, fmt.Sprintf("Only rows whose %s is %s count, since the others belong to another pool.", f.name, strings.Join(f.wanted, " or ")))
-		}
-		for i, wanted := range f.wanted {
-			if !f.matched[i] && !f.implied {
-				caveats = append(caveats, fmt.Sprintf("No row has %q in the column %s.", wanted, f.name))
-			}
-		}
+		caveats = append(caveats, f.caveats()...)
 	}
 	return caveats, nil
+}
+
+func (f *filter) matchedNothing() error {
+	remedy := "correct where"
+	if f.fromPool {
+		remedy = "correct the pool, or name the rows that stand for it in where"
+	}
+	return fmt.Errorf("no row has %q in the column %q, whose values include %q: %s", f.wanted, f.name, f.others, remedy)
+}
+
+func (f *filter) caveats() []string {
+	var caveats []string
+	if f.fromPool && len(f.others) > 0 {
+		caveats = append(caveats, fmt.Sprintf(
+			"Only rows whose %s is %s count, since the others belong to another pool.",
+			f.name, strings.Join(f.wanted, " or ")))
+	}
+	for i, wanted := range f.wanted {
+		if !f.fromPool && !f.matched[i] {
+			caveats = append(caveats, fmt.Sprintf("No row has %q in the column %s.", wanted, f.name))
+		}
+	}
+	return caveats
 }

@@ -1,4 +1,3 @@
-// Package file reads usage from exported files, as people save them.
 package file
 
 import (
@@ -7,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -60,42 +60,51 @@ const (
 	MonthFirst = "mdy"
 )
 
-// Name is the path as the user gave it.
-func (s Spec) Name() string { return s.Path }
-
 // Kind names the source in results.
 func (Spec) Kind() string { return "file" }
 
-func (s Spec) validate() error {
-	switch {
-	case s.TimeColumn != "" && (s.StartColumn != "" || s.EndColumn != ""):
-		return errors.New("set time_column for a time series, or start_column and end_column for job records, not both")
-	case s.DateOrder != "" && s.DateOrder != DayFirst && s.DateOrder != MonthFirst:
-		return fmt.Errorf("date_order is %q: set it to dmy or mdy", s.DateOrder)
-	case s.DecimalSeparator != "" && s.DecimalSeparator != "." && s.DecimalSeparator != ",":
-		return fmt.Errorf(`decimal_separator is %q: set it to "." or ","`, s.DecimalSeparator)
-	}
-	return nil
-}
+// Name is the path as the user gave it.
+func (s Spec) Name() string { return s.Path }
+
+// NeedsRegion is false, since most files hold one pool.
+func (Spec) NeedsRegion() bool { return false }
 
 // Read returns the pool's demand over all the hours that the files cover.
 func (s Spec) Read(ctx context.Context, _ awsconfig.Access, pool usage.Pool, _ usage.Window) (usage.Series, error) {
-	if err := s.validate(); err != nil {
+	err := s.validate()
+	if err != nil {
 		return usage.Series{}, err
 	}
 	paths, err := s.paths()
 	if err != nil {
 		return usage.Series{}, err
 	}
-	series, err := newReading(s, pool, false).run(ctx, paths)
+	// Samples in order need little memory, so the files are held and sorted only when that fails.
+	series, err := newReading(s, pool, paths, streamSamples).run(ctx)
 	if errors.Is(err, usage.ErrUnordered) {
-		return newReading(s, pool, true).run(ctx, paths)
+		return newReading(s, pool, paths, sortSamples).run(ctx)
 	}
 	return series, err
 }
 
+func (s Spec) validate() error {
+	switch {
+	case s.TimeColumn != "" && s.namesJobColumns():
+		return errors.New("set time_column for a time series, or start_column and end_column for job records, not both")
+	case !slices.Contains([]string{"", DayFirst, MonthFirst}, s.DateOrder):
+		return fmt.Errorf("date_order is %q: set it to dmy or mdy", s.DateOrder)
+	case !slices.Contains([]string{"", ".", ","}, s.DecimalSeparator):
+		return fmt.Errorf(`decimal_separator is %q: set it to "." or ","`, s.DecimalSeparator)
+	}
+	return nil
+}
+
+func (s Spec) namesJobColumns() bool { return s.StartColumn != "" || s.EndColumn != "" }
+
 func (s Spec) paths() ([]string, error) {
-	if _, err := os.Stat(s.Path); err == nil || !strings.ContainsAny(s.Path, "*?[") {
+	_, statErr := os.Stat(s.Path)
+	isGlob := statErr != nil && strings.ContainsAny(s.Path, "*?[")
+	if !isGlob {
 		return []string{s.Path}, nil
 	}
 	paths, err := filepath.Glob(s.Path)

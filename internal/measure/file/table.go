@@ -8,128 +8,119 @@ import (
 	"strings"
 )
 
-const sampleRows = 5000
+const (
+	// previewRows is how many rows the columns' roles are inferred from.
+	previewRows = 5000
+	// testedCells is how many of those cells a slow test of a column looks at.
+	testedCells = 200
+)
+
+// nextRow gives a row and its place in the file, such as its line. It ends with io.EOF.
+type nextRow func() (row []string, place int, err error)
 
 // table is rows of text under a header, from any format.
 type table struct {
 	separator  rune
 	header     []string
 	headerLine int
-	// sample is the first rows, which the columns' roles are inferred from.
-	sample [][]string
-	// next gives a row and its place, which is called placeName. It ends with io.EOF.
-	next      func() (row []string, place int, err error)
+	// preview is the first rows. next gives them again.
+	preview [][]string
+	next    nextRow
+	// placeName is what errors call a row's place: line, row or point.
 	placeName string
-	// oneOf names a column whose values are different measures, which must not be added up unasked.
-	oneOf string
-}
-
-func kinds(row []string) (names, times, numbers int) {
-	for _, cell := range row {
-		switch {
-		case cell == "":
-		case looksLikeTime(cell):
-			times++
-		case looksLikeNumber(cell):
-			numbers++
-		default:
-			names++
-		}
-	}
-	return names, times, numbers
-}
-
-func trim(row []string) {
-	for i, cell := range row {
-		if n := len(cell); n > 0 && (cell[0] <= ' ' || cell[0] > '~' || cell[n-1] <= ' ' || cell[n-1] > '~') {
-			row[i] = strings.Trim(cell, " \t\r\n\u00a0\u200b\ufeff\x1a")
-		}
-	}
-}
-
-func withoutPadding(row []string) []string {
-	for len(row) > 0 && row[len(row)-1] == "" {
-		row = row[:len(row)-1]
-	}
-	return row
-}
-
-// isFiller is true of an empty row, a comment, and the header again where exports were pasted together.
-func (t *table) isFiller(row []string) bool {
-	row = withoutPadding(row)
-	if len(row) > 1 && len(t.header) > 0 && startsWithDigit(row[0]) != startsWithDigit(t.header[0]) {
-		return false
-	}
-	return len(row) == 0 || len(row) == 1 && strings.HasPrefix(row[0], "#") || slices.EqualFunc(row, t.header, strings.EqualFold)
+	// measureColumn names a column whose values are different measures, which must not be added up unasked.
+	measureColumn string
 }
 
 // errStop ends eachRow early, without an error.
 var errStop = errors.New("stop")
 
 // eachRow streams the rows under the header. A row that is short is padded; the visitor is told how many cells it had.
-func (t table) eachRow(visit func(row []string, cells int) error) error {
+func (t *table) eachRow(visit func(row []string, cells int) error) error {
 	for {
 		row, place, err := t.next()
 		if err != nil {
-			return unless(io.EOF, err)
+			return ignoring(io.EOF, err)
 		}
 		trim(row)
 		if t.isFiller(row) {
 			continue
 		}
 		cells := len(row)
-		if filled := len(withoutPadding(row)); filled > len(t.header) {
-			err = fmt.Errorf("the row has %d cells and the header %d: put quotes around any cell that holds a %q", filled, len(t.header), t.separator)
-		} else {
-			for len(row) < len(t.header) {
-				row = append(row, "")
-			}
+		if cells != len(t.header) {
+			row, err = t.fitToHeader(row)
+		}
+		if err == nil {
 			err = visit(row, cells)
 		}
 		if err != nil {
-			return unless(errStop, fmt.Errorf("%s %d: %w", t.placeName, place, err))
+			return ignoring(errStop, fmt.Errorf("%s %d: %w", t.placeName, place, err))
 		}
 	}
 }
 
-func unless(expected, err error) error {
+func ignoring(expected, err error) error {
 	if errors.Is(err, expected) {
 		return nil
 	}
 	return err
 }
 
-func startsWithDigit(cell string) bool { return cell != "" && cell[0] >= '0' && cell[0] <= '9' }
+func (t *table) fitToHeader(row []string) ([]string, error) {
+	filled := len(withoutPadding(row))
+	if filled > len(t.header) {
+		return nil, fmt.Errorf("the row has %d cells and the header %d: put quotes around any cell that holds a %q",
+			filled, len(t.header), t.separator)
+	}
+	for len(row) < len(t.header) {
+		row = append(row, "")
+	}
+	return row, nil
+}
 
-// sampled fills in the sample of a table whose rows can be read only once. next must not reuse a row.
-func (t table) sampled() (table, error) {
+// isFiller is true of an empty row, a comment, and the header again where exports were pasted together.
+func (t *table) isFiller(row []string) bool {
+	row = withoutPadding(row)
+	if len(row) == 0 {
+		return true
+	}
+	if len(row) == 1 && strings.HasPrefix(row[0], "#") {
+		return true
+	}
+	// The first byte spares nearly every row the whole comparison.
+	couldBeHeader := len(row) == len(t.header) && startsWithDigit(row[0]) == startsWithDigit(t.header[0])
+	return couldBeHeader && slices.EqualFunc(row, t.header, strings.EqualFold)
+}
+
+// withPreview fills in the preview of a table whose rows can be read only once. next must not reuse a row.
+func (t table) withPreview() (table, error) {
 	var places []int
-	for len(t.sample) < sampleRows {
+	for len(t.preview) < previewRows {
 		row, place, err := t.next()
 		if errors.Is(err, io.EOF) {
 			break
 		}
 		if err != nil {
-			return t, err
+			return table{}, err
 		}
-		t.sample, places = append(t.sample, row), append(places, place)
+		t.preview = append(t.preview, row)
+		places = append(places, place)
 	}
-	rest, ahead := t.next, t.sample
+	preview, rest, given := t.preview, t.next, 0
 	t.next = func() ([]string, int, error) {
-		if len(ahead) == 0 {
+		if given == len(preview) {
 			return rest()
 		}
-		row, place := ahead[0], places[0]
-		ahead, places = ahead[1:], places[1:]
-		return row, place, nil
+		given++
+		return preview[given-1], places[given-1], nil
 	}
 	return t, nil
 }
 
-// cells returns what the sample has in a column, gaps left out.
+// cells returns what the preview has in a column, gaps left out.
 func (t table) cells(column int) []string {
 	var cells []string
-	for _, row := range t.sample {
+	for _, row := range t.preview {
 		if column < len(row) && !isGap(row[column]) {
 			cells = append(cells, row[column])
 		}
@@ -137,32 +128,15 @@ func (t table) cells(column int) []string {
 	return cells
 }
 
-// mostly reports whether a column has cells in the sample, and most of them pass the test.
+// mostly reports whether a column has cells in the preview, and at least half of them pass the test.
 func (t table) mostly(column int, test func(string) bool) bool {
-	cells, passed := t.cells(column), 0
-	cells = cells[:min(len(cells), 200)]
+	cells := t.cells(column)
+	cells = cells[:min(len(cells), testedCells)]
+	passed := 0
 	for _, cell := range cells {
 		if test(cell) {
 			passed++
 		}
 	}
 	return passed > 0 && passed*2 >= len(cells)
-}
-
-// isGap is true of the ways that exports write "no value".
-func isGap(cell string) bool {
-	if startsWithDigit(cell) {
-		return false
-	}
-	switch strings.ToLower(cell) {
-	case "", "-", "–", "—", "null", "(null)", `\n`, "nil", "none", "unknown", "undefined", "n/a", "#n/a", "na", "nat":
-		return true
-	}
-	return false
-}
-
-func isTotal(cell string) bool {
-	cell = strings.TrimRight(strings.ToLower(cell), ": ")
-	return slices.Contains([]string{"all", "sum", "total", "totals", "subtotal", "overall"}, cell) ||
-		strings.HasSuffix(cell, " total") || strings.HasPrefix(cell, "total ") || strings.HasPrefix(cell, "total_") || strings.HasSuffix(cell, "_total")
 }

@@ -6,68 +6,59 @@ import (
 	"io"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
 
 // blockBytes is small enough to stay in a core's cache, with its cells.
 const blockBytes = 128 << 10
 
-type nextRow func() (row []string, line int, err error)
-
 // unquoted gives the rows that encoding/csv would, for as long as the text has no quote, and then hands over to it.
-// It makes one string of many lines, and reads and splits the next block on another core.
+// It is quicker because it makes one string of many lines, and splits the next block on another core.
 type unquoted struct {
 	from      text
 	separator byte
 
+	// current is nil once the blocks have ended, and rest then gives the rows.
 	current *block
 	coming  chan *block
-	taken   int
-	line    int
 	rest    nextRow
+	// line is that of the row last given.
+	line int
 }
 
-// block is whole lines. A line's cells end in cells where ends says.
+// block is whole lines, split into cells.
 type block struct {
 	cells []string
-	ends  []int
+	// starts has the index of each line's first cell, and then the number of cells.
+	starts []int
+	// given is how many of the lines have been handed out.
+	given int
 }
 
-func readUnquoted(from text, separator byte, above int) nextRow {
-	u := &unquoted{from: from, separator: separator, line: above, current: &block{ends: []int{0}}, coming: make(chan *block, 1)}
-	u.prepare(&block{})
+func readUnquoted(from text, separator byte, linesAbove int) nextRow {
+	u := &unquoted{
+		from:      from,
+		separator: separator,
+		current:   &block{},
+		coming:    make(chan *block, 1),
+		line:      linesAbove,
+	}
+	u.readAhead(&block{})
 	return u.next
-}
-
-func (u *unquoted) prepare(spare *block) { u.from.ahead.Go(func() { u.coming <- u.read(spare) }) }
-
-// read returns nil at the end, and where encoding/csv must take over.
-func (u *unquoted) read(into *block) *block {
-	lines, err := u.from.Peek(blockBytes)
-	if err != nil && !errors.Is(err, io.EOF) {
-		u.rest = func() ([]string, int, error) { return nil, 0, err }
-		return nil
-	}
-	if lines = lines[:bytes.LastIndexByte(lines, '\n')+1]; len(lines) == 0 || bytes.IndexByte(lines, '"') >= 0 {
-		return nil
-	}
-	into.split(string(lines), u.separator)
-	_, _ = u.from.Discard(len(lines))
-	return into
 }
 
 func (u *unquoted) next() ([]string, int, error) {
 	for u.current != nil {
-		if b := u.current; u.taken+1 < len(b.ends) {
-			from, to := b.ends[u.taken], b.ends[u.taken+1]
-			if u.taken, u.line = u.taken+1, u.line+1; to > from {
-				return b.cells[from:to:to], u.line, nil
-			}
+		b := u.current
+		if b.given+1 >= len(b.starts) {
+			u.nextBlock()
 			continue
 		}
-		spare := u.current
-		if u.current, u.taken = <-u.coming, 0; u.current != nil {
-			u.prepare(spare)
+		from, to := b.starts[b.given], b.starts[b.given+1]
+		b.given++
+		u.line++
+		if to > from {
+			// The capacity ends with the row, so that padding it cannot overwrite the next.
+			return b.cells[from:to:to], u.line, nil
 		}
 	}
 	if u.rest == nil {
@@ -76,8 +67,38 @@ func (u *unquoted) next() ([]string, int, error) {
 	return u.rest()
 }
 
+// nextBlock waits for the block that was read ahead, and reuses the spent one for the block after that.
+func (u *unquoted) nextBlock() {
+	spent := u.current
+	u.current = <-u.coming
+	if u.current != nil {
+		u.readAhead(spent)
+	}
+}
+
+func (u *unquoted) readAhead(into *block) { u.from.ahead.Go(func() { u.coming <- u.read(into) }) }
+
+// read returns nil at the end, and where encoding/csv must take over.
+func (u *unquoted) read(into *block) *block {
+	lines, err := u.from.Peek(blockBytes)
+	if err != nil && !errors.Is(err, io.EOF) {
+		u.rest = func() ([]string, int, error) { return nil, 0, err }
+		return nil
+	}
+	lines = lines[:bytes.LastIndexByte(lines, '\n')+1]
+	if len(lines) == 0 || bytes.IndexByte(lines, '"') >= 0 {
+		return nil
+	}
+	into.split(string(lines), u.separator)
+	// These bytes are in the buffer, so to skip them cannot fail.
+	_, _ = u.from.Discard(len(lines))
+	return into
+}
+
+// split takes text that ends with a line feed.
 func (b *block) split(text string, separator byte) {
-	cells, ends := b.cells[:0], append(b.ends[:0], 0)
+	cells := b.cells[:0]
+	starts := append(b.starts[:0], 0)
 	for text != "" {
 		end := strings.IndexByte(text, '\n')
 		line := strings.TrimSuffix(text[:end], "\r")
@@ -85,15 +106,17 @@ func (b *block) split(text string, separator byte) {
 		for more := line != ""; more; {
 			cell := line
 			at := strings.IndexByte(line, separator)
-			if more = at >= 0; more {
+			more = at >= 0
+			if more {
 				cell, line = line[:at], line[at+1:]
 			}
-			if cell != "" && (cell[0] <= ' ' || cell[0] >= utf8.RuneSelf) && separator != '\t' {
+			mayStartWithSpace := cell != "" && !isVisibleASCII(cell[0])
+			if mayStartWithSpace && separator != '\t' {
 				cell = strings.TrimLeftFunc(cell, unicode.IsSpace)
 			}
 			cells = append(cells, cell)
 		}
-		ends = append(ends, len(cells))
+		starts = append(starts, len(cells))
 	}
-	b.cells, b.ends = cells, ends
+	*b = block{cells: cells, starts: starts}
 }

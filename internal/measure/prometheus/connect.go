@@ -1,140 +1,114 @@
 package prometheus
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"crypto/tls"
 	"crypto/x509"
-	"encoding/base64"
-	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 
-	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
 	"github.com/prometheus/client_golang/api"
 	v1 "github.com/prometheus/client_golang/api/prometheus/v1"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
 )
 
-// Secrets that come from the environment stay out of Terraform's plan and state, and off the command line.
-const (
-	TokenVariable    = "CAPACITY_PROMETHEUS_TOKEN"
-	PasswordVariable = "CAPACITY_PROMETHEUS_PASSWORD"
-)
-
 // maxAnswerBytes is far above a week of one series.
 const maxAnswerBytes = 64 << 20
 
-func (s Spec) withEnvironment() Spec {
-	switch {
-	case s.Username != "":
-		s.Password = cmp.Or(s.Password, os.Getenv(PasswordVariable))
-	case s.SigV4Region == "":
-		s.BearerToken = cmp.Or(s.BearerToken, os.Getenv(TokenVariable))
-	}
-	s.BearerToken = strings.TrimSpace(s.BearerToken)
-	return s
-}
-
-// redact covers a server that echoes credentials in its error.
-func (s Spec) redact(text string) string {
-	for _, secret := range []string{base64.StdEncoding.EncodeToString([]byte(s.Username + ":" + s.Password)), s.BearerToken, s.Password} {
-		if secret != "" && secret != "Og==" {
-			text = strings.ReplaceAll(text, secret, "(secret)")
-		}
-	}
-	return text
-}
-
 func (s Spec) connect(ctx context.Context, access awsconfig.Access) (v1.API, error) {
-	address, err := url.Parse(s.URL)
-	switch {
-	case err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https":
-		return nil, errors.New("the URL must start with http:// or https://")
-	case address.User != nil || address.RawQuery != "":
-		return nil, errors.New("the URL holds credentials or parameters: use username and password, or a bearer token")
-	case s.BearerToken != "" && s.Username+s.SigV4Region != "" || s.Username != "" && s.SigV4Region != "":
-		return nil, errors.New("use only one of a bearer token, a username and sigv4_region")
+	address, err := baseAddress(s.URL)
+	if err != nil {
+		return nil, err
 	}
-	transport := http.DefaultTransport.(*http.Transport).Clone()
-	if s.CAFile != "" {
-		certificates, err := os.ReadFile(s.CAFile)
-		roots := x509.NewCertPool()
-		if !roots.AppendCertsFromPEM(certificates) {
-			return nil, errors.Join(fmt.Errorf("ca_file %s has no certificate in PEM form", s.CAFile), err)
-		}
-		transport.TLSClientConfig = &tls.Config{RootCAs: roots, MinVersion: tls.VersionTLS12}
+	err = s.checkCredentials()
+	if err != nil {
+		return nil, err
 	}
-	through := &authorizer{spec: s, next: transport}
-	if s.SigV4Region != "" {
-		if through.sign, err = signer(ctx, access, s.SigV4Region); err != nil {
-			return nil, err
-		}
+	network, err := transportTrusting(s.CAFile)
+	if err != nil {
+		return nil, err
 	}
-	address.Path = strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(address.Path, "/"), "/query_range"), "/api/v1")
-	client, err := api.NewClient(api.Config{Address: address.String(), Client: &http.Client{
-		Transport: through,
-		// The credentials would go along.
-		CheckRedirect: func(to *http.Request, _ []*http.Request) error {
-			return fmt.Errorf("the server redirects to %s, which may be a login page: give the final URL, and its credentials", to.URL.Host)
+	authorize, err := s.authorizer(ctx, access)
+	if err != nil {
+		return nil, err
+	}
+	client, err := api.NewClient(api.Config{
+		Address: address,
+		Client: &http.Client{
+			Transport:     &transport{spec: s, authorize: authorize, network: network},
+			CheckRedirect: refuseRedirect,
 		},
-	}})
+	})
 	return v1.NewAPI(client), err
 }
 
-type authorizer struct {
-	spec Spec
-	sign func(*http.Request) error
-	next http.RoundTripper
+// baseAddress also takes a URL that was copied with the API's own path.
+func baseAddress(text string) (string, error) {
+	address, err := url.Parse(text)
+	if err != nil || address.Host == "" || !slices.Contains([]string{"http", "https"}, address.Scheme) {
+		return "", errors.New("the URL must start with http:// or https://")
+	}
+	if address.User != nil || address.RawQuery != "" {
+		return "", errors.New("the URL holds credentials or parameters: use username and password, or a bearer token")
+	}
+	for _, suffix := range []string{"/", "/query_range", "/api/v1"} {
+		address.Path = strings.TrimSuffix(address.Path, suffix)
+	}
+	return address.String(), nil
 }
 
-func (a *authorizer) RoundTrip(original *http.Request) (*http.Response, error) {
+// transportTrusting trusts the system's authorities if there is no file.
+func transportTrusting(caFile string) (*http.Transport, error) {
+	network := http.DefaultTransport.(*http.Transport).Clone()
+	if caFile == "" {
+		return network, nil
+	}
+	certificates, readErr := os.ReadFile(caFile)
+	roots := x509.NewCertPool()
+	if !roots.AppendCertsFromPEM(certificates) {
+		return nil, errors.Join(fmt.Errorf("ca_file %s has no certificate in PEM form", caFile), readErr)
+	}
+	network.TLSClientConfig = &tls.Config{RootCAs: roots, MinVersion: tls.VersionTLS12}
+	return network, nil
+}
+
+// refuseRedirect keeps the credentials from going along to another server.
+func refuseRedirect(to *http.Request, _ []*http.Request) error {
+	return fmt.Errorf(
+		"the server redirects to %s, which may be a login page: give the final URL, and its credentials", to.URL.Host)
+}
+
+// transport adds the tenant and the credentials to each request, and bounds its answer.
+type transport struct {
+	spec      Spec
+	authorize func(*http.Request) error
+	network   http.RoundTripper
+}
+
+func (t *transport) RoundTrip(original *http.Request) (*http.Response, error) {
 	request := original.Clone(original.Context())
 	// Thanos would otherwise answer with what it could reach. Other servers ignore this.
-	query := request.URL.Query()
-	query.Set("partial_response", "false")
-	request.URL.RawQuery = query.Encode()
-	if a.spec.Tenant != "" {
-		request.Header.Set(cmp.Or(a.spec.TenantHeader, "X-Scope-OrgID"), a.spec.Tenant)
+	parameters := request.URL.Query()
+	parameters.Set("partial_response", "false")
+	request.URL.RawQuery = parameters.Encode()
+	if t.spec.Tenant != "" {
+		request.Header.Set(cmp.Or(t.spec.TenantHeader, DefaultTenantHeader), t.spec.Tenant)
 	}
-	switch {
-	case a.spec.BearerToken != "":
-		request.Header.Set("Authorization", "Bearer "+a.spec.BearerToken)
-	case a.spec.Username != "":
-		request.SetBasicAuth(a.spec.Username, a.spec.Password)
-	case a.sign != nil:
-		if err := a.sign(request); err != nil {
-			return nil, err
-		}
+	err := t.authorize(request)
+	if err != nil {
+		return nil, err
 	}
-	response, err := a.next.RoundTrip(request)
-	if err == nil {
-		response.Body = http.MaxBytesReader(nil, response.Body, maxAnswerBytes)
+	response, err := t.network.RoundTrip(request)
+	if err != nil {
+		return nil, err
 	}
-	return response, err
-}
-
-func signer(ctx context.Context, access awsconfig.Access, region string) (func(*http.Request) error, error) {
-	cfg, err := access.Config(ctx, awsconfig.STS, region)
-	return func(request *http.Request) error {
-		var body []byte
-		credentials, err := cfg.Credentials.Retrieve(request.Context())
-		if err == nil && request.Body != nil {
-			body, err = io.ReadAll(request.Body)
-			request.Body = io.NopCloser(bytes.NewReader(body))
-		}
-		if err != nil {
-			return err
-		}
-		hash := sha256.Sum256(body)
-		return v4.NewSigner().SignHTTP(request.Context(), credentials, request, hex.EncodeToString(hash[:]), "aps", region, access.Clock.Now())
-	}, err
+	response.Body = http.MaxBytesReader(nil, response.Body, maxAnswerBytes)
+	return response, nil
 }

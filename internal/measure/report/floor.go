@@ -95,5 +95,6 @@ func lowestHours(m measure.Measurement) string {
 		when = append(when, "...")
 	}
 	otherwise := words.Amount(*m.FloorWithoutLowest, string(m.Unit))
-	return fmt.Sprintf("%s (%s); otherwise %s", words.Count(m.HoursAtFloor, "hour"), strings.Join(when, ", "), otherwise)
+	hours := words.Count(m.HoursAtFloor, "hour")
+	return fmt.Sprintf("%s (%s); otherwise %s", hours, strings.Join(when, ", "), otherwise)
 }

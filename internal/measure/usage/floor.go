@@ -11,27 +11,8 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 )
 
-// DefaultWindowDays is the length of a window that sets none.
-const DefaultWindowDays = 90
-
 // maxLowestHours keeps the list of hours at the floor readable, and state small.
 const maxLowestHours = 48
-
-// Window chooses the hours that a floor is measured over.
-type Window struct {
-	Days int
-	// End is excluded. When zero, the window ends with the source.
-	End time.Time
-	// SkipMissing leaves out hours with no data, which otherwise count as 0.
-	SkipMissing bool
-	Exclude     []Exclusion
-}
-
-// Exclusion leaves out every hour that [Start, End) touches.
-type Exclusion struct {
-	Start, End time.Time
-	Reason     string
-}
 
 // Floor is the least demand in a window, with what a reviewer needs to judge it.
 type Floor struct {
@@ -49,59 +30,37 @@ type Floor struct {
 	Caveats []string
 }
 
-// Validate finds the mistakes that need no data to see.
-func (w Window) Validate() error {
-	if w.Days < 1 || w.Days > MaxDays {
-		return fmt.Errorf("the window must be 1 to %d days long, not %d", MaxDays, w.Days)
-	}
-	for _, exclusion := range w.Exclude {
-		if !exclusion.End.After(exclusion.Start) {
-			return fmt.Errorf("the exclusion that starts at %s must end after that", exclusion.Start.Format(time.RFC3339))
-		}
-	}
-	return nil
-}
-
-// Bounds gives the window's hours, given where the source ends.
-func (w Window) Bounds(sourceEnd time.Time) (start, end time.Time) {
-	end = w.End
-	if end.IsZero() {
-		end = sourceEnd
-	}
-	end = end.UTC().Truncate(time.Hour)
-	return end.AddDate(0, 0, -w.Days), end
-}
-
-// Span gives the hours to ask a source for, given the latest time that it can be trusted up to.
-func (w Window) Span(latest time.Time) (start, end time.Time, err error) {
-	start, end = w.Bounds(latest)
-	if latest = latest.UTC().Truncate(time.Hour); end.After(latest) {
-		end = latest
-	}
-	if !end.After(start) {
-		err = fmt.Errorf("the window starts at %s, and the source is complete only up to %s: move the window's end, or leave it out", stamp(start), stamp(latest))
-	}
-	return start, end, err
-}
-
-func (w Window) excludes(hour time.Time) bool {
-	return slices.ContainsFunc(w.Exclude, func(e Exclusion) bool { return e.Start.Before(hour.Add(time.Hour)) && e.End.After(hour) })
-}
-
-// Measure finds the floor of a series in a window, which is clipped to where the source begins.
-func Measure(series Series, window Window) (Floor, error) {
-	if err := window.Validate(); err != nil {
+// FindFloor finds the floor of a series in a window, which is clipped to where the source begins.
+func FindFloor(series Series, window Window) (Floor, error) {
+	err := window.Validate()
+	if err != nil {
 		return Floor{}, err
 	}
-	var f Floor
-	f.Start, f.End = window.Bounds(series.End())
-	if !f.End.After(series.Start) || !f.Start.Before(series.End()) {
-		return Floor{}, fmt.Errorf("the window (%s to %s) is outside the data (%s to %s): move the window's end, or leave it out",
-			stamp(f.Start), stamp(f.End), stamp(series.Start), stamp(series.End()))
+	start, end := window.Bounds(series.End())
+	overlapsData := end.After(series.Start) && start.Before(series.End())
+	if !overlapsData {
+		return Floor{}, fmt.Errorf(
+			"the window (%s to %s) is outside the data (%s to %s): move the window's end, or leave it out",
+			stamp(start), stamp(end), stamp(series.Start), stamp(series.End()))
 	}
-	if f.Start.Before(series.Start) {
-		f.Start = series.Start
+	if start.Before(series.Start) {
+		start = series.Start
 	}
+
+	floor := Floor{Start: start, End: end}
+	floor.countHours(series, window)
+	if floor.Hours == 0 {
+		return Floor{}, errors.New(
+			"every hour of the window is skipped or excluded: count missing hours as zero, or exclude less")
+	}
+	floor.summarize()
+	floor.findLowestHours()
+	floor.Caveats = slices.Concat(series.Caveats, floor.caveats(series.Resolution, window))
+	return floor, nil
+}
+
+// countHours fills in Demand, and says of each hour whether it counts.
+func (f *Floor) countHours(series Series, window Window) {
 	for at := f.Start; at.Before(f.End); at = at.Add(time.Hour) {
 		var hour Hour
 		if at.Before(series.End()) {
@@ -116,35 +75,38 @@ func Measure(series Series, window Window) (Floor, error) {
 			f.HoursSkipped++
 		case !hour.Present:
 			f.HoursMissing++
-			hour.Present = true
+			hour = Hour{Min: 0, Mean: 0, Present: true}
 		}
 		f.Demand = append(f.Demand, hour)
 	}
-	if f.Hours = len(f.Demand) - f.HoursSkipped - f.HoursExcluded; f.Hours == 0 {
-		return Floor{}, errors.New("every hour of the window is skipped or excluded: count missing hours as zero, or exclude less")
-	}
-	f.summarize()
-	f.Caveats = append(slices.Clone(series.Caveats), f.caveats(series.Resolution, window)...)
-	return f, nil
+	f.Hours = len(f.Demand) - f.HoursSkipped - f.HoursExcluded
 }
 
 func (f *Floor) summarize() {
 	f.Value = math.Inf(1)
+	total := 0.0
 	for _, hour := range f.Demand {
 		if hour.Present {
-			f.Value, f.Peak, f.Mean = min(f.Value, hour.Min), max(f.Peak, hour.Mean), f.Mean+hour.Mean
+			f.Value = min(f.Value, hour.Min)
+			f.Peak = max(f.Peak, hour.Mean)
+			total += hour.Mean
 		}
 	}
-	f.Mean = decimal.Round(f.Mean / float64(f.Hours))
+	f.Mean = decimal.Round(total / float64(f.Hours))
+}
+
+func (f *Floor) findLowestHours() {
 	for i, hour := range f.Demand {
-		switch {
-		case !hour.Present:
-		case hour.Min == f.Value:
-			if f.HoursAtFloor++; f.HoursAtFloor <= maxLowestHours {
+		if !hour.Present {
+			continue
+		}
+		if hour.Min == f.Value {
+			f.HoursAtFloor++
+			if f.HoursAtFloor <= maxLowestHours {
 				f.LowestHours = append(f.LowestHours, f.Start.Add(time.Duration(i)*time.Hour))
 			}
-		case f.WithoutLowest == nil || hour.Min < *f.WithoutLowest:
-			f.WithoutLowest = &hour.Min
+		} else if f.WithoutLowest == nil || hour.Min < *f.WithoutLowest {
+			f.WithoutLowest = new(hour.Min)
 		}
 	}
 }
@@ -174,5 +136,3 @@ func (f *Floor) caveats(resolution Resolution, window Window) []string {
 	}
 	return caveats
 }
-
-func stamp(at time.Time) string { return at.UTC().Format(time.RFC3339) }

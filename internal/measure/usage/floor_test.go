@@ -35,17 +35,17 @@ func TestWindows(t *testing.T) {
 		"an earlier end":                {usage.Window{Days: 1, End: hourAt(28)}, result{8, 24, 0, 0, 0}},
 		"an end after the data":         {usage.Window{Days: 1, End: hourAt(58)}, result{0, 24, 10, 0, 0}},
 	} {
-		f, err := usage.Measure(series, test.window)
+		f, err := usage.FindFloor(series, test.window)
 		if got := (result{f.Value, f.Hours, f.HoursMissing, f.HoursSkipped, f.HoursExcluded}); err != nil || got != test.want {
 			t.Errorf("%s: got %+v, %v; want %+v", name, got, err, test.want)
 		}
 	}
 
-	f, _ := usage.Measure(series, usage.Window{Days: 2})
+	f, _ := usage.FindFloor(series, usage.Window{Days: 2})
 	if want := "The floor is 0 because of 1 hour, the first at 2026-01-02T06:00:00Z. Without them it is 2."; !strings.Contains(strings.Join(f.Caveats, " "), want) {
 		t.Errorf("caveats %q lack %q", f.Caveats, want)
 	}
-	if _, err := usage.Measure(series, usage.Window{Days: 1, End: hourAt(500)}); err == nil || !strings.Contains(err.Error(), "outside the data") {
+	if _, err := usage.FindFloor(series, usage.Window{Days: 1, End: hourAt(500)}); err == nil || !strings.Contains(err.Error(), "outside the data") {
 		t.Errorf("a window outside the data gave %v", err)
 	}
 }

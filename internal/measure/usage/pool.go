@@ -11,3 +11,6 @@ type Pool struct {
 	// UnitsPerInstance is the size of each of InstanceTypes in Unit.
 	UnitsPerInstance map[string]float64
 }
+
+// Named reports whether the pool has its types and its region, as a source that covers every pool needs.
+func (p Pool) Named() bool { return len(p.UnitsPerInstance) > 0 && p.Region != "" }

@@ -11,7 +11,8 @@ import (
 // MaxUnordered is how many samples or jobs can be held for sorting.
 const MaxUnordered = 50_000_000
 
-// SampleSorter is a SampleSum that takes samples in any order, by holding them all. A repeated sample counts once, at its lowest.
+// SampleSorter is a SampleSum that takes samples in any order, by holding them all.
+// A repeated sample counts once, at its lowest.
 type SampleSorter struct {
 	*SampleSum
 	held []sample
@@ -29,7 +30,8 @@ func NewSampleSorter() *SampleSorter { return &SampleSorter{SampleSum: NewSample
 // Add takes one sample.
 func (s *SampleSorter) Add(series int, at int64, value float64) error {
 	if len(s.held) == MaxUnordered {
-		return fmt.Errorf("rows are repeated or out of order, and the limit for such data is %d rows: sort it by time and remove the repeats", MaxUnordered)
+		return fmt.Errorf("rows are repeated or out of order, and the limit for such data is %d rows: "+
+			"sort it by time and remove the repeats", MaxUnordered)
 	}
 	s.held = append(s.held, sample{at: at, value: value, series: series})
 	return nil
@@ -46,26 +48,32 @@ func (s *SampleSorter) Series() (Series, error) {
 	var kept sample
 	repeats, conflicts := 0, 0
 	for i, next := range s.held {
+		sameSeriesAndTime := i > 0 && next.series == kept.series && next.at == kept.at
 		switch {
-		case i > 0 && next == kept:
+		case sameSeriesAndTime && next.value == kept.value:
 			repeats++
-		case i > 0 && next.series == kept.series && next.at == kept.at:
+		case sameSeriesAndTime:
 			conflicts++
 		default:
 			kept = next
-			if err := s.SampleSum.Add(next.series, next.at, next.value); err != nil {
+			err := s.SampleSum.Add(next.series, next.at, next.value)
+			if err != nil {
 				return Series{}, err
 			}
 		}
 	}
 	series, err := s.SampleSum.Series()
+	if err != nil {
+		return Series{}, err
+	}
 	if repeats > 0 {
-		series.Caveats = append(series.Caveats, fmt.Sprintf("Repeats count once: %s left out.", words.Count(repeats, "row")))
+		series.Caveats = append(series.Caveats,
+			fmt.Sprintf("Repeats count once: %s left out.", words.Count(repeats, "row")))
 	}
 	if conflicts > 0 {
 		series.Caveats = append(series.Caveats, fmt.Sprintf(
-			"Where rows share a time and labels but differ in value, only the lowest counts: %s left out. If they should add up, give each series a label.",
-			words.Count(conflicts, "row")))
+			"Where rows share a time and labels but differ in value, only the lowest counts: %s left out. "+
+				"If they should add up, give each series a label.", words.Count(conflicts, "row")))
 	}
-	return series, err
+	return series, nil
 }

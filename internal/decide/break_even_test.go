@@ -22,9 +22,9 @@ func historyOf(means ...float64) *usage.History {
 	return history
 }
 
-func judge(t *testing.T, quote decide.Quote) decide.BreakEven {
+func breakEven(t *testing.T, quote decide.Quote) decide.BreakEvenResult {
 	t.Helper()
-	result, err := decide.Judge(quote)
+	result, err := decide.BreakEven(quote)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -37,7 +37,7 @@ func TestRatesAlone(t *testing.T) {
 		swap                           bool
 		months                         int64
 	}{{3.99, 3.19, 0.80, true, 6}, {1, 0.65, 0.65, true, 6}, {1.1, 0.66, 0.6, true, 12}, {1, 0.5, 0.5, false, 6}} {
-		got := judge(t, decide.Quote{OnDemandRate: test.onDemand, CommittedRate: test.committed, SwapRight: test.swap})
+		got := breakEven(t, decide.Quote{OnDemandRate: test.onDemand, CommittedRate: test.committed, SwapRight: test.swap})
 		if math.Abs(got.BreakEvenUtilization-test.breakEven) > 0.001 || got.MaxTermMonths != test.months || got.Worthwhile != nil {
 			t.Errorf("%+v: got %+v", test, got)
 		}
@@ -46,7 +46,7 @@ func TestRatesAlone(t *testing.T) {
 
 func TestDemandAboveWhatIsHeld(t *testing.T) {
 	// Above the 10 held, demand is 10, 20, 30 and 40.
-	got := judge(t, decide.Quote{OnDemandRate: 2, CommittedRate: 1.2, History: historyOf(20, 30, 40, 50), AlreadyCommitted: 10, Quantity: new(25.0)})
+	got := breakEven(t, decide.Quote{OnDemandRate: 2, CommittedRate: 1.2, History: historyOf(20, 30, 40, 50), AlreadyCommitted: 10, Quantity: new(25.0)})
 	for name, pair := range map[string][2]float64{
 		"utilization": {*got.Utilization, 0.8}, "marginal": {*got.MarginalUtilization, 0.5}, "cost share": {*got.CostShare, 0.8},
 		"idle cost": {*got.IdleCost, 24}, "recommended": {*got.RecommendedQuantity, 10}, "instances": {float64(got.RecommendedInstances["p5.48xlarge"]), 1},
@@ -62,7 +62,7 @@ func TestDemandAboveWhatIsHeld(t *testing.T) {
 }
 
 func TestNoDiscountIsInsurance(t *testing.T) {
-	got := judge(t, decide.Quote{OnDemandRate: 2, CommittedRate: 2, History: historyOf(8, 16)})
+	got := breakEven(t, decide.Quote{OnDemandRate: 2, CommittedRate: 2, History: historyOf(8, 16)})
 	if *got.RecommendedQuantity != 0 || got.Utilization != nil || *got.Worthwhile || !strings.Contains(got.Caveats[0], "insurance") {
 		t.Errorf("got %+v", got)
 	}
@@ -75,7 +75,7 @@ func TestBadQuotesAreRefused(t *testing.T) {
 		"not both": {OnDemandRate: 2, CommittedRate: 1, Utilization: new(0.7), History: historyOf(1)},
 		"negative": {OnDemandRate: 2, CommittedRate: 1, AlreadyCommitted: -1},
 	} {
-		if _, err := decide.Judge(quote); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := decide.BreakEven(quote); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

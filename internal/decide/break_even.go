@@ -1,0 +1,236 @@
+package decide
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/decimal"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
+)
+
+// GPU prices fall and hardware is replaced, so only a deep discount with a right to swap earns the longer term.
+const (
+	shortTermMonths  = 6
+	longTermMonths   = 12
+	longTermDiscount = 0.40
+)
+
+// Quote is an offer, and what is known of the demand for it. Rates are per unit and hour.
+type Quote struct {
+	OnDemandRate  float64 `json:"on_demand_rate"`
+	CommittedRate float64 `json:"committed_rate"`
+	// At most one of History and Utilization is set.
+	History     *usage.History `json:"history"`
+	Utilization *float64       `json:"utilization"`
+	// Quantity defaults to the recommendation.
+	Quantity         *float64 `json:"quantity"`
+	AlreadyCommitted float64  `json:"already_committed"`
+	TermMonths       int64    `json:"term_months"`
+	SwapRight        bool     `json:"swap_right"`
+}
+
+// BreakEvenResult is what a Quote comes to. A figure that the quote gives no basis for is nil.
+type BreakEvenResult struct {
+	BreakEvenUtilization float64 `json:"break_even_utilization"`
+	Discount             float64 `json:"discount"`
+	MaxTermMonths        int64   `json:"max_term_months"`
+	AlreadyCommitted     float64 `json:"already_committed"`
+	SwapRight            bool    `json:"swap_right"`
+
+	Quantity            *float64 `json:"quantity"`
+	Utilization         *float64 `json:"utilization"`
+	MarginalUtilization *float64 `json:"marginal_utilization"`
+	Worthwhile          *bool    `json:"worthwhile"`
+	AboveFloor          *bool    `json:"above_floor"`
+	CostShare           *float64 `json:"cost_share"`
+	// IdleCost is what the unused hours cost over the history.
+	IdleCost        *float64 `json:"idle_cost"`
+	MonthlyIdleCost *float64 `json:"monthly_idle_cost"`
+	MonthlySaving   *float64 `json:"monthly_saving"`
+	TermCost        *float64 `json:"term_cost"`
+
+	RecommendedQuantity  *float64         `json:"recommended_quantity"`
+	RecommendedInstances map[string]int64 `json:"recommended_instances"`
+	ForecastQuantity     *float64         `json:"forecast_quantity"`
+	DemandFalling        *bool            `json:"demand_falling"`
+	OptimalQuantity      *float64         `json:"optimal_quantity"`
+	OptimalCostShare     *float64         `json:"optimal_cost_share"`
+
+	Caveats []string `json:"caveats"`
+}
+
+// BreakEven works out how busy a commitment must be to beat on-demand and, given a history, how one would have fared.
+func BreakEven(q Quote) (BreakEvenResult, error) {
+	err := q.validate()
+	if err != nil {
+		return BreakEvenResult{}, err
+	}
+	r := BreakEvenResult{
+		BreakEvenUtilization: decimal.Round(q.breakEven()),
+		Discount:             decimal.Round(1 - q.breakEven()),
+		MaxTermMonths:        shortTermMonths,
+		AlreadyCommitted:     q.AlreadyCommitted,
+		SwapRight:            q.SwapRight,
+		Quantity:             q.Quantity,
+	}
+	if q.SwapRight && r.Discount >= longTermDiscount {
+		r.MaxTermMonths = longTermMonths
+	}
+	switch {
+	case q.History != nil:
+		r.addRecommendation(q)
+		r.addOutcome(q)
+	case q.Utilization != nil:
+		r.addExpectation(q)
+	}
+	r.addCosts(q)
+	r.Caveats = r.caveats(q)
+	return r, nil
+}
+
+func (q Quote) breakEven() float64 { return q.CommittedRate / q.OnDemandRate }
+
+// roomUnderFloor is the floor less what is held.
+func (q Quote) roomUnderFloor() float64 {
+	return decimal.Round(max(0, q.History.Floor()-q.AlreadyCommitted))
+}
+
+// isAmount is false of NaN too.
+func isAmount(value float64) bool { return value >= 0 && !math.IsInf(value, 0) }
+
+func checkRates(onDemand, committed float64) error {
+	for _, rate := range []float64{onDemand, committed} {
+		if !isAmount(rate) || rate == 0 {
+			return errors.New("both rates must be above 0; spread an upfront fee over the hours of its term")
+		}
+	}
+	return nil
+}
+
+func (q Quote) validate() error {
+	err := checkRates(q.OnDemandRate, q.CommittedRate)
+	if err != nil {
+		return err
+	}
+	if q.Utilization != nil {
+		if q.History != nil {
+			return errors.New("give a history or a utilization, not both")
+		}
+		if !isAmount(*q.Utilization) || *q.Utilization > 1 {
+			return fmt.Errorf("utilization is a share from 0 to 1, not %v: write 70%% as 0.7", *q.Utilization)
+		}
+	}
+	badQuantity := q.Quantity != nil && !isAmount(*q.Quantity)
+	if badQuantity || !isAmount(q.AlreadyCommitted) || q.TermMonths < 0 {
+		return errors.New("the quantity, what is already committed and the term cannot be negative")
+	}
+	return nil
+}
+
+// addRecommendation also settles the quantity, if the quote has none.
+func (r *BreakEvenResult) addRecommendation(q Quote) {
+	recommended := 0.0
+	hasDiscount := q.breakEven() < 1
+	if hasDiscount {
+		recommended = math.Floor(q.roomUnderFloor())
+	}
+	r.RecommendedQuantity = &recommended
+	r.RecommendedInstances = q.History.Instances(recommended)
+	r.Quantity = cmp.Or(q.Quantity, &recommended)
+
+	demand := Demand(q.History.Means())
+	forecast := demand.Forecast(q.breakEven())
+	r.ForecastQuantity = new(math.Floor(max(0, forecast-q.AlreadyCommitted)))
+	r.DemandFalling = new(demand.Falling())
+}
+
+// addOutcome replays the quantity over the demand above what is held.
+func (r *BreakEvenResult) addOutcome(q Quote) {
+	demand := Demand(q.History.Means()).Above(q.AlreadyCommitted)
+	quantity, hours := *r.Quantity, float64(len(demand))
+	served := demand.Served(quantity)
+
+	r.AboveFloor = new(quantity > q.roomUnderFloor())
+	r.IdleCost = rounded(max(0, quantity*hours-served) * q.CommittedRate)
+	r.CostShare = costShare(demand, quantity, q.breakEven())
+	r.OptimalQuantity = new(demand.Best(q.breakEven()))
+	r.OptimalCostShare = costShare(demand, *r.OptimalQuantity, q.breakEven())
+	if quantity == 0 {
+		r.Worthwhile = new(false)
+		return
+	}
+	lastUnit := min(1, quantity)
+	servedByLastUnit := served - demand.Served(quantity-lastUnit)
+	r.Utilization = new(served / quantity / hours)
+	r.MarginalUtilization = rounded(servedByLastUnit / lastUnit / hours)
+	r.Worthwhile = new(decimal.Round(*r.Utilization) > r.BreakEvenUtilization)
+}
+
+// costShare is nil for a commitment beside no demand, which has no on-demand cost to compare with.
+func costShare(demand Demand, quantity, breakEven float64) *float64 {
+	switch {
+	case quantity == 0:
+		return new(1.0)
+	case demand.Total() == 0:
+		return nil
+	}
+	return rounded(1 - demand.Saving(quantity, breakEven)/demand.Total())
+}
+
+// addExpectation takes the user's own figure for the utilization.
+func (r *BreakEvenResult) addExpectation(q Quote) {
+	expected := *q.Utilization
+	r.Utilization = &expected
+	r.Worthwhile = new(expected > r.BreakEvenUtilization)
+	if expected > 0 {
+		r.CostShare = rounded(q.breakEven() / expected)
+	}
+}
+
+func (r *BreakEvenResult) addCosts(q Quote) {
+	if r.Quantity == nil {
+		return
+	}
+	quantity := *r.Quantity
+	if r.Utilization != nil {
+		utilization := *r.Utilization
+		r.MonthlyIdleCost = rounded(quantity * (1 - utilization) * q.CommittedRate * catalog.HoursPerMonth)
+		r.MonthlySaving = rounded(quantity * (utilization - q.breakEven()) * q.OnDemandRate * catalog.HoursPerMonth)
+		// It is rounded only now, since a month's money would magnify the difference.
+		r.Utilization = rounded(utilization)
+	}
+	if q.TermMonths > 0 {
+		r.TermCost = rounded(quantity * q.CommittedRate * catalog.HoursPerMonth * float64(q.TermMonths))
+	}
+}
+
+func (r *BreakEvenResult) caveats(q Quote) []string {
+	caveats := []string{}
+	if r.Discount <= 0 {
+		caveats = append(caveats, "There is no discount, as with a capacity reservation alone. "+
+			"It is insurance: it secures capacity and saves nothing, and its idle cost is the premium.")
+	}
+	if isTrue(r.DemandFalling) {
+		caveats = append(caveats,
+			"Demand is falling, so the floor of the months ahead may be lower than this one. Wait before committing.")
+	}
+	if isTrue(r.AboveFloor) {
+		caveats = append(caveats, "The quantity is above the floor, so part of it would have been idle.")
+	}
+	lastUnitLoses := r.MarginalUtilization != nil && *r.MarginalUtilization < r.BreakEvenUtilization
+	if isTrue(r.Worthwhile) && lastUnitLoses {
+		caveats = append(caveats, "The whole pays, but its last unit loses money: a smaller quantity saves more.")
+	}
+	if q.TermMonths > r.MaxTermMonths {
+		caveats = append(caveats, fmt.Sprintf("The term of %d months is over the %d that this quote earns. "+
+			"Twelve need a discount of at least 40%% and a right to swap hardware.", q.TermMonths, r.MaxTermMonths))
+	}
+	return caveats
+}
+
+func rounded(value float64) *float64 { return new(decimal.Round(value)) }
+
+func isTrue(flag *bool) bool { return flag != nil && *flag }

@@ -1,0 +1,139 @@
+package decide
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
+)
+
+const (
+	amazon = "AWS"
+	google = "Google"
+	azure  = "Azure"
+)
+
+func (n Need) cloud() string {
+	switch {
+	case strings.HasPrefix(n.InstanceType, "Standard_"):
+		return azure
+	case strings.Contains(n.InstanceType, "."):
+		return amazon
+	}
+	return google
+}
+
+// productKind is something that a cloud sells.
+type productKind struct {
+	name, cloud, note string
+	lead              leadTimes
+	// obstacles are the booking limits that a need breaks. It is nil for a product with none.
+	obstacles     func(Need) reasons
+	onlyDiscounts bool
+}
+
+// leadTimes are how long before the start a product is ordered. A most or a least of 0 is no limit.
+type leadTimes struct{ most, advised, least time.Duration }
+
+type reasons []string
+
+func (r *reasons) add(reason string) { *r = append(*r, reason) }
+
+const billedFromOrder = "It is billed at the on-demand rate from the day that it is ordered, " +
+	"and is granted only if there is capacity that day."
+
+// productKinds are in order of preference.
+var productKinds = []productKind{{
+	name:  "aws_future_reservation",
+	cloud: amazon,
+	note:  "AWS decides in about five days, and may decline. It is billed at the on-demand rate from delivery.",
+	lead: leadTimes{
+		most:    days(catalog.Future.MaxLeadDays),
+		advised: days(catalog.Future.AdvisedLeadDays),
+		least:   days(catalog.Future.MinLeadDays),
+	},
+	obstacles: futureObstacles,
+}, {
+	name:  "aws_capacity_block",
+	cloud: amazon,
+	note:  "It is paid upfront at that day's price, cannot be cancelled, and can sell out.",
+	lead: leadTimes{
+		most:    days(catalog.Block.MaxLeadDays),
+		advised: days(catalog.Block.MaxLeadDays),
+		least:   30 * time.Minute,
+	},
+	obstacles: blockObstacles,
+}, {
+	name:  "aws_reservation",
+	cloud: amazon,
+	note:  billedFromOrder,
+}, {
+	name:  "google_calendar_reservation",
+	cloud: google,
+	note:  "It cannot be cancelled or changed once it is submitted.",
+	lead: leadTimes{
+		most:    days(catalog.CalendarMode.MaxLeadDays),
+		advised: days(catalog.CalendarMode.MaxLeadDays),
+		least:   time.Duration(catalog.CalendarMode.MinLeadHours) * time.Hour,
+	},
+	obstacles: calendarObstacles,
+}, {
+	name:  "azure_capacity_reservation",
+	cloud: azure,
+	note:  billedFromOrder,
+}, {
+	name:          "aws_savings_plan",
+	cloud:         amazon,
+	note:          "A Savings Plan or a regional Reserved Instance only lowers the bill, for one or three years.",
+	onlyDiscounts: true,
+}}
+
+func days(count int) time.Duration { return time.Duration(count) * dayHours * time.Hour }
+
+func futureObstacles(n Need) (why reasons) {
+	limits := catalog.Future
+	leastDays, eligible := limits.MinCommitmentDays[catalog.Series(n.InstanceType)]
+	if n.cloud() == amazon && !eligible {
+		why.add("AWS takes no future-dated requests for this family.")
+	}
+	if n.cloud() == amazon && n.Days < leastDays {
+		why.add(fmt.Sprintf("The least commitment is %d days.", leastDays))
+	}
+	shape, known := catalog.Lookup(n.InstanceType)
+	if known && shape.VCPUs*n.Count < limits.MinVCPUs {
+		why.add(fmt.Sprintf("It needs at least %d vCPUs.", limits.MinVCPUs))
+	}
+	return why
+}
+
+func blockObstacles(n Need) (why reasons) {
+	limits := catalog.Block
+	if n.cloud() == amazon && !slices.Contains(limits.Series, catalog.Series(n.InstanceType)) {
+		why.add("Blocks are sold only for P and Trn types.")
+	}
+	if n.Count > limits.MaxTotalInstances {
+		why.add(fmt.Sprintf("Blocks hold at most %d instances in all, %d in each.",
+			limits.MaxTotalInstances, limits.MaxInstances))
+	}
+	if !limits.ValidDuration(n.Days) {
+		why.add(fmt.Sprintf("A block lasts whole days up to %d, then whole weeks up to %d days.",
+			limits.MaxDailyStepDays, limits.MaxDurationDays))
+	}
+	if n.Reason == ReasonSingleTenant {
+		why.add("A block has default tenancy.")
+	}
+	return why
+}
+
+func calendarObstacles(n Need) (why reasons) {
+	limits := catalog.CalendarMode
+	if n.Days > limits.MaxDurationDays {
+		why.add(fmt.Sprintf("It lasts at most %d days.", limits.MaxDurationDays))
+	}
+	if n.Count > limits.MaxInstances {
+		why.add(fmt.Sprintf("It holds at most %d GPU VMs.", limits.MaxInstances))
+	}
+	return why
+}

@@ -1,0 +1,88 @@
+package file
+
+import (
+	"slices"
+	"strings"
+)
+
+// cellKinds counts the cells of a row that are not empty.
+type cellKinds struct{ names, times, numbers int }
+
+func countKinds(row []string) cellKinds {
+	var kinds cellKinds
+	for _, cell := range row {
+		switch {
+		case cell == "":
+		case looksLikeTime(cell):
+			kinds.times++
+		case looksLikeNumber(cell):
+			kinds.numbers++
+		default:
+			kinds.names++
+		}
+	}
+	return kinds
+}
+
+// trim takes spaces, and the invisible marks that editors leave, from the ends of each cell.
+func trim(row []string) {
+	for i, cell := range row {
+		if cell == "" {
+			continue
+		}
+		// Nearly every cell is clean, and two comparisons cost far less than a call to Trim.
+		if !isVisibleASCII(cell[0]) || !isVisibleASCII(cell[len(cell)-1]) {
+			row[i] = strings.Trim(cell, " \t\r\n\u00a0\u200b\ufeff\x1a")
+		}
+	}
+}
+
+func isVisibleASCII(b byte) bool { return b > ' ' && b <= '~' }
+
+// withoutPadding drops the empty cells at the end of a row.
+func withoutPadding(row []string) []string {
+	for len(row) > 0 && row[len(row)-1] == "" {
+		row = row[:len(row)-1]
+	}
+	return row
+}
+
+func startsWithDigit(cell string) bool { return cell != "" && cell[0] >= '0' && cell[0] <= '9' }
+
+// isGap is true of the ways that exports write "no value".
+func isGap(cell string) bool {
+	if startsWithDigit(cell) {
+		return false
+	}
+	switch strings.ToLower(cell) {
+	case "", "-", "–", "—", "null", "(null)", `\n`, "nil", "none", "unknown", "undefined", "n/a", "#n/a", "na", "nat":
+		return true
+	}
+	return false
+}
+
+// cellIn is empty for a gap, and for a column that the table lacks.
+func cellIn(row []string, column int) string {
+	if column == none || isGap(row[column]) {
+		return ""
+	}
+	return row[column]
+}
+
+// isTotal is true of a label or a column's name that stands for the sum of others.
+func isTotal(cell string) bool {
+	cell = strings.TrimRight(strings.ToLower(cell), ": ")
+	isWord := slices.Contains([]string{"all", "sum", "total", "totals", "subtotal", "overall"}, cell)
+	startsSo := strings.HasPrefix(cell, "total ") || strings.HasPrefix(cell, "total_")
+	endsSo := strings.HasSuffix(cell, " total") || strings.HasSuffix(cell, "_total")
+	return isWord || startsSo || endsSo
+}
+
+// appendKey joins some of a row's cells, each followed by a NUL.
+func appendKey(key []byte, row []string, columns []int) []byte {
+	for _, column := range columns {
+		key = append(key, row[column]...)
+		key = append(key, 0)
+	}
+	return key
+}

@@ -1,0 +1,44 @@
+// Package file reads usage from exported files, as people save them.
+//
+//	open.go          bytes to text: gzip, UTF-16, limits
+//	   │
+//	delimited.go     text to a table: a header, and rows of cells
+//	json.go, parquet.go, sacct.go
+//	   │
+//	sheet.go         the role of each column: layout.go, amount.go, labels.go, selection.go
+//	   │             and how its cells are spelt: times.go, numbers.go
+//	   │
+//	sample_rows.go   rows to a usage.Series
+//	job_rows.go, bill_rows.go
+//
+// # What is guessed, and which way each guess errs
+//
+// Roles are inferred from the header and the first 5,000 rows. A setting overrides each of them.
+//
+// These are refused where there is a doubt, with the name of the setting that settles it:
+//
+//   - The time columns go by their names, and then by being the only column of dates.
+//   - The amount is the only numeric column named for the unit, or else the only numeric one. A name that says
+//     another unit, a percentage or a price is refused. A lone number with a neutral name is believed, which
+//     errs high if it is something else.
+//   - Day and month are told apart by a day above 12, anywhere in the files.
+//   - The decimal separator is that of the first number that can be read in only one way. Until there is one,
+//     a point marks decimals, unless semicolons divide the columns.
+//
+// These err low:
+//
+//   - Rows of one time add up only if their labels differ. A numeric column is a label only with evidence,
+//     and labels that differ only in case are the same.
+//   - Rows of another instance type, region or zone are left out, as are totals beside their parts.
+//   - Slurm's steps are left out, as are jobs with no start, and jobs with no end that are not running.
+//   - A job that starts or ends in an hour that local clocks repeat is given its shortest length.
+//   - A bill's repeated line counts once, and an instance for at most an hour in an hour.
+//
+// These can err high:
+//
+//   - A column of text is a label, unless its name says that it is a remark or a replica. So two copies of a
+//     series that differ in some other text column are added up.
+//   - Equal job records with no ID are separate jobs, unless most of the file repeats.
+//
+// Package usage lists the guesses that follow, about the hours.
+package file

@@ -1,0 +1,100 @@
+package prometheus
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	v1 "github.com/prometheus/client_golang/api/prometheus/v1"
+	"github.com/prometheus/common/model"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
+)
+
+const queryTimeout = 3 * time.Minute
+
+// hourlyQuery collects the minimum and the mean of an expression in each hour.
+type hourlyQuery struct {
+	api         v1.API
+	expression  string
+	stepSeconds int
+
+	hours usage.Hourly
+	// partHours were left out, since the expression had no value at some of their steps.
+	partHours int
+}
+
+// points are values by the end of the hour that they describe.
+type points map[model.Time]float64
+
+func (q *hourlyQuery) fetch(ctx context.Context, from, to time.Time) error {
+	hourEnds := v1.Range{Start: from.Add(time.Hour), End: to, Step: time.Hour}
+	minimums, err := q.ask(ctx, "min_over_time", hourEnds)
+	if err != nil {
+		return err
+	}
+	means, err := q.ask(ctx, "avg_over_time", hourEnds)
+	if err != nil {
+		return err
+	}
+	steps, err := q.ask(ctx, "count_over_time", hourEnds)
+	if err != nil {
+		return err
+	}
+	stepsInAnHour := float64(3600 / q.stepSeconds)
+	for _, end := range slices.Sorted(maps.Keys(steps)) {
+		if steps[end] < stepsInAnHour {
+			// A part hour where the data begins is no gap.
+			if len(q.hours) > 0 {
+				q.partHours++
+			}
+			continue
+		}
+		err := q.hours.Add(end.Time().Add(-time.Hour), minimums[end], means[end])
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (q *hourlyQuery) ask(ctx context.Context, function string, hourEnds v1.Range) (points, error) {
+	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
+	defer cancel()
+	// The line break ends any comment in the expression.
+	// The offset makes the hour include its start and not its end, in versions 2 and 3 alike.
+	promQL := fmt.Sprintf("%s((%s\n)[1h:%ds] offset 1s)", function, q.expression, q.stepSeconds)
+	answer, warnings, _, err := q.api.QueryRange(ctx, promQL, hourEnds)
+	if err != nil {
+		return nil, withDetail(err)
+	}
+	if len(warnings) > 0 {
+		return nil, fmt.Errorf("the answer may be partial, so it was not used: %s", strings.Join(warnings, "; "))
+	}
+	matrix, _ := answer.(model.Matrix)
+	if len(matrix) > 1 {
+		return nil, fmt.Errorf(
+			"the query gives %d series, such as %s: reduce it to one, with max over replicas and then sum",
+			len(matrix), matrix[0].Metric)
+	}
+	found := points{}
+	for _, series := range matrix {
+		for _, point := range series.Values {
+			found[point.Timestamp] = float64(point.Value)
+		}
+	}
+	return found, nil
+}
+
+// withDetail adds the start of the server's own answer, which the client leaves out of its error.
+func withDetail(err error) error {
+	failure, fromServer := errors.AsType[*v1.Error](err)
+	if fromServer && failure.Detail != "" {
+		return fmt.Errorf("%w: %.200s", err, failure.Detail)
+	}
+	return err
+}

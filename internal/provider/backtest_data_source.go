@@ -1,0 +1,41 @@
+package provider
+
+import (
+	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide"
+)
+
+func newBacktestDataSource() datasource.DataSource {
+	return &dataSource[decide.BacktestSpec, decide.BacktestResult]{
+		name:        "capacity_backtest",
+		failure:     "Could not run the backtest",
+		read:        offline(decide.Backtest),
+		description: "Replays sizing rules and terms over a long history, using only what was known at each decision.",
+		attributes: dataAttributes{
+			"history":        required.text("The `history` of a `capacity_floor` with a long window."),
+			"on_demand_rate": onDemandRateArgument,
+			"committed_rate": committedRateArgument,
+			"term_days":      echoed.list("Terms to try. Default 90, 180 and 360.", types.Int64Type),
+			"lookback_days":  echoed.whole("Days known at each decision. Default 90.", int64validator.AtLeast(1)),
+			"every_days":     echoed.whole("Days between decisions. Default 30.", int64validator.AtLeast(1)),
+			"percentile":     echoed.number("For the `percentile` rule, up to 100. Default 10."),
+			"caveats":        caveatsResult,
+			"results": result.objects("One for each term, way of buying and rule.", dataAttributes{
+				"rule":      result.text("`floor`, `percentile`, `mean` or `forecast`."),
+				"term_days": result.whole("The term."),
+				"tranches": result.flag(
+					"Whether each decision buys only its part, so that commitments expire in turn."),
+				"decisions":       result.whole("Decisions whose term ends within the history."),
+				"commitments":     result.whole("Those that committed to something."),
+				"saving_share":    result.number("Saving over the on-demand cost. Negative for a loss."),
+				"hindsight_share": result.number("Saving over that of the best quantity for each term."),
+				"losses":          result.whole("Commitments that lost money."),
+				"loss_share":      result.number("Those over all commitments."),
+				"worst_loss":      result.number("The largest loss, in money."),
+			}),
+		},
+	}
+}

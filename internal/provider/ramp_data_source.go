@@ -1,0 +1,59 @@
+package provider
+
+import (
+	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
+	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide"
+)
+
+func newRampDataSource() datasource.DataSource {
+	return &dataSource[decide.RampSpec, decide.RampResult]{
+		name:        "capacity_ramp",
+		failure:     "Could not plan the ramp",
+		read:        offline(decide.Ramp),
+		description: "Turns demand and its drivers into net-new instances per month, and a request to paste to AWS.",
+		attributes: dataAttributes{
+			"instance_type": required.text("Instance type.", validInstanceType),
+			"start_date":    required.time("A time in the first month, which has today's demand."),
+			"months":        echoed.whole("Months to plan. Default 12.", int64validator.Between(1, 60)),
+			"history": optional.text(
+				"The `history` of a `capacity_floor`, whose last 30 days are today's demand. Or give the next two."),
+			"requests_per_second":     optional.number("Mean rate of requests."),
+			"gpu_seconds_per_request": optional.number("GPU time of one."),
+			"model_growth":            optional.number("Monthly growth from larger models, as a share."),
+			"data_growth":             optional.number("Monthly growth from more data or traffic."),
+			"inference_depth_growth":  optional.number("Monthly growth from more work per request."),
+			"growth": echoed.text("`linear` (default) adds the three. `compound` multiplies them, month on month.",
+				stringvalidator.OneOf(decide.LinearGrowth, decide.CompoundGrowth)),
+			"peak_factor":        echoed.number("Peak over mean. Default: the history's, or 1."),
+			"headroom":           optional.number("Buffer above the peak, as a share."),
+			"target_utilization": optional.number("Another way to state the buffer. Only the larger is applied."),
+			"held": optional.objects("What is already reserved.", dataAttributes{
+				"instance_count": required.whole("Instances."),
+				"expires":        optional.time("When they end. Default: never."),
+			}),
+			"slip_months":        optional.whole("A delay in the growth, for `release_on_slip`."),
+			"acceptable_regions": optional.list("For the request, best first.", types.StringType),
+			"acceptable_types":   optional.list("For the request, best first.", types.StringType),
+			"gpu_hours":          optional.number("Work to finish within `deadline_days`."),
+			"deadline_days":      optional.number("Days to finish it in."),
+
+			"total_net_new":      result.whole("Instances to add in all."),
+			"deadline_instances": result.whole("The reservation that finishes `gpu_hours` in time."),
+			"request":            result.text("The ramp as text for AWS."),
+			"flags": result.list("Any of `exponential_on_linear` and `stacked_buffers`.",
+				types.StringType),
+			"caveats": caveatsResult,
+			"schedule": result.objects("Each month, in instances.", dataAttributes{
+				"month":           result.text("Year and month."),
+				"needed":          result.whole("At the peak, with the buffer."),
+				"held":            result.whole("Of `held`, what lasts the month."),
+				"net_new":         result.whole("To add for this month."),
+				"release_on_slip": result.whole("Of those added, what is idle if the growth is `slip_months` late."),
+			}),
+		},
+	}
+}
