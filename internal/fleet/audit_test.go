@@ -132,6 +132,16 @@ func TestEachDeniedCallIsANamedGapAndTheRestRuns(t *testing.T) {
 	}
 }
 
+func TestCallsThatAreDeniedAlikeMakeOneGap(t *testing.T) {
+	cloud := testenv.Staged(t, "troubled")
+	cloud.Inject(sandbox.Fault{Action: "GetServiceQuota", Kind: sandbox.Deny, Times: -1})
+	_, gaps := gathered(run(t, cloud))
+	denied := len(cloud.Calls("GetServiceQuota"))
+	if denied < 2 || len(gaps) != 1 {
+		t.Errorf("%d denied calls gave the gaps %v", denied, gaps)
+	}
+}
+
 func TestALargeAccountIsReadWholeUnderThrottling(t *testing.T) {
 	cloud, calls := testenv.Staged(t, "large"), 0
 	cloud.Intercept(func(sandbox.Call) sandbox.FaultKind {

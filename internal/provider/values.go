@@ -106,13 +106,6 @@ func observedTime(at time.Time, before timetypes.RFC3339) timetypes.RFC3339 {
 	return timeValue(at)
 }
 
-func optionalTime(at time.Time) *time.Time {
-	if at.IsZero() {
-		return nil
-	}
-	return new(at.UTC())
-}
-
 func stringSet[Text ~string](texts []Text) types.Set {
 	elements := make([]attr.Value, len(texts))
 	for i, text := range texts {

@@ -70,12 +70,12 @@ type Outcome struct {
 // Add notes a finding.
 func (o *Outcome) Add(finding Finding) { o.Findings = append(o.Findings, finding) }
 
-// GapOnError notes a gap of this name, unless err is nil.
+// GapOnError notes a gap of this name, unless err is nil. Calls that fail alike make one gap.
 func (o *Outcome) GapOnError(name string, err error) {
 	if err == nil {
 		return
 	}
-	gap := Gap{Name: name, Reason: awsconfig.Brief(err).Error()}
+	gap := Gap{Name: name, Reason: awsconfig.Reason(err)}
 	code := awsconfig.Code(err)
 	denied := strings.HasPrefix(code, "AccessDenied") || code == "UnauthorizedOperation"
 	if denied {
