@@ -29,6 +29,8 @@ var advice = []remedy{
 	{"accept the charge", says(`set max_cancellation_charge_hours`), optIn("max_cancellation_charge_hours", "10000")},
 	{"set abandon_block_ids", says(`abandon_block_ids`), abandonByID},
 	{"cancel with the AWS CLI", says(`aws ec2 cancel-capacity-reservation`), cancelByHand},
+	{"move the end with the AWS CLI", says(`aws ec2 modify-capacity-reservation`), moveEndByHand},
+	{"apply the source", says(`apply the source`), applyFirst},
 	{"accept the commitment", says(`set max_added_commitment_days`), setting("max_added_commitment_days", "100")},
 	{"set max_extension_fee", says(`set max_extension_fee`), setting("max_extension_fee", "1000000")},
 	{"leave extension_days out", says(`or leave it out|remove extension_days`), revising(dropExtension)},

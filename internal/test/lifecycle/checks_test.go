@@ -121,9 +121,12 @@ func (w *world) checkSettled(applied *run) {
 			w.fail(emptyPlan, fmt.Sprintf("%s %s %v", change.Action, change.Before.Type, names), "%s", detail)
 		}
 		names, detail := differences(w.terraform.State[change.Key], change.Before)
-		// The consumer's acceptance comes after the share was saved, and from another account.
-		if applied.created(accepter) {
+		// The owner's share and the consumer's accepter each show what the other account did after they were saved.
+		if applied.changed(accepter) {
 			names = those(names, func(name string) bool { return name != "invited_principals" })
+		}
+		if change.Before.Type == accepter && !applied.changed(accepter) && len(applied.operations) > 0 {
+			continue
 		}
 		if len(names) > 0 && !applied.faulted.Load() {
 			w.fail(computed, fmt.Sprintf("%s %v", change.Before.Type, names), "the refresh changed %s", detail)

@@ -69,10 +69,8 @@ func (r *run) succeededAt(address string) bool {
 	return change != nil && !failed && (written || change.Action == driver.NoOp)
 }
 
-func (r *run) created(typeName string) bool {
-	return slices.ContainsFunc(r.operations, func(o operation) bool {
-		return o.action == driver.Create && o.After.Type == typeName
-	})
+func (r *run) changed(typeName string) bool {
+	return slices.ContainsFunc(r.operations, func(o operation) bool { return o.Before.Type == typeName })
 }
 
 func (w *world) plan(command string, destroying bool) *run {
@@ -81,7 +79,8 @@ func (w *world) plan(command string, destroying bool) *run {
 		panic(err)
 	}
 	r := &run{flags: w.next, destroying: destroying, state: maps.Clone(w.terraform.State)}
-	w.next = flags{}
+	// A fault waits for an apply with enough writes.
+	w.next = flags{trouble: w.next.trouble}
 	r.holdings, r.ledgerLength = w.cloud.Holdings(), len(w.cloud.Ledger())
 	w.noteGaps()
 	options := driver.Options{Destroy: destroying, SkipRefresh: r.skipRefresh, Replace: addresses(r.replace)}
@@ -140,9 +139,9 @@ func (w *world) apply(r *run) {
 	}
 	ctx, stop := context.WithCancelCause(context.Background())
 	defer stop(nil)
-	if r.trouble != nil {
+	if w.next.trouble != nil {
 		w.cloud.Intercept(func(call sandbox.Call) sandbox.FaultKind {
-			fault := r.trouble(call, stop)
+			fault := w.next.trouble(call, stop)
 			r.faulted.CompareAndSwap(false, fault != "")
 			return fault
 		})
@@ -162,6 +161,10 @@ func (w *world) apply(r *run) {
 	messages := w.terraform.Apply(ctx, r.Plan)
 	w.cloud.Intercept(nil)
 	r.afterApply = w.cloud.Holdings()
+	if r.faulted.Load() {
+		w.next.trouble = nil
+		w.tally[faultMet]++
+	}
 	if r.killed {
 		// Terraform prints an apply's errors only at its end, so the user never sees them.
 		messages = those(messages, func(m driver.Diagnostic) bool { return !m.Error })

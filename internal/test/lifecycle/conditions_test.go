@@ -16,7 +16,7 @@ var doubts = []action{{"take a doubt the other way", 1, takeDoubt}}
 
 // conditions are how AWS behaves, and how the next command is run.
 var conditions = []action{
-	{"set a switch", 5, setSwitch},
+	{"set a switch", 4, setSwitch},
 	{"lag", 4, setLag},
 	{"throttle", 1, failing(sandbox.Throttle)},
 	{"fail", 3, failing(sandbox.Fail)},
@@ -88,7 +88,7 @@ func (w *world) calm() {
 	w.pause()
 }
 
-// trouble decides the fate of each call of one apply. It may end the apply with stop.
+// trouble decides the fate of each call, until an apply has met a fault. It may end the apply with stop.
 type trouble func(call sandbox.Call, stop context.CancelCauseFunc) sandbox.FaultKind
 
 var readOnly = regexp.MustCompile(`^(Describe|Get|List|AssumeRole)`)
@@ -112,7 +112,7 @@ func failing(kind sandbox.FaultKind) func(*world, step) string {
 			}
 			return kind
 		}
-		return fmt.Sprintf("write %d of the next apply meets %s, %s", nth, kind, extent)
+		return fmt.Sprintf("write %d from now meets %s, %s", nth, kind, extent)
 	}
 }
 
@@ -134,7 +134,7 @@ func stopping(cause error) func(*world, step) string {
 			stop(cause)
 			return sandbox.LoseReply
 		}
-		return fmt.Sprintf("the next apply is %v during write %d", cause, nth)
+		return fmt.Sprintf("an apply is %v during write %d from now", cause, nth)
 	}
 }
 

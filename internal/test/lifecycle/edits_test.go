@@ -17,7 +17,7 @@ var edits = []action{
 	{"extend a block", 3, editing(extendBlock, block)},
 	{"edit match criteria", 2, editing(editMatch, resizableTypes...)},
 	{"edit tags", 3, editing(editTags, taggedTypes...)},
-	{"edit slices", 9, editing(editSlices, topology)},
+	{"edit slices", 12, orElse(editing(editSlices, topology), adding(newTopology))},
 	{"edit members", 1, editing(editMembers, share, group)},
 	{"edit a name", 2, editing(editName, namedTypes...)},
 	{"edit a fixed argument", 2, editing(editFixed, purchaseTypes...)},
@@ -45,6 +45,17 @@ func onResource(do func(*world, *resource, int) string, typeNames ...string) fun
 			return ""
 		}
 		return do(w, r, s.size)
+	}
+}
+
+// orElse tries a second step where the first finds nothing to act on.
+func orElse(first, second func(*world, step) string) func(*world, step) string {
+	return func(w *world, s step) string {
+		did := first(w, s)
+		if did == "" {
+			did = second(w, s)
+		}
+		return did
 	}
 }
 

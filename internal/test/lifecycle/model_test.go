@@ -25,8 +25,9 @@ type purchase struct {
 	delivered  bool
 	untagged   bool
 	// neighbours and ledgerLength are how the reservations of its shape stood at the last refresh that was saved.
-	neighbours   string
-	ledgerLength int
+	neighbours         string
+	ledgerLength       int
+	neighbourChangedAt time.Time
 
 	// rearrangedAt is when a topology or a loan last worked on it, and changedAt when someone outside did.
 	rearrangedAt, changedAt time.Time
@@ -42,6 +43,8 @@ const settlingTime = 15 * time.Minute
 func (w *world) isSettling(p *purchase) bool {
 	return w.cloud.Now().Sub(p.rearrangedAt) <= settlingTime
 }
+
+func (p *purchase) isModified() bool { return p.lowered > 0 || p.raised > 0 }
 
 // members gives the live source, slices and loans.
 func (p *purchase) members(holdings []sandbox.Holding) []sandbox.Holding {
@@ -111,8 +114,19 @@ func (w *world) noteGaps() {
 			slices.ContainsFunc(ledger[p.ledgerLength:], func(e sandbox.Entry) bool {
 				return !p.has(e.Reservation) && sameShape(find(holdings, e.Reservation), source)
 			})
-		modified := p.lowered > 0 || p.raised > 0
-		if short || sliceExpired || modified && neighbourChanged {
+		if neighbourChanged {
+			p.neighbourChangedAt = w.cloud.Now()
+		}
+		// A listing can show a neighbour's gain some minutes before the loss that goes with it.
+		neighbourChanged = w.cloud.Now().Sub(p.neighbourChangedAt) <= settlingTime
+		neighbourIsOff := slices.ContainsFunc(w.purchases, func(other *purchase) bool {
+			isOff := other.mayHaveGap || other.isModified()
+			return other != p && isOff && sameShape(find(holdings, other.id), source)
+		})
+		// AWS does not say whether a count includes what is lent.
+		lends := slices.ContainsFunc(p.members(holdings), func(h sandbox.Holding) bool { return h.Lent > 0 })
+		inDoubt := neighbourChanged || neighbourIsOff || lends
+		if short || sliceExpired || p.isModified() && inDoubt {
 			p.mayHaveGap = true
 		}
 	}
@@ -138,7 +152,8 @@ func (w *world) notePlan(r *run) {
 	}
 }
 
-// noteImport starts a record afresh. What AWS shows at an import is all that anyone can know was asked for.
+// noteImport starts a record afresh. Nothing tells an import why slots are missing, so it may not buy them again.
+// Without its tags, what a purchase holds is all that can be known of what was asked for.
 func (w *world) noteImport(r *resource, h sandbox.Holding, holdings []sandbox.Holding) {
 	p := w.ownerOf(h.ID)
 	if p != nil && p.id != h.ID {
@@ -151,12 +166,14 @@ func (w *world) noteImport(r *resource, h sandbox.Holding, holdings []sandbox.Ho
 	if r.is(block) {
 		return
 	}
-	shown := p.held(holdings)
-	if r.is(future) {
-		shown = max(shown, h.Wanted)
-		p.mayHaveGap = p.mayHaveGap || shown > p.held(holdings)
+	asked := p.held(holdings)
+	if h.Tags["capacity:name"] != "" && !p.untagged {
+		asked = max(asked, p.applied.count)
+	} else if r.is(future) {
+		asked = max(asked, h.Wanted)
 	}
-	p.applied.count, p.lowered, p.raised = shown, 0, 0
+	p.applied.count, p.lowered, p.raised = asked, 0, 0
+	p.mayHaveGap = p.mayHaveGap || asked > p.held(holdings)
 }
 
 // noteApply moves the base of each purchase whose edit the state has saved.

@@ -2,6 +2,7 @@ package lifecycle_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -18,7 +19,7 @@ var outsideChanges = []action{
 	{"modify an end outside", 3, outside(modifyEnd)},
 	{"cancel outside", 4, outside(cancel)},
 	{"split outside", 4, outside(split)},
-	{"move outside", 4, outside(moveSlots)},
+	{"move outside", 5, outside(moveSlots)},
 	{"untag outside", 2, outside(untag)},
 	{"run instances", 8, outside(runInstances)},
 	{"move the clock", 9, moveClock},
@@ -28,7 +29,9 @@ var outsideChanges = []action{
 // outside makes a step of a change to a live source or slice. The function returns an error if AWS refuses.
 func outside(change func(*world, *purchase, sandbox.Holding, int) (string, error)) func(*world, step) string {
 	return func(w *world, s step) string {
-		target := pick(those(w.cloud.Live(), func(h sandbox.Holding) bool { return w.ownerOf(h.ID) != nil }), s.target)
+		target := pick(those(w.cloud.Live(), func(h sandbox.Holding) bool {
+			return w.ownerOf(h.ID) != nil && !w.isExcused(h.ID) && (!h.IsBlock || h.State == "active")
+		}), s.target)
 		if target.ID == "" {
 			return ""
 		}
@@ -112,7 +115,11 @@ func moveSlots(w *world, _ *purchase, h sandbox.Holding, size int) (string, erro
 		return other.ID != h.ID && sameShape(other, h) && other.End.Equal(h.End)
 	}), size/2)
 	if other.ID == "" {
-		return "", nil
+		var err error
+		other, err = w.reserveBeside(h)
+		if err != nil {
+			return "", err
+		}
 	}
 	from, to, count := h.ID, other.ID, 1+size%2
 	if size >= 6 {
@@ -131,6 +138,29 @@ func moveSlots(w *world, _ *purchase, h sandbox.Holding, size int) (string, erro
 		}
 	}
 	return fmt.Sprintf("move %d from %s to %s", count, from, to), nil
+}
+
+// reserveBeside makes a reservation that slots can move to.
+func (w *world) reserveBeside(h sandbox.Holding) (sandbox.Holding, error) {
+	if h.IsBlock || h.State != "active" || h.Lent > 0 || h.Lender != "" {
+		return h, errors.New("no slots can move")
+	}
+	input := &ec2.CreateCapacityReservationInput{
+		InstanceType: &h.InstanceType, AvailabilityZoneId: &h.Zone, InstanceCount: new(int32(3)),
+		InstancePlatform: types.CapacityReservationInstancePlatformLinuxUnix,
+	}
+	if !h.End.IsZero() {
+		input.EndDate, input.EndDateType = &h.End, types.EndDateTypeLimited
+	}
+	reply, err := w.colleague.CreateCapacityReservation(context.Background(), input)
+	if err != nil {
+		return h, err
+	}
+	id := *reply.CapacityReservation.CapacityReservationId
+	w.excused[id] = true
+	w.tell("outside: reserve 3 as %s", id)
+	w.disturb()
+	return w.holding(id), nil
 }
 
 func untag(w *world, p *purchase, h sandbox.Holding, _ int) (string, error) {

@@ -228,6 +228,38 @@ func cancelByHand(w *world, message driver.Diagnostic) string {
 	return fmt.Sprint("cancel ", cancelled, " with the AWS CLI")
 }
 
+var modifyCommand = regexp.MustCompile(`--capacity-reservation-id (\S+) --end-date-type (\w+)(?: --end-date (\S+))?`)
+
+func moveEndByHand(w *world, message driver.Diagnostic) string {
+	var moved []string
+	for _, command := range modifyCommand.FindAllStringSubmatch(message.Detail, -1) {
+		id, endType := command[1], types.EndDateType(command[2])
+		input := &ec2.ModifyCapacityReservationInput{CapacityReservationId: &id, EndDateType: endType}
+		end, err := time.Parse(time.RFC3339, command[3])
+		if err == nil {
+			input.EndDate = &end
+		}
+		_, err = w.colleague.ModifyCapacityReservation(context.Background(), input)
+		if err == nil {
+			moved = append(moved, id)
+		}
+	}
+	if len(moved) == 0 {
+		return ""
+	}
+	w.pause()
+	return fmt.Sprint("move the end of ", moved, " with the AWS CLI")
+}
+
+// applyFirst helps only on the way to a destroy. Otherwise an apply is what has just failed.
+func applyFirst(w *world, _ driver.Diagnostic) string {
+	if !w.destroying || w.mustApply {
+		return ""
+	}
+	w.mustApply = true
+	return "apply first"
+}
+
 func makeTargeted(_ *world, r *resource, _ driver.Diagnostic) {
 	delete(r.options, "instance_match_criteria")
 }

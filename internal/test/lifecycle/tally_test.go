@@ -18,6 +18,7 @@ const (
 	applySucceeded   = "outcome: an apply succeeded"
 	applyFailed      = "outcome: an apply failed"
 	applyKilled      = "outcome: an apply was killed"
+	faultMet         = "outcome: an apply met a fault"
 	savedPlanApplied = "outcome: a saved plan was applied"
 	planConfirmed    = "outcome: the plan after an apply was checked"
 	countRestored    = "outcome: a count was restored"
@@ -35,7 +36,7 @@ func (t tally) add(other tally) {
 // missing lists what a full run must have, and this one lacks.
 func (t tally) missing() []string {
 	expected := []string{
-		planRefused, applySucceeded, applyFailed, applyKilled, savedPlanApplied,
+		planRefused, applySucceeded, applyFailed, applyKilled, faultMet, savedPlanApplied,
 		planConfirmed, countRestored, gapWarned, blockAbandoned, destroyed,
 		"ledger " + string(sandbox.Displaced), string(driver.CreateThenDelete) + " " + block,
 		string(driver.CreateThenDelete) + " " + reservation, string(driver.DeleteThenCreate) + " " + reservation,
