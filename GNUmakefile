@@ -69,8 +69,8 @@ lint:
 	@unformatted=$$(gofmt -l main.go internal examples policies); [ -z "$$unformatted" ] || { echo "Run gofmt -w on: $$unformatted"; exit 1; }
 	go vet ./...
 	golangci-lint run --timeout 20m
-	opa check --strict policies
-	regal lint policies
+	opa check --strict policies internal/gate/rego
+	regal lint policies internal/gate/rego
 	actionlint examples/ci/github.yml .github/workflows/*.yml
 	shellcheck .ci/* .github/actions/gate/gate.sh
 	terraform fmt -check -recursive examples

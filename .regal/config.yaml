@@ -12,35 +12,38 @@ rules:
     # Arrays keep their order, and OPA need not hash their items.
     prefer-set-or-object-rule:
       level: ignore
-    # Rego may not list the keys of data.
+    # Listing the keys of data, or of the rules, would depend on every rule under them.
     use-object-keys:
       ignore:
-        files: [stray_settings.rego]
+        files: [stray_settings.rego, facts.rego, unreadable_plan.rego]
   imports:
-    # Adapters read the plan, and the plan's scope is their types. No rule depends on itself, which the compiler checks.
     circular-import:
-      level: ignore
+      level: error
     # These read the settings, or look for them in the wrong place.
     unresolved-reference:
       except-paths:
         - data.capacity
         - data.capasity
         - data.waivers
-        - data.capacity_gate.stray_settings.problems
+        # A team's rules, which capacity check adds.
+        - data.capacity_gate.team.*
+        # Regal does not index a file that it ignores.
+        - data.capacity_gate.stray_settings.mistakes
       ignore:
         files: [stray_settings.rego]
   performance:
     non-loop-expression:
       ignore:
         files: ["*_test.rego"]
+    # A host's entry point takes the plan out of the host's own input.
     with-outside-test-context:
       ignore:
-        files: ["*_test.rego"]
+        files: ["*_test.rego", entry.rego]
   style:
     external-reference:
       ignore:
         files: ["*_test.rego"]
     line-length:
-      max-line-length: 180
+      max-line-length: 120
       ignore:
         files: [catalog_data.rego]

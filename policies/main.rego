@@ -2,20 +2,21 @@
 # title: The gate, for conftest and Atlantis
 package main
 
+import data.capacity_gate.finding
 import data.capacity_gate.verdict
 
 # METADATA
 # entrypoint: true
-deny contains _result(finding) if {
-	some finding in verdict.findings
-	finding.severity == "deny"
+deny contains _result(found) if {
+	some found in verdict.findings
+	found.severity == "deny"
 }
 
 # METADATA
 # entrypoint: true
-warn contains _result(finding) if {
-	some finding in verdict.findings
-	finding.severity == "warn"
+warn contains _result(found) if {
+	some found in verdict.findings
+	found.severity == "warn"
 }
 
-_result(finding) := object.union(finding, {"msg": verdict.line(finding)})
+_result(found) := object.union(found, {"msg": finding.line(found)})

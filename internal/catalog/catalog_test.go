@@ -1,9 +1,11 @@
 package catalog_test
 
 import (
+	"bytes"
 	"testing"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/policies"
 )
 
 func TestShapes(t *testing.T) {
@@ -39,5 +41,13 @@ func TestBlockDurations(t *testing.T) {
 		if got := catalog.Block.ValidDuration(days); got != want {
 			t.Errorf("%d days: got %t", days, got)
 		}
+	}
+}
+
+func TestTheRegoTwinIsCurrent(t *testing.T) {
+	want, err := catalog.Rego()
+	got, readErr := policies.Files.ReadFile("capacity_gate/lib/catalog_data.rego")
+	if err != nil || readErr != nil || !bytes.Equal(got, want) {
+		t.Errorf("run go generate ./internal/catalog (%v, %v)", err, readErr)
 	}
 }

@@ -1,25 +1,48 @@
 package catalog
 
 import (
+	"bytes"
+	_ "embed"
 	"encoding/json"
-	"errors"
-	"fmt"
+	"text/template"
 )
 
-//go:generate go run ./twin ../../policies/capacity_gate/catalog_data.rego
+//go:generate go run ./twin ../../policies/capacity_gate/lib/catalog_data.rego
 
-// Rego returns the catalog as the gate reads it. The shapes are one string, which OPA parses only when it needs them.
+//go:embed catalog_data.rego.tmpl
+var twinTemplate string
+
+type twin struct {
+	Future       FutureLimits
+	Block        BlockLimits
+	CalendarMode CalendarLimits
+	Term         TermLimits
+	LongSeries   []string
+	Sources      []string
+	VCPUs        map[string]int
+	GPUs         map[string]float64
+}
+
+// Rego returns the catalog as the gate reads it.
 func Rego() ([]byte, error) {
-	sizes := map[string][2]float64{}
-	for instanceType, shape := range shapes() {
-		sizes[instanceType] = [2]float64{float64(shape.VCPUs), shape.GPUs}
+	tables := twin{
+		Future: Future, Block: Block, CalendarMode: CalendarMode, Term: Term, LongSeries: LongSeries, Sources: Sources,
+		VCPUs: map[string]int{}, GPUs: map[string]float64{},
 	}
-	sizesJSON, sizesErr := json.Marshal(sizes)
-	future, futureErr := json.Marshal(Future)
-	block, blockErr := json.Marshal(Block)
-	calendar, calendarErr := json.Marshal(CalendarMode)
-	series, seriesErr := json.Marshal(LongSeries)
-	return fmt.Appendf(nil, "# Code generated from internal/catalog. DO NOT EDIT.\npackage capacity_gate.catalog\n\n"+
-		"future := json.unmarshal(`%s`)\n\nblock := json.unmarshal(`%s`)\n\ncalendar_mode := json.unmarshal(`%s`)\n\nlong_series := json.unmarshal(`%s`)\n\n"+
-		"# Instance type: [vCPUs, GPUs]\nshapes := json.unmarshal(`%s`)\n", future, block, calendar, series, sizesJSON), errors.Join(sizesErr, futureErr, blockErr, calendarErr, seriesErr)
+	for instanceType, shape := range shapes() {
+		tables.VCPUs[instanceType] = shape.VCPUs
+		tables.GPUs[instanceType] = shape.GPUs
+	}
+	parsed, err := template.New("twin").Funcs(template.FuncMap{"json": asJSON}).Parse(twinTemplate)
+	if err != nil {
+		return nil, err
+	}
+	var source bytes.Buffer
+	err = parsed.Execute(&source, tables)
+	return source.Bytes(), err
+}
+
+func asJSON(table any) (string, error) {
+	encoded, err := json.Marshal(table)
+	return string(encoded), err
 }

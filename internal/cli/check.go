@@ -14,6 +14,9 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/gate/report"
 )
 
+// planOnStdin is the name of a plan that is piped in.
+const planOnStdin = "-"
+
 type checkFlags struct {
 	plan, settings, format, configDir string
 	policies                          []string
@@ -33,43 +36,58 @@ func checkCommand(env Env) *cobra.Command {
 			"  capacity check plan.json --baseline",
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 && isTerminal(env.Stdin) {
-				return errors.New("name a plan's JSON file, or pipe it in; see capacity check --help")
-			}
-			if flags.plan = "-"; len(args) == 1 {
-				flags.plan = args[0]
-			}
-			result, waivers := flags.judge(cmd)
 			switch {
-			case flags.baseline && result.Judged():
-				return report.Baseline(env.Stdout, waivers)
-			case flags.baseline:
-				return errors.Join(report.Text(env.Stderr, result), exitStatus(exitFailed))
+			case len(args) == 1:
+				flags.plan = args[0]
+			case isTerminal(env.Stdin):
+				return errors.New("name a plan's JSON file, or pipe it in; see capacity check --help")
+			default:
+				flags.plan = planOnStdin
 			}
-			switch err := flags.render(env, result); {
-			case err != nil:
+			result, waivers := flags.check(cmd)
+			if flags.baseline {
+				return writeBaseline(env, result, waivers)
+			}
+			err := flags.render(env, result)
+			if err != nil {
 				return err
-			case !result.Judged():
-				return exitStatus(exitFailed)
-			case result.Verdict != gate.Allow:
-				return exitStatus(exitDenied)
 			}
-			return nil
+			return exitStatusOf(result)
 		},
 	}
 	cmd.Flags().StringVar(&flags.settings, "settings", "", "the reviewers' settings `FILE`, in YAML or JSON")
-	cmd.Flags().StringVar(&flags.configDir, "config-dir", "", "the root module's `DIR`, where sarif and github look for lines (default: the plan's)")
-	cmd.Flags().BoolVar(&flags.baseline, "baseline", false, "print 90-day waivers for what the plan leaves as it is, and exit with 0")
+	cmd.Flags().StringVar(&flags.configDir, "config-dir", "",
+		"the root module's `DIR`, where sarif and github look for lines (default: the plan's)")
+	cmd.Flags().BoolVar(&flags.baseline, "baseline", false,
+		"print 90-day waivers for what the plan leaves as it is, and exit with 0")
 	policyFlag(cmd, &flags.policies)
-	choiceFlag(cmd, &flags.format, "format", "text", "form of the output", "text", "json", "markdown", "sarif", "github")
+	choiceFlag(cmd, &flags.format, "format", "text", "form of the output",
+		"text", "json", "markdown", "sarif", "github")
 	cmd.MarkFlagsMutuallyExclusive("baseline", "format")
 	_ = cmd.MarkFlagDirname("config-dir")
 	return cmd
 }
 
-func (f checkFlags) judge(cmd *cobra.Command) (result gate.Result, baseline []string) {
+func exitStatusOf(result gate.Result) error {
+	switch {
+	case !result.Readable():
+		return exitStatus(exitFailed)
+	case result.Verdict != gate.Allow:
+		return exitStatus(exitDenied)
+	}
+	return nil
+}
+
+func writeBaseline(env Env, result gate.Result, waivers []string) error {
+	if !result.Readable() {
+		return errors.Join(report.Text(env.Stderr, result), exitStatus(exitFailed))
+	}
+	return report.Baseline(env.Stdout, waivers)
+}
+
+func (f checkFlags) check(cmd *cobra.Command) (result gate.Result, baseline []string) {
 	request := gate.Request{Plan: cmd.InOrStdin(), Policies: f.policies}
-	if f.plan != "-" {
+	if f.plan != planOnStdin {
 		plan, err := os.Open(f.plan)
 		if err != nil {
 			return gate.Unreadable(fmt.Sprintf("The plan could not be read: %v.", err), "Check the path."), nil

@@ -16,22 +16,26 @@ func explainCommand(env Env) *cobra.Command {
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: gate.RuleNames(),
 		RunE: func(_ *cobra.Command, args []string) error {
-			names := args
 			if len(args) == 0 {
-				names = gate.RuleNames()
+				return listRules(env)
 			}
-			var rules []gate.Rule
-			for _, name := range names {
-				rule, err := gate.Describe(name)
-				if err != nil {
-					return err
-				}
-				rules = append(rules, rule)
+			rule, err := gate.Describe(args[0])
+			if err != nil {
+				return err
 			}
-			if len(args) == 0 {
-				return report.RuleList(env.Stdout, rules)
-			}
-			return report.RulePage(env.Stdout, rules[0])
+			return report.RulePage(env.Stdout, rule)
 		},
 	}
+}
+
+func listRules(env Env) error {
+	var rules []gate.Rule
+	for _, name := range gate.RuleNames() {
+		rule, err := gate.Describe(name)
+		if err != nil {
+			return err
+		}
+		rules = append(rules, rule)
+	}
+	return report.RuleList(env.Stdout, rules)
 }

@@ -30,27 +30,33 @@ func exportCommand(env Env) *cobra.Command {
 		force              bool
 	)
 	cmd := &cobra.Command{
-		Use:               "export DIR",
-		Short:             "Write the rules in the form that a policy host takes",
-		Long:              "Write the rules to a directory, in the form that a policy host takes. The settings are built in, so export again when they change.",
-		Example:           "  capacity policies export policy/\n  capacity policies export --host spacelift --settings capacity.yaml policy/",
+		Use:   "export DIR",
+		Short: "Write the rules in the form that a policy host takes",
+		Long: "Write the rules to a directory, in the form that a policy host takes. " +
+			"The settings are built in, so export again when they change.",
+		Example: "  capacity policies export policy/\n" +
+			"  capacity policies export --host spacelift --settings capacity.yaml policy/",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			dir := args[0]
 			var settings []byte
 			if cmd.Flags().Changed("settings") {
-				if settings, err = os.ReadFile(settingsPath); err != nil {
+				settings, err = os.ReadFile(settingsPath)
+				if err != nil {
 					return err
 				}
 			}
 			files, err := gate.Export(cmd.Context(), host, settings, teamDirs)
-			if err == nil {
-				err = files.Save(args[0], force)
+			if err != nil {
+				return err
 			}
-			if err == nil {
-				fmt.Fprintf(env.Stderr, "Wrote the rules for %s to %s.\n", host, args[0])
+			err = files.Save(dir, force)
+			if err != nil {
+				return err
 			}
-			return err
+			fmt.Fprintf(env.Stderr, "Wrote the rules for %s to %s.\n", host, dir)
+			return nil
 		},
 	}
 	choiceFlag(cmd, &host, "host", "conftest", "where the rules will run; opa is a bundle", gate.Hosts...)

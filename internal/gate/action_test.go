@@ -64,7 +64,7 @@ func TestTheGitHubAction(t *testing.T) {
 		return gate.Files{"plan.json": []byte(planOf([]drawn{{"capacity_reservation", "p5.48xlarge", "us-east-1", fate, term{before, 0, horizonDays}, term{after, 0, horizonDays}}}))}
 	}
 	run(0, "git init -qb main && git add . && git -c user.name=a -c user.email=a@example.invalid commit -qm a && git remote add origin .",
-		gate.Files{"capacity.yaml": []byte(floorSettings(32)), "main.tf": []byte("\n" + reservation("r0", 5, ""))})
+		gate.Files{"capacity.yaml": []byte(floorSettings(32)), "main.tf": []byte("\n" + reservationBlock("r0", 5, ""))})
 
 	// The author raises the floor, to no effect.
 	run(0, "true", gate.Files{"capacity.yaml": []byte(floorSettings(800))})

@@ -3,9 +3,10 @@ package gate
 import (
 	"bytes"
 	"context"
+	"embed"
 	"errors"
-	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -14,136 +15,165 @@ import (
 	"github.com/open-policy-agent/opa/v1/format"
 )
 
-// host is a policy host that takes one file.
-type host struct {
-	pkg string
-	// entry defines what the host queries. GATE is where the gate's packages are.
-	entry string
-	extra Files
-}
+// embedded holds the Rego that is no part of the source tree: team_policy.rego, and a folder for each host that takes
+// one file. A folder has entry.rego, which defines what the host queries, and any files that go beside the policy.
+//
+//go:embed rego
+var embedded embed.FS
 
-// A host that leaves the plan out must be denied, so object.get gives the rules something to refuse.
-const linesAt = "_lines := lines if {\n\tplan := object.get(input, %q, {})\n\tlines := GATE.hosts.lines with input as plan\n}\n\n"
-
-const (
-	denyLines = "deny contains line if some line in _lines.deny\n\n"
-	warnLines = "warn contains line if some line in _lines.warn\n\n"
-)
-
-var oneFileHosts = map[string]host{
-	"hcp": {pkg: "capacity_policy", entry: fmt.Sprintf(linesAt, "plan") + denyLines + warnLines, extra: Files{"policies.hcl": []byte(`policy "capacity" {
-  query             = "data.capacity_policy.deny"
-  enforcement_level = "mandatory"
-}
-
-policy "capacity-warnings" {
-  query             = "data.capacity_policy.warn"
-  enforcement_level = "advisory"
-}
-`)}},
-	"scalr": {pkg: "terraform", entry: fmt.Sprintf(linesAt, "tfplan") + denyLines, extra: Files{"scalr-policy.hcl": []byte(`version = "v1"
-
-policy "capacity" {
-  enabled           = true
-  enforcement_level = "hard-mandatory"
-}
-`)}},
-	"env0": {pkg: "env0", entry: fmt.Sprintf(linesAt, "plan") + denyLines + `pending contains line if some line in _lines.warn
-
-allow contains "The capacity gate has no findings." if count(_lines) == 0
-`},
-	"spacelift": {pkg: "spacelift", entry: `_lines := lines if {
-	plan := GATE.hosts.spacelift_plan(input)
-	lines := GATE.hosts.lines with input as plan
-}
-
-deny contains line if some line in GATE.hosts.spacelift_denials(input, object.get(_lines, "deny", set()))
-
-` + warnLines},
-}
+const entryFile = "entry.rego"
 
 // Hosts lists what Export can write for.
 var Hosts = []string{"conftest", "atlantis", "hcp", "spacelift", "scalr", "env0", "opa"}
 
 const emptyPlan = `{"format_version": "1.2", "timestamp": "2026-01-01T00:00:00Z", "resource_changes": []}`
 
-// Export returns the rules in a host's form. Settings may be nil, and are otherwise built in, since most hosts take no data file.
-func Export(ctx context.Context, hostName string, settings []byte, teamDirs []string) (Files, error) {
+// Export returns the rules in a host's form.
+// Settings may be nil, and are otherwise built in, since most hosts take no data file.
+func Export(ctx context.Context, host string, settings []byte, teamDirs []string) (Files, error) {
+	err := checkUsable(ctx, settings, teamDirs)
+	if err != nil {
+		return nil, err
+	}
+	modules, err := allModules(teamDirs)
+	if err != nil {
+		return nil, err
+	}
+	if settings != nil {
+		modules["settings.rego"], err = settingsModule(settings)
+		if err != nil {
+			return nil, err
+		}
+	}
+	switch host {
+	case "conftest", "atlantis":
+		return sourceTree(modules)
+	case "opa":
+		return opaBundle(modules)
+	default:
+		return oneFile(modules, host)
+	}
+}
+
+// checkUsable tries the settings and the team's rules on an empty plan.
+func checkUsable(ctx context.Context, settings []byte, teamDirs []string) error {
 	request := Request{Plan: strings.NewReader(emptyPlan), Policies: teamDirs}
 	if settings != nil {
 		request.Settings = bytes.NewReader(settings)
 	}
-	if result := Check(ctx, request); !result.Judged() {
-		return nil, errors.New(result.Findings[0].Message + " " + result.Findings[0].Remedy)
+	result := Check(ctx, request)
+	if result.Readable() {
+		return nil
 	}
-	parsed, err := modules(teamDirs)
-	if err == nil && settings != nil {
-		parsed["settings.rego"], err = settingsModule(settings)
-	}
+	first := result.Findings[0]
+	return errors.New(first.Message + " " + first.Remedy)
+}
+
+func parseEmbedded(name string) (*ast.Module, error) {
+	source, err := embedded.ReadFile(path.Join("rego", name))
 	if err != nil {
 		return nil, err
 	}
-	if h, oneFile := oneFileHosts[hostName]; oneFile {
-		flat, err := flatten(parsed, h)
-		files := Files{"capacity.rego": flat}
-		maps.Copy(files, h.extra)
-		return files, err
-	}
-	tree, err := sourceTree(parsed)
-	if err != nil || hostName != "opa" {
-		return tree, err
-	}
-	return bundled(tree)
+	return parse(name, string(source))
 }
 
+// settingsModule gives the settings as the package capacity, with a rule for each key.
 func settingsModule(settings []byte) (*ast.Module, error) {
 	data, err := readSettings(bytes.NewReader(settings))
 	if err != nil {
 		return nil, err
 	}
-	source := "package capacity\n"
+	module := &ast.Module{Package: &ast.Package{Path: settingsPackage.Copy()}}
+	module.SetRegoVersion(ast.RegoV1)
 	given, _ := data["capacity"].(map[string]any)
 	for _, key := range slices.Sorted(maps.Keys(given)) {
 		value, err := ast.InterfaceToValue(given[key])
 		if err != nil {
 			return nil, err
 		}
-		source += fmt.Sprintf("\n%s := %v\n", key, value)
+		head := ast.RefHead(ast.Ref{ast.VarTerm(key)}, ast.NewTerm(value))
+		head.Assign = true
+		always := ast.NewBody(ast.NewExpr(ast.BooleanTerm(true)))
+		module.Rules = append(module.Rules, &ast.Rule{Head: head, Body: always, Module: module})
 	}
-	return ast.ParseModule("settings.rego", source)
+	// Parsing it again gives it the locations that the compiler and the formatter go by.
+	return parse("settings.rego", module.String())
 }
 
-func sourceTree(parsed map[string]*ast.Module) (Files, error) {
+// sourceTree gives our policies as they are written, and the team's and the settings formatted.
+func sourceTree(modules moduleSet) (Files, error) {
 	sources, err := Sources()
 	if err != nil {
 		return nil, err
 	}
 	tree := Files{}
-	for path, module := range parsed {
-		if tree[path], err = format.Ast(module); err != nil {
+	for name, source := range sources {
+		tree[name] = []byte(source)
+	}
+	for name, module := range modules {
+		if _, isOurs := sources[name]; isOurs {
+			continue
+		}
+		tree[name], err = format.Ast(module)
+		if err != nil {
 			return nil, err
 		}
-	}
-	for path, source := range sources {
-		tree[path] = []byte(source)
 	}
 	return tree, nil
 }
 
-func bundled(tree Files) (Files, error) {
-	b := bundle.Bundle{Data: map[string]any{}, Manifest: bundle.Manifest{RegoVersion: new(1)}}
-	roots := []string{}
-	for _, path := range slices.Sorted(maps.Keys(tree)) {
-		module, err := ast.ParseModule(path, string(tree[path]))
+func opaBundle(modules moduleSet) (Files, error) {
+	tree, err := sourceTree(modules)
+	if err != nil {
+		return nil, err
+	}
+	contents := bundle.Bundle{Data: map[string]any{}, Manifest: bundle.Manifest{RegoVersion: new(1)}}
+	var roots []string
+	for _, name := range slices.Sorted(maps.Keys(tree)) {
+		module, err := parse(name, string(tree[name]))
 		if err != nil {
 			return nil, err
 		}
-		b.Modules = append(b.Modules, bundle.ModuleFile{URL: path, Path: path, Raw: tree[path], Parsed: module})
-		roots = append(roots, string(module.Package.Path[1].Value.(ast.String)))
+		file := bundle.ModuleFile{URL: name, Path: name, Raw: tree[name], Parsed: module}
+		contents.Modules = append(contents.Modules, file)
+		roots = append(roots, rootOf(module))
 	}
 	// With its roots named, the settings can come from another bundle.
-	b.Manifest.Roots = new(slices.Compact(slices.Sorted(slices.Values(roots))))
+	slices.Sort(roots)
+	contents.Manifest.Roots = new(slices.Compact(roots))
+
 	var archive bytes.Buffer
-	err := bundle.NewWriter(&archive).Write(b)
+	err = bundle.NewWriter(&archive).Write(contents)
 	return Files{"bundle.tar.gz": archive.Bytes()}, err
+}
+
+// rootOf is the first name of a module's package.
+func rootOf(module *ast.Module) string { return string(module.Package.Path[1].Value.(ast.String)) }
+
+func oneFile(modules moduleSet, host string) (Files, error) {
+	entry, err := parseEmbedded(path.Join(host, entryFile))
+	if err != nil {
+		return nil, err
+	}
+	policy, err := flatten(modules, entry)
+	if err != nil {
+		return nil, err
+	}
+	files := Files{"capacity.rego": policy}
+
+	folder := path.Join("rego", host)
+	beside, err := embedded.ReadDir(folder)
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range beside {
+		if file.Name() == entryFile {
+			continue
+		}
+		files[file.Name()], err = embedded.ReadFile(path.Join(folder, file.Name()))
+		if err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
 }

@@ -1,3 +1,4 @@
+// Package gate checks a Terraform plan with the embedded Rego rules. It holds no rule of its own.
 package gate
 
 import (
@@ -15,7 +16,16 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// Request is what to judge.
+// What Go asks the policies for.
+const (
+	reportRule   = "data.capacity_gate.verdict.report"
+	baselineRule = "data.capacity_gate.baseline.with_report"
+	scopeRule    = "data.capacity_gate.scope.of_input"
+	fieldsRule   = "data.capacity_gate.settings_schema.fields"
+	namesRule    = "data.capacity_gate.rules.unreadable_plan.adjustable_rules"
+)
+
+// Request is what to check.
 type Request struct {
 	Plan io.Reader
 	// Settings may be nil.
@@ -24,69 +34,78 @@ type Request struct {
 	Policies []string
 }
 
-// inputError is input that cannot be judged, and what to do about it.
+// inputError is input that cannot be checked, and what to do about it.
 type inputError struct{ message, remedy string }
 
 func (e *inputError) Error() string { return e.message + " " + e.remedy }
 
-// Check judges a plan. Whatever goes wrong is a denial under unreadable_plan.
+// Check gives the verdict on a plan. Whatever goes wrong is a denial under unreadable_plan.
 func Check(ctx context.Context, request Request) Result {
-	return settle(evaluate[Result](ctx, request, "data.capacity_gate.verdict.report"))
+	result, err := evaluate[Result](ctx, request, reportRule)
+	if err != nil {
+		return unreadableBecause(err)
+	}
+	result.sortFindings()
+	return result
 }
 
 // Baseline is Check, with lines for the settings that waive what the plan leaves as it is.
 func Baseline(ctx context.Context, request Request) (Result, []string) {
-	both, err := evaluate[struct {
+	type baseline struct {
 		Report  Result
 		Waivers []string
-	}](ctx, request, `{"report": data.capacity_gate.verdict.report, "waivers": [line | some line in data.capacity_gate.baseline.waivers]}`)
-	return settle(both.Report, err), both.Waivers
+	}
+	answer, err := evaluate[baseline](ctx, request, baselineRule)
+	if err != nil {
+		return unreadableBecause(err), nil
+	}
+	answer.Report.sortFindings()
+	return answer.Report, answer.Waivers
 }
 
-func settle(result Result, err error) Result {
+func unreadableBecause(err error) Result {
 	if input, ok := errors.AsType[*inputError](err); ok {
 		return Unreadable(input.message, input.remedy)
 	}
-	if err != nil {
-		return Unreadable(fmt.Sprintf("The rules could not be run: %v.", err), "Check that the plan is unedited. If it is, report this as a bug.")
-	}
-	result.sort()
-	return result
+	return Unreadable(fmt.Sprintf("The rules could not be run: %v.", err),
+		"Check that the plan is unedited. If it is, report this as a bug.")
 }
 
-func evaluate[T any](ctx context.Context, request Request, query string) (answer T, err error) {
+func evaluate[T any](ctx context.Context, request Request, rule string) (T, error) {
+	var none T
 	settings, err := readSettings(request.Settings)
 	if err != nil {
-		return answer, err
+		return none, err
 	}
+
 	// Compiling takes about as long as reading a large plan, so they overlap.
-	var (
-		compiler  *ast.Compiler
-		compiling errgroup.Group
-	)
+	var compiler *ast.Compiler
+	var compiling errgroup.Group
 	compiling.Go(func() (err error) {
 		compiler, err = compile(request.Policies)
 		return err
 	})
-	plan, err := readPlan(request.Plan)
-	if err := errors.Join(err, compiling.Wait()); err != nil {
-		return answer, err
+	plan, readErr := readPlan(request.Plan)
+	err = errors.Join(readErr, compiling.Wait())
+	if err != nil {
+		return none, err
 	}
-	rules := evaluator{compiler, inmem.NewFromObject(settings)}
+	policies := evaluator{compiler: compiler, settings: inmem.NewFromObject(settings)}
+
+	// A team's rules may read any of the plan. Ours declare the types that they read.
 	text := plan.text
-	// A team's rules may read any of the plan.
 	if len(request.Policies) == 0 {
-		read, err := ask[[]string](ctx, rules, "data.capacity_gate.scope.read(input)", plan.types())
+		inScope, err := ask[[]string](ctx, policies, scopeRule, plan.types())
 		if err != nil {
-			return answer, err
+			return none, err
 		}
-		text = plan.only(read)
+		text = plan.only(inScope)
 	}
 	input, err := ast.ValueFromReader(bytes.NewReader(text))
 	if err != nil {
-		return answer, err
+		return none, err
 	}
-	return ask[T](ctx, rules, query, input)
+	return ask[T](ctx, policies, rule, input)
 }
 
 type evaluator struct {
@@ -94,15 +113,22 @@ type evaluator struct {
 	settings storage.Store
 }
 
-func ask[T any](ctx context.Context, rules evaluator, query string, input ast.Value) (answer T, err error) {
-	answers, err := rego.New(rego.Query(query), rego.Compiler(rules.compiler), rego.ParsedInput(input), rego.Store(rules.settings)).Eval(ctx)
+// ask returns the value of one rule.
+func ask[T any](ctx context.Context, policies evaluator, rule string, input ast.Value) (T, error) {
+	var answer T
+	results, err := rego.New(
+		rego.Query(rule),
+		rego.Compiler(policies.compiler),
+		rego.Store(policies.settings),
+		rego.ParsedInput(input),
+	).Eval(ctx)
 	if err != nil {
 		return answer, err
 	}
-	if len(answers) != 1 {
+	if len(results) != 1 {
 		return answer, errors.New("they gave no verdict")
 	}
-	encoded, err := json.Marshal(answers[0].Expressions[0].Value)
+	encoded, err := json.Marshal(results[0].Expressions[0].Value)
 	if err != nil {
 		return answer, err
 	}

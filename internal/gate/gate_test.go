@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/tester"
@@ -68,7 +69,7 @@ func TestWhatCannotBeReadNeverPasses(t *testing.T) {
 			settings = strings.NewReader(test.settings)
 		}
 		result := gate.Check(t.Context(), gate.Request{Plan: strings.NewReader(test.plan), Settings: settings})
-		if result.Judged() || result.Verdict != gate.Deny || !strings.Contains(result.Findings[0].Message+result.Findings[0].Remedy, test.want) {
+		if result.Readable() || result.Verdict != gate.Deny || !strings.Contains(result.Findings[0].Message+result.Findings[0].Remedy, test.want) {
 			t.Errorf("%.30q with %q: got %+v, want %q", test.plan, test.settings, result.Findings, test.want)
 		}
 	}
@@ -91,7 +92,7 @@ func regoFailures(t *testing.T, match string, change func(map[string]*ast.Module
 		t.Fatal(err)
 	}
 	change(modules)
-	results, err := tester.NewRunner().SetStore(store).SetModules(modules).Filter(match).RunTests(t.Context(), nil)
+	results, err := tester.NewRunner().SetTimeout(time.Minute).SetStore(store).SetModules(modules).Filter(match).RunTests(t.Context(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -112,7 +113,8 @@ func TestRegoTests(t *testing.T) {
 
 func TestRegoCoverage(t *testing.T) {
 	t.Parallel()
-	cmd := exec.CommandContext(t.Context(), testenv.Tool(t, "opa"), "test", "--coverage", filepath.Join(testenv.Root(), "policies"))
+	cmd := exec.CommandContext(t.Context(), testenv.Tool(t, "opa"), "test", "--coverage", "--timeout=1m",
+		filepath.Join(testenv.Root(), "policies"))
 	out, err := cmd.Output()
 	var report struct {
 		Files map[string]struct {
@@ -146,7 +148,7 @@ func TestEachRuleHasATestThatMissesIt(t *testing.T) {
 		_, failures := regoFailures(t, `rules\.`+name+`_test\.`, func(modules map[string]*ast.Module) {
 			for file := range modules {
 				if strings.HasSuffix(filepath.ToSlash(file), path) {
-					modules[file] = ast.MustParseModule("package capacity_gate.rules." + name + "\nlevel := \"deny\"\nfindings contains x if some x in input.never\ngiven(_) := set()")
+					modules[file] = ast.MustParseModule("package capacity_gate.rules." + name + "\nlevel := \"deny\"\nfacts contains x if some x in input.never\nwording := {}")
 				}
 			}
 		})

@@ -1,6 +1,7 @@
 package gate_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"io"
 	"os"
@@ -18,9 +19,6 @@ func TestMain(m *testing.M) { testenv.RunSeeded(m) }
 
 func opened(t testing.TB, path string) io.Reader {
 	t.Helper()
-	if path == "" {
-		return nil
-	}
 	file, err := os.Open(path)
 	if err != nil {
 		t.Fatal(err)
@@ -29,9 +27,26 @@ func opened(t testing.TB, path string) io.Reader {
 	return file
 }
 
+// check takes paths. That of the settings may be empty.
 func check(t testing.TB, plan, settings string) gate.Result {
 	t.Helper()
-	return gate.Check(t.Context(), gate.Request{Plan: opened(t, plan), Settings: opened(t, settings)})
+	var settingsText []byte
+	if settings != "" {
+		settingsText = []byte(testenv.Contents(t, settings))
+	}
+	return checkText(t, []byte(testenv.Contents(t, plan)), settingsText)
+}
+
+// checkText also holds the result to be the same where nothing can be worded.
+func checkText(t testing.TB, plan, settings []byte) gate.Result {
+	t.Helper()
+	request := gate.Request{Plan: bytes.NewReader(plan)}
+	if settings != nil {
+		request.Settings = bytes.NewReader(settings)
+	}
+	result := gate.Check(t.Context(), request)
+	sameWithoutWords(t, result, plan, settings)
+	return result
 }
 
 // rules lists the rules that fired with a severity.
@@ -80,7 +95,7 @@ func sameFindings(t testing.TB, ours, theirs []gate.Finding) {
 		return all
 	}
 	if !slices.Equal(lines(ours), lines(theirs)) {
-		t.Errorf("capacity check and conftest differ:\n%q\n%q", lines(ours), lines(theirs))
+		t.Errorf("the findings differ:\n%q\n%q", lines(ours), lines(theirs))
 	}
 }
 

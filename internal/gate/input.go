@@ -22,21 +22,31 @@ const (
 	MaxSettingsBytes = 16 << 20
 )
 
-const showJSON = "terraform show -json plan > plan.json"
+const (
+	showJSON = "terraform show -json plan > plan.json"
+	// A saved plan is a zip file.
+	zipSignature = "PK\x03\x04"
+)
 
 // readText also reads the UTF-16 that Windows PowerShell's > writes.
 func readText(from io.Reader, what string, limit int64) ([]byte, error) {
-	tooLarge := &inputError{fmt.Sprintf("The %s is over the limit of %d MiB.", what, limit>>20), "Check that it is the right file."}
-	var text bytes.Buffer
-	if file, isFile := from.(fs.File); isFile {
-		if info, err := file.Stat(); err == nil && info.Size() > limit {
-			return nil, tooLarge
-		} else if err == nil {
-			text.Grow(int(info.Size()) + bytes.MinRead)
-		}
+	tooLarge := &inputError{
+		message: fmt.Sprintf("The %s is over the limit of %d MiB.", what, limit>>20),
+		remedy:  "Check that it is the right file.",
 	}
-	if _, err := text.ReadFrom(io.LimitReader(transform.NewReader(from, unicode.BOMOverride(transform.Nop)), limit+1)); err != nil {
-		return nil, &inputError{fmt.Sprintf("The %s could not be read: %v.", what, err), "Check the path."}
+	size := sizeIfKnown(from)
+	if size > limit {
+		return nil, tooLarge
+	}
+	var text bytes.Buffer
+	text.Grow(int(size) + bytes.MinRead)
+	decoded := transform.NewReader(from, unicode.BOMOverride(transform.Nop))
+	_, err := text.ReadFrom(io.LimitReader(decoded, limit+1))
+	if err != nil {
+		return nil, &inputError{
+			message: fmt.Sprintf("The %s could not be read: %v.", what, err),
+			remedy:  "Check the path.",
+		}
 	}
 	if int64(text.Len()) > limit {
 		return nil, tooLarge
@@ -44,34 +54,54 @@ func readText(from io.Reader, what string, limit int64) ([]byte, error) {
 	return text.Bytes(), nil
 }
 
+// sizeIfKnown is 0 for anything but a file.
+func sizeIfKnown(from io.Reader) int64 {
+	file, isFile := from.(fs.File)
+	if !isFile {
+		return 0
+	}
+	info, err := file.Stat()
+	if err != nil {
+		return 0
+	}
+	return info.Size()
+}
+
 func readPlan(from io.Reader) (*outline, error) {
 	text, err := readText(from, "plan", MaxPlanBytes)
 	switch {
 	case err != nil:
 		return nil, err
-	case bytes.HasPrefix(text, []byte("PK\x03\x04")):
-		return nil, &inputError{"This is a binary plan.", "Convert it with `" + showJSON + "` (or tofu), and check that file."}
+	case bytes.HasPrefix(text, []byte(zipSignature)):
+		return nil, &inputError{
+			message: "This is a binary plan.",
+			remedy:  "Convert it with `" + showJSON + "` (or tofu), and check that file.",
+		}
 	case len(bytes.TrimSpace(text)) == 0:
-		return nil, &inputError{"The plan is empty.", "Check that `" + showJSON + "` succeeded."}
+		return nil, &inputError{message: "The plan is empty.", remedy: "Check that `" + showJSON + "` succeeded."}
 	case bytes.HasPrefix(text, []byte(`{"@level"`)):
-		return nil, &inputError{"This is the log of `terraform plan -json`, not a plan.", "Save the plan with -out plan, then run `" + showJSON + "`."}
+		return nil, &inputError{
+			message: "This is the log of `terraform plan -json`, not a plan.",
+			remedy:  "Save the plan with -out plan, then run `" + showJSON + "`.",
+		}
 	}
 	plan, err := scanPlan(text)
 	if err != nil {
-		// The standard library's account of a fault is the plainer one.
-		return nil, invalidJSON(cmp.Or(json.Unmarshal(text, new(json.RawMessage)), err), text)
+		return nil, invalidJSON(err, text)
 	}
 	return plan, nil
 }
 
-func invalidJSON(err error, text []byte) error {
+func invalidJSON(scanErr error, text []byte) error {
+	// The standard library's account of a fault is the plainer one.
+	err := cmp.Or(json.Unmarshal(text, new(json.RawMessage)), scanErr)
 	place := ""
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		place = fmt.Sprintf(" at byte %d of %d", syntax.Offset, len(text))
 	}
 	return &inputError{
-		fmt.Sprintf("The plan is not valid JSON%s: %v.", place, err),
-		"Write it again with `" + showJSON + "`, with no wrapper that prints other text.",
+		message: fmt.Sprintf("The plan is not valid JSON%s: %v.", place, err),
+		remedy:  "Write it again with `" + showJSON + "`, with no wrapper that prints other text.",
 	}
 }
 
@@ -87,30 +117,45 @@ func readSettings(from io.Reader) (map[string]any, error) {
 	}
 	asJSON, err := yaml.YAMLToJSONStrict(text)
 	if err != nil {
-		return nil, &inputError{fmt.Sprintf("The settings are not valid YAML: %v.", err), "Correct the settings file. Indent with spaces, and give each key once."}
+		return nil, &inputError{
+			message: fmt.Sprintf("The settings are not valid YAML: %v.", err),
+			remedy:  "Correct the settings file. Indent with spaces, and give each key once.",
+		}
 	}
-	if documents(text) > 1 {
-		return nil, &inputError{"The settings file has several YAML documents, and only the first would be read.", "Remove the --- between them, and merge them."}
+	if countDocuments(text) > 1 {
+		return nil, &inputError{
+			message: "The settings file has several YAML documents, and only the first would be read.",
+			remedy:  "Remove the --- between them, and merge them.",
+		}
 	}
-	if util.UnmarshalJSON(asJSON, &data) != nil || len(data) == 0 {
-		return nil, &inputError{`The settings file has no "capacity" key.`, "Put the settings under capacity:, or write capacity: {} for the defaults."}
+	err = util.UnmarshalJSON(asJSON, &data)
+	if err != nil || len(data) == 0 {
+		return nil, &inputError{
+			message: `The settings file has no "capacity" key.`,
+			remedy:  "Put the settings under capacity:, or write capacity: {} for the defaults.",
+		}
 	}
 	for key := range data {
 		if key != "capacity" {
-			return nil, &inputError{fmt.Sprintf(`The settings file has the key %q at its top, where only "capacity" belongs.`, key), "Put every setting under capacity:, indented."}
+			return nil, &inputError{
+				message: fmt.Sprintf(`The settings file has the key %q at its top, where only "capacity" belongs.`, key),
+				remedy:  "Put every setting under capacity:, indented.",
+			}
 		}
 	}
 	return data, nil
 }
 
-func documents(text []byte) int {
+// countDocuments leaves out empty ones, such as that after a final ---.
+func countDocuments(text []byte) int {
+	decoder := goyaml.NewDecoder(bytes.NewReader(text))
 	count := 0
-	for decoder := goyaml.NewDecoder(bytes.NewReader(text)); ; {
-		var node goyaml.Node
-		if decoder.Decode(&node) != nil {
+	for {
+		var document goyaml.Node
+		if decoder.Decode(&document) != nil {
 			return count
 		}
-		if len(node.Content) > 0 && node.Content[0].Tag != "!!null" {
+		if len(document.Content) > 0 && document.Content[0].Tag != "!!null" {
 			count++
 		}
 	}

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"io/fs"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -13,7 +14,10 @@ import (
 
 const rulesFolder = "capacity_gate/rules/"
 
-// Sources returns the rules by path, without their tests.
+// moduleSet holds parsed Rego files by path.
+type moduleSet = map[string]*ast.Module
+
+// Sources returns the policies by path, without their tests.
 func Sources() (map[string]string, error) {
 	sources := map[string]string{}
 	err := fs.WalkDir(policies.Files, ".", func(path string, _ fs.DirEntry, err error) error {
@@ -31,28 +35,48 @@ func isPolicy(path string) bool {
 	return strings.HasSuffix(path, ".rego") && !strings.HasSuffix(path, "_test.rego")
 }
 
-// modules parses our rules and a team's. The entry point for conftest is left out.
-func modules(teamDirs []string) (map[string]*ast.Module, error) {
+func parse(path, source string) (*ast.Module, error) {
+	return ast.ParseModuleWithOpts(path, source, ast.ParserOptions{Capabilities: capabilities()})
+}
+
+// ownModules parses our policies. The entry point for conftest is left out.
+func ownModules() (moduleSet, error) {
 	sources, err := Sources()
 	if err != nil {
 		return nil, err
 	}
 	delete(sources, "main.rego")
-	parsed := map[string]*ast.Module{}
-	options := ast.ParserOptions{Capabilities: capabilities()}
+	modules := moduleSet{}
 	for path, source := range sources {
-		if parsed[path], err = ast.ParseModuleWithOpts(path, source, options); err != nil {
+		modules[path], err = parse(path, source)
+		if err != nil {
 			return nil, err
 		}
 	}
-	return parsed, addTeamRules(parsed, teamDirs)
+	return modules, nil
+}
+
+// allModules parses our policies and a team's.
+func allModules(teamDirs []string) (moduleSet, error) {
+	modules, err := ownModules()
+	if err != nil {
+		return nil, err
+	}
+	team, err := teamModules(teamDirs, modules)
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(modules, team)
+	return modules, nil
 }
 
 // Without these, a verdict depends on the plan and the settings alone, and the plan goes nowhere.
+var forbiddenBuiltins = []string{"http.send", "net.lookup_ip_addr", "opa.runtime"}
+
 var capabilities = sync.OnceValue(func() *ast.Capabilities {
 	allowed := ast.CapabilitiesForThisVersion()
-	allowed.Builtins = slices.DeleteFunc(slices.Clone(allowed.Builtins), func(b *ast.Builtin) bool {
-		return slices.Contains([]string{"http.send", "net.lookup_ip_addr", "opa.runtime"}, b.Name)
+	allowed.Builtins = slices.DeleteFunc(slices.Clone(allowed.Builtins), func(builtin *ast.Builtin) bool {
+		return slices.Contains(forbiddenBuiltins, builtin.Name)
 	})
 	allowed.AllowNet = []string{}
 	return allowed
@@ -60,21 +84,49 @@ var capabilities = sync.OnceValue(func() *ast.Capabilities {
 
 func compile(teamDirs []string) (*ast.Compiler, error) {
 	if len(teamDirs) == 0 {
-		return ownRules()
+		return compileOwn()
 	}
-	return compileWith(teamDirs)
-}
-
-var ownRules = sync.OnceValues(func() (*ast.Compiler, error) { return compileWith(nil) })
-
-func compileWith(teamDirs []string) (*ast.Compiler, error) {
-	parsed, err := modules(teamDirs)
+	modules, err := allModules(teamDirs)
 	if err != nil {
 		return nil, err
 	}
 	compiler := ast.NewCompiler().WithCapabilities(capabilities())
-	if compiler.Compile(parsed); compiler.Failed() {
+	compiler.Compile(modules)
+	if compiler.Failed() {
 		return nil, teamError("%v", compiler.Errors)
 	}
+	return compiler, checkTeamReferences(compiler)
+}
+
+// These stages only look for mistakes, and are much of the time that a small plan takes. The tests run them on our
+// own policies, so they are needed again only beside a team's.
+var checkingStages = []ast.StageID{
+	ast.StageCheckTypes, ast.StageCheckRecursion, ast.StageCheckRuleConflicts, ast.StageCheckUndefinedFuncs,
+	ast.StageCheckVoidCalls, ast.StageCheckUnsafeBuiltins, ast.StageCheckDeprecatedBuiltins,
+	ast.StageBuildRequiredCapabilities,
+}
+
+var compileOwn = sync.OnceValues(func() (*ast.Compiler, error) {
+	modules, err := ownModules()
+	if err != nil {
+		return nil, err
+	}
+	compiler := ast.NewCompiler().WithCapabilities(capabilities()).WithSkipStages(checkingStages...)
+	compiler.Compile(modules)
+	if compiler.Failed() {
+		return nil, compiler.Errors
+	}
 	return compiler, nil
+})
+
+// moveRefs points each reference that starts with from at to instead.
+// ast.TransformRefs would miss those in a `some`.
+func moveRefs[Node *ast.Module | *ast.Rule](node Node, from, to ast.Ref) {
+	ast.WalkTerms(node, func(term *ast.Term) bool {
+		ref, isRef := term.Value.(ast.Ref)
+		if isRef && ref.HasPrefix(from) {
+			term.Value = to.Concat(ref[len(from):])
+		}
+		return false
+	})
 }

@@ -10,7 +10,8 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 )
 
-// outline is where a plan's resources are in its text. Most of a large plan is types that no rule reads, and those need not be parsed.
+// outline is where a plan's resources are in its text. Most of a large plan is types that no rule reads, and leaving
+// those unparsed is what makes `capacity check` faster than conftest on one: see BenchmarkGate.
 type outline struct {
 	text []byte
 	// lists are in the order of the text, and do not overlap.
@@ -27,23 +28,34 @@ type resourceList struct {
 	// span is what is between the brackets.
 	span
 	resources []resource
-	// A configured block is also kept if it refers to a type that is read.
-	configured bool
+	of        listOf
 }
+
+// listOf says which part of a plan a list is in.
+type listOf int
+
+const (
+	// ofUnread is a part that no rule reads, so all of it is left out.
+	ofUnread listOf = iota
+	ofChanges
+	ofState
+	ofConfiguration
+)
 
 type resource struct {
 	span
-	// kind is empty for one that is malformed, which the rules must see in order to refuse it.
+	// kind is its resource type. It is empty for a malformed one, which the rules must see in order to refuse it.
 	kind string
 }
 
 func scanPlan(text []byte) (*outline, error) {
 	o := &outline{text: text, seen: map[string]string{}}
-	o.decoder = jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	o.decoder = jsontext.NewDecoder(bytes.NewBuffer(text),
+		jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	err := o.members(func(name []byte) error {
 		switch string(name) {
 		case `"resource_changes"`:
-			return o.list(false, true)
+			return o.list(ofChanges)
 		case `"planned_values"`, `"resource_drift"`:
 			return o.unread()
 		case `"prior_state"`:
@@ -54,7 +66,8 @@ func scanPlan(text []byte) (*outline, error) {
 		return o.skip()
 	})
 	if err == nil {
-		if _, err = o.decoder.ReadToken(); errors.Is(err, io.EOF) {
+		_, err = o.decoder.ReadToken()
+		if errors.Is(err, io.EOF) {
 			return o, nil
 		}
 	}
@@ -65,7 +78,7 @@ func (o *outline) storedModule() error {
 	return o.members(func(name []byte) error {
 		switch string(name) {
 		case `"resources"`:
-			return o.list(false, false)
+			return o.list(ofState)
 		case `"child_modules"`:
 			return o.items(o.storedModule)
 		}
@@ -77,7 +90,7 @@ func (o *outline) configuredModule() error {
 	return o.members(func(name []byte) error {
 		switch string(name) {
 		case `"resources"`:
-			return o.list(true, false)
+			return o.list(ofConfiguration)
 		case `"module_calls"`:
 			return o.members(func([]byte) error { return o.member(`"module"`, o.configuredModule) })
 		}
@@ -88,27 +101,29 @@ func (o *outline) configuredModule() error {
 // unread notes a value whose contents no rule reads.
 func (o *outline) unread() error {
 	value, err := o.decoder.ReadValue()
-	if kind := value.Kind(); kind == '{' || kind == '[' {
-		o.lists = append(o.lists, resourceList{span: span{o.offset() - len(value) + 1, o.offset() - 1}})
+	if value.Kind() == '{' || value.Kind() == '[' {
+		inside := span{start: o.offset() - len(value) + 1, end: o.offset() - 1}
+		o.lists = append(o.lists, resourceList{span: inside, of: ofUnread})
 	}
 	return err
 }
 
-func (o *outline) list(configured, ofChanges bool) error {
-	list := resourceList{configured: configured}
+func (o *outline) list(of listOf) error {
+	list := resourceList{of: of}
 	err := o.items(func() error {
-		found, err := o.resource(ofChanges)
+		found, err := o.resource(of)
 		list.resources = append(list.resources, found)
 		return err
 	})
-	if n := len(list.resources); n > 0 {
-		list.span = span{list.resources[0].start, list.resources[n-1].end}
+	if len(list.resources) > 0 {
+		first, last := list.resources[0], list.resources[len(list.resources)-1]
+		list.span = span{start: first.start, end: last.end}
 		o.lists = append(o.lists, list)
 	}
 	return err
 }
 
-func (o *outline) resource(isChange bool) (found resource, err error) {
+func (o *outline) resource(of listOf) (found resource, err error) {
 	before := o.offset()
 	var hasAddress, hasMode, hasAction bool
 	err = o.members(func(name []byte) error {
@@ -131,10 +146,12 @@ func (o *outline) resource(isChange bool) (found resource, err error) {
 		}
 		return err
 	})
-	if isChange && (!hasAddress || !hasMode || !hasAction) {
+	isWellFormedChange := hasAddress && hasMode && hasAction
+	if of == ofChanges && !isWellFormedChange {
 		found.kind = ""
 	}
 	found.end = o.offset()
+	// The decoder was still before the comma that leads to this one.
 	found.start = found.end - len(bytes.TrimLeft(o.text[before:found.end], ", \t\r\n"))
 	return found, err
 }
@@ -215,11 +232,23 @@ func (o *outline) only(types []string) []byte {
 		separator := ""
 		for _, r := range list.resources {
 			text := o.text[r.start:r.end]
-			if r.kind == "" || slices.ContainsFunc(types, func(kind string) bool { return kind == r.kind || list.configured && bytes.Contains(text, []byte(kind)) }) {
-				kept, separator = append(append(kept, separator...), text...), ","
+			if isNeeded(r.kind, text, list.of, types) {
+				kept = append(kept, separator...)
+				kept = append(kept, text...)
+				separator = ","
 			}
 		}
 		from = list.end
 	}
 	return append(kept, o.text[from:]...)
+}
+
+func isNeeded(kind string, text []byte, of listOf, types []string) bool {
+	isMalformed := kind == ""
+	if isMalformed || slices.Contains(types, kind) {
+		return true
+	}
+	// A block of any type may refer to a reservation, which shows that something uses it.
+	isMentioned := func(other string) bool { return bytes.Contains(text, []byte(other)) }
+	return of == ofConfiguration && slices.ContainsFunc(types, isMentioned)
 }

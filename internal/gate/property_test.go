@@ -139,7 +139,7 @@ func TestPoolArithmeticAgreesWithBruteForce(t *testing.T) {
 	seen := map[string]int{}
 	rapid.Check(t, func(r *rapid.T) {
 		resources, floor := rapid.SliceOfN(drawResource, 1, 8).Draw(r, "resources"), rapid.IntRange(0, 48).Draw(r, "floor")
-		result := gate.Check(t.Context(), gate.Request{Plan: strings.NewReader(planOf(resources)), Settings: strings.NewReader(floorSettings(floor))})
+		result := checkText(t, []byte(planOf(resources)), []byte(floorSettings(floor)))
 		var got []string
 		for _, finding := range result.Findings {
 			if finding.Rule == "above_floor" || finding.Rule == "over_committed" || finding.Rule == "unreadable_plan" {

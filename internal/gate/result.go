@@ -1,4 +1,3 @@
-// Package gate judges a Terraform plan with the embedded Rego rules. It holds no rule of its own.
 package gate
 
 import (
@@ -30,10 +29,16 @@ type Finding struct {
 	Severity string `json:"severity"`
 	Address  string `json:"address"`
 	Message  string `json:"message"`
-	Remedy   string `json:"remedy"`
+	// Remedy is Fix and Waivers in one text.
+	Remedy string `json:"remedy"`
+	// Fix is the edit that passes.
+	Fix string `json:"fix"`
 	// Pool is the Key of the pool that it is about, if any.
 	Pool string `json:"pool,omitempty"`
-	// Waivers are the lines of settings that Remedy ends with.
+	// RestatesPool says that Message starts with its pool's figures, and Note is then the rest of it.
+	RestatesPool bool   `json:"restates_pool,omitempty"`
+	Note         string `json:"note,omitempty"`
+	// Waivers are lines for the settings that would let it pass.
 	Waivers []string `json:"waivers,omitempty"`
 }
 
@@ -51,15 +56,18 @@ type Pool struct {
 	// Origin is "author" for a floor in the plan, and "reviewers" for one in the settings.
 	Origin string `json:"origin"`
 	// Before and After are in Unit, at the instant At when the pool is furthest over, or else fullest.
-	Before            float64 `json:"before"`
-	After             float64 `json:"after"`
-	At                string  `json:"at"`
+	Before float64 `json:"before"`
+	After  float64 `json:"after"`
+	At     string  `json:"at"`
+	// From is the date of At, if that is after the plan's timestamp.
+	From              string  `json:"from,omitempty"`
 	Change            string  `json:"change"`
 	Changed           bool    `json:"changed"`
 	WaivedInstances   float64 `json:"waived_instances"`
 	ReleasedInstances float64 `json:"released_instances"`
-	// BoundInstances cannot be cancelled for free before the date in Term.
+	// BoundInstances cannot be cancelled for free before the date BoundUntil, which is empty if it is not known yet.
 	BoundInstances float64 `json:"bound_instances"`
+	BoundUntil     string  `json:"bound_until,omitempty"`
 	// MonthlyCost is nil for a pool that is unpriced.
 	MonthlyCost       *Cost    `json:"monthly_cost"`
 	Term              string   `json:"term"`
@@ -86,13 +94,14 @@ type Waiver struct {
 	Reason    string   `json:"reason"`
 }
 
-// Unreadable is the result for input that could not be judged.
+// Unreadable is the result for input that could not be checked.
 func Unreadable(message, remedy string) Result {
-	return Result{Verdict: Deny, Findings: []Finding{{Rule: unreadablePlan, Severity: Deny, Message: message, Remedy: remedy}}, Pools: []Pool{}, Waivers: []Waiver{}}
+	finding := Finding{Rule: unreadablePlan, Severity: Deny, Message: message, Remedy: remedy, Fix: remedy}
+	return Result{Verdict: Deny, Findings: []Finding{finding}, Pools: []Pool{}, Waivers: []Waiver{}}
 }
 
-// Judged is false when the plan or the settings could not be read.
-func (r Result) Judged() bool {
+// Readable is false when the plan or the settings could not be read.
+func (r Result) Readable() bool {
 	return !slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Rule == unreadablePlan })
 }
 
@@ -107,8 +116,16 @@ func (r Result) Count(severity string) int {
 	return count
 }
 
-func (r Result) sort() {
+// sortFindings puts denials first.
+func (r Result) sortFindings() {
 	slices.SortFunc(r.Findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Address, b.Address), cmp.Compare(a.Message, b.Message))
+		return cmp.Or(
+			cmp.Compare(a.Severity, b.Severity),
+			cmp.Compare(a.Rule, b.Rule),
+			cmp.Compare(a.Address, b.Address),
+			cmp.Compare(a.Message, b.Message),
+			cmp.Compare(a.Pool, b.Pool),
+			cmp.Compare(a.Remedy, b.Remedy),
+		)
 	})
 }

@@ -2,7 +2,7 @@ package gate
 
 import (
 	"context"
-	"maps"
+	"slices"
 	"strings"
 
 	"github.com/open-policy-agent/opa/v1/ast"
@@ -32,9 +32,17 @@ type Schema struct {
 // field is an entry in settings_schema.rego.
 type field struct {
 	Is, Like, About string
-	Needs, Of, Keys []string
+	Needs, Of       []string
+	KeyedByRule     bool `json:"keyed_by_rule"`
 	Least           float64
 	Most            *float64
+}
+
+// schemaSource is what the gate checks the settings with.
+type schemaSource struct {
+	// fields are by their path from the top of the file, such as .capacity.floors.*.unit.
+	fields    map[string]field
+	ruleNames []string
 }
 
 // SettingsSchema describes the settings to editors. It comes from the table that the gate checks them with.
@@ -43,50 +51,78 @@ func SettingsSchema(ctx context.Context, teamDirs []string) (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	fields, err := ask[map[string]field](ctx, evaluator{compiler, inmem.New()}, "data.capacity_gate.settings_schema.fields", ast.Null{})
+	policies := evaluator{compiler: compiler, settings: inmem.New()}
+	fields, err := ask[map[string]field](ctx, policies, fieldsRule, ast.Null{})
 	if err != nil {
 		return nil, err
 	}
-	rooted := map[string]field{"": {Is: "map", Needs: []string{"capacity"}}, ".capacity": {Is: "map"}}
-	for path, f := range maps.All(fields) {
-		rooted[".capacity."+path] = f
+	ruleNames, err := ask[[]string](ctx, policies, namesRule, ast.Null{})
+	if err != nil {
+		return nil, err
 	}
-	schema := schemaAt(rooted, "")
-	schema.Dialect, schema.Title, schema.Type = "http://json-schema.org/draft-07/schema#", "Settings of the capacity gate", []string{"object"}
+
+	source := schemaSource{ruleNames: ruleNames, fields: map[string]field{
+		"":          {Is: "map", Needs: []string{"capacity"}},
+		".capacity": {Is: "map"},
+	}}
+	for path, field := range fields {
+		source.fields[".capacity."+path] = field
+	}
+	schema := source.at("")
+	schema.Dialect = "http://json-schema.org/draft-07/schema#"
+	schema.Title = "Settings of the capacity gate"
+	schema.Type = []string{"object"}
 	return schema, nil
 }
 
-func schemaAt(fields map[string]field, path string) *Schema {
-	f := fields[path]
-	s := &Schema{Description: f.About, Pattern: f.Like, Required: f.Needs}
-	switch f.Is {
+func (s schemaSource) at(path string) *Schema {
+	field := s.fields[path]
+	schema := &Schema{Description: field.About, Pattern: field.Like, Required: field.Needs}
+	switch field.Is {
 	case "list":
-		s.Type, s.Items = []string{"array", "null"}, schemaAt(fields, path+".*")
+		schema.Type = []string{"array", "null"}
+		schema.Items = s.at(path + ".*")
 	case "map":
-		s.Type, s.Properties, s.AdditionalProperties = []string{"object", "null"}, map[string]*Schema{}, &Schema{Not: &Schema{}}
-		for other := range fields {
-			if key, under := strings.CutPrefix(other, path+"."); under && key == "*" {
-				s.AdditionalProperties = schemaAt(fields, other)
-			} else if under && !strings.Contains(key, ".") {
-				s.Properties[key] = schemaAt(fields, other)
-			}
-		}
-		if f.Keys != nil {
-			s.PropertyNames = &Schema{Enum: f.Keys}
-		}
+		schema.Type = []string{"object", "null"}
+		s.addKeys(schema, path)
+	case "rule":
+		schema.Enum = s.ruleNames
 	case "choice":
-		if s.Enum = f.Of; f.Of[len(f.Of)-1] == "off" {
+		if slices.Contains(field.Of, "off") {
 			// YAML 1.1 reads a bare off as false.
-			s.Enum, s.AnyOf = nil, []*Schema{{Enum: f.Of}, {Const: new(false)}}
+			schema.AnyOf = []*Schema{{Enum: field.Of}, {Const: new(false)}}
+		} else {
+			schema.Enum = field.Of
 		}
 	case "number":
-		s.Type, s.Minimum, s.Maximum = []string{"number"}, &f.Least, f.Most
+		schema.Type = []string{"number"}
+		schema.Minimum, schema.Maximum = &field.Least, field.Most
 	case "flag":
-		s.Type = []string{"boolean"}
+		schema.Type = []string{"boolean"}
 	case "label":
-		s.Type = []string{"string", "number"}
+		schema.Type = []string{"string", "number"}
 	default:
-		s.Type = []string{"string"}
+		schema.Type = []string{"string"}
 	}
-	return s
+	return schema
+}
+
+// addKeys gives a map its keys. It takes no others, unless the table has a * for it.
+func (s schemaSource) addKeys(schema *Schema, path string) {
+	schema.Properties = map[string]*Schema{}
+	schema.AdditionalProperties = &Schema{Not: &Schema{}}
+	for other := range s.fields {
+		key, isBelow := strings.CutPrefix(other, path+".")
+		if !isBelow || strings.Contains(key, ".") {
+			continue
+		}
+		if key == "*" {
+			schema.AdditionalProperties = s.at(other)
+		} else {
+			schema.Properties[key] = s.at(other)
+		}
+	}
+	if s.fields[path].KeyedByRule {
+		schema.PropertyNames = &Schema{Enum: s.ruleNames}
+	}
 }

@@ -30,7 +30,7 @@ func TestTheSchemaAndTheGateTakeTheSameSettings(t *testing.T) {
 		asJSON, _ := yaml.YAMLToJSON([]byte(settings))
 		verdict, err := gojsonschema.Validate(gojsonschema.NewGoLoader(schema), gojsonschema.NewBytesLoader(asJSON))
 		result := gate.Check(t.Context(), gate.Request{Plan: strings.NewReader(bucketPlan), Settings: strings.NewReader(settings)})
-		if err != nil || verdict.Valid() != valid || result.Judged() != valid {
+		if err != nil || verdict.Valid() != valid || result.Readable() != valid {
 			t.Errorf("%s: the schema says %v %v, and the gate %+v", settings, verdict, err, result.Findings)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 func TestNoFormatPrintsASensitiveValue(t *testing.T) {
 	eachCLI(t, func(t *testing.T, w *testenv.Workspace, _ *testenv.Cloud) {
 		// 737 instances are 5,896 GPUs, and 733 over.
-		w.Configure(floor("") + strings.Replace(reservation("serving", 737, `instance_match_criteria = "open"`), "737", "sensitive(737)", 1))
+		w.Configure(floor("") + strings.Replace(reservationBlock("serving", 737, `instance_match_criteria = "open"`), "737", "sensitive(737)", 1))
 		w.PlanJSON()
 		w.Write("capacity.yaml", "capacity: {quotes: [{instance_type: p5.48xlarge, hourly_rate: 1}]}")
 		for _, format := range []string{"text", "json", "markdown", "sarif", "github"} {

@@ -46,8 +46,33 @@ func TestTeamRulesThatWouldNotRunOrWouldChangeOursAreRefused(t *testing.T) {
 		"package main\ndeny contains":                                              "rule.rego:2",
 		"package main\ndeny contains http.send({\"url\": \"http://127.0.0.1:9\"})": "undefined function http.send",
 	} {
-		if result := withTeamRule(t, source, "capacity: {}"); result.Judged() || !strings.Contains(result.Findings[0].Message, want) {
+		if result := withTeamRule(t, source, "capacity: {}"); result.Readable() || !strings.Contains(result.Findings[0].Message, want) {
 			t.Errorf("%q: got %+v, want %q", source, result.Findings, want)
 		}
+	}
+}
+
+func TestATeamsRuleGetsAnyTypeThatItAsksFor(t *testing.T) {
+	t.Parallel()
+	const rule = `package capacity_gate.rules.no_buckets
+import data.capacity_gate.plan
+title := "No buckets"
+level := "deny"
+facts contains {"address": bucket.address} if some bucket in plan.staying("aws_s3_bucket")`
+	result := withTeamRule(t, rule, "capacity: {}")
+	if result.Verdict != gate.Deny || result.Findings[0].Message != "No buckets" {
+		t.Errorf("got %+v", result.Findings)
+	}
+}
+
+func TestATeamsRuleThatNamesNothingInTheGateIsRefused(t *testing.T) {
+	t.Parallel()
+	const rule = `package capacity_gate.rules.typo
+import data.capacity_gate.pools
+level := "deny"
+findings contains "No." if some _ in pools.lsted`
+	result := withTeamRule(t, rule, "capacity: {}")
+	if result.Readable() || !strings.Contains(result.Findings[0].Message, "rule.rego refers to data.capacity_gate.pools.lsted") {
+		t.Errorf("got %+v", result.Findings)
 	}
 }

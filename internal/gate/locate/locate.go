@@ -28,7 +28,8 @@ type Finder struct {
 	modules map[string]map[string]*hcl.Block
 }
 
-// Find returns an address's block. For one that is removed, or in a module from elsewhere, it returns the nearest module call.
+// Find returns an address's block.
+// For one that is removed, or in a module from elsewhere, it returns the nearest module call.
 func (f *Finder) Find(address string) Place {
 	steps, problems := hclsyntax.ParseTraversalAbs([]byte(address), "", hcl.InitialPos)
 	if problems.HasErrors() {
@@ -57,25 +58,30 @@ func (f *Finder) Find(address string) Place {
 		}
 		dir = filepath.Join(dir, source)
 	}
-	if block := f.blocks(dir)[strings.Join(names, ".")]; block != nil {
+	block := f.blocks(dir)[strings.Join(names, ".")]
+	if block != nil {
 		return placeOf(block)
 	}
 	return nearest
 }
 
 func placeOf(block *hcl.Block) Place {
-	return Place{block.DefRange.Filename, block.DefRange.Start.Line}
+	return Place{File: block.DefRange.Filename, Line: block.DefRange.Start.Line}
 }
 
+// localSource is a module call's directory. It is empty for a module from elsewhere.
 func localSource(call *hcl.Block) string {
 	content, _, _ := call.Body.PartialContent(&hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: "source"}}})
-	if attribute := content.Attributes["source"]; attribute != nil {
-		value, _ := attribute.Expr.Value(nil)
-		if value.Type() == cty.String && value.IsKnown() && !value.IsNull() && strings.HasPrefix(value.AsString(), ".") {
-			return value.AsString()
-		}
+	attribute := content.Attributes["source"]
+	if attribute == nil {
+		return ""
 	}
-	return ""
+	value, _ := attribute.Expr.Value(nil)
+	isLiteral := value.Type() == cty.String && value.IsKnown() && !value.IsNull()
+	if !isLiteral || !strings.HasPrefix(value.AsString(), ".") {
+		return ""
+	}
+	return value.AsString()
 }
 
 var blockKinds = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
@@ -95,7 +101,9 @@ func (f *Finder) blocks(dir string) map[string]*hcl.Block {
 	for _, entry := range entries {
 		name, isJSON := strings.CutSuffix(entry.Name(), ".json")
 		extension := filepath.Ext(name)
-		if !slices.Contains([]string{".tf", ".tofu"}, extension) || strings.HasSuffix("_"+name, "_override"+extension) {
+		isConfiguration := extension == ".tf" || extension == ".tofu"
+		isOverride := name == "override"+extension || strings.HasSuffix(name, "_override"+extension)
+		if !isConfiguration || isOverride {
 			continue
 		}
 		parser := hclparse.NewParser()
@@ -103,7 +111,8 @@ func (f *Finder) blocks(dir string) map[string]*hcl.Block {
 		if isJSON {
 			parse = parser.ParseJSONFile
 		}
-		if file, _ := parse(filepath.Join(dir, entry.Name())); file != nil {
+		file, _ := parse(filepath.Join(dir, entry.Name()))
+		if file != nil {
 			collect(file.Body, found)
 		}
 	}
@@ -143,7 +152,7 @@ func (f *Finder) setting(steps hcl.Traversal) Place {
 			}
 		}
 	}
-	return Place{f.Settings, node.Line}
+	return Place{File: f.Settings, Line: node.Line}
 }
 
 // valueOf returns the map itself if it lacks the key.

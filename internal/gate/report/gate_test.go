@@ -27,7 +27,10 @@ func resultWith(text string, findings int) gate.Result {
 		Pools: []gate.Pool{{Key: "k", Label: text, Changed: true, Unit: "gpu", Origin: "author", Evidence: text, Caveats: []string{text}}},
 	}
 	for range findings {
-		result.Findings = append(result.Findings, gate.Finding{Rule: "above_floor", Severity: gate.Deny, Address: text, Message: text, Remedy: text, Waivers: []string{text}})
+		result.Findings = append(result.Findings, gate.Finding{
+			Rule: "above_floor", Severity: gate.Deny, Address: text,
+			Message: text, Remedy: text, Fix: text, Waivers: []string{text},
+		})
 	}
 	return result
 }

@@ -25,10 +25,13 @@ func GitHub(w io.Writer, result gate.Result, find Locator) error {
 	var out strings.Builder
 	for _, finding := range result.Findings {
 		properties := "title=" + commandProperty.Replace(words.OneLine("capacity "+finding.Rule))
-		if place := find(finding.Address); place.File != "" {
-			properties = fmt.Sprintf("file=%s,line=%d,%s", commandProperty.Replace(words.OneLine(filepath.ToSlash(place.File))), place.Line, properties)
+		place := find(finding.Address)
+		if place.File != "" {
+			file := commandProperty.Replace(words.OneLine(filepath.ToSlash(place.File)))
+			properties = fmt.Sprintf("file=%s,line=%d,%s", file, place.Line, properties)
 		}
-		fmt.Fprintf(&out, "::%s %s::%s\n", level(finding.Severity), properties, commandData.Replace(findingText(finding)))
+		message := commandData.Replace(findingText(finding))
+		fmt.Fprintf(&out, "::%s %s::%s\n", level(finding.Severity), properties, message)
 	}
 	fmt.Fprintln(&out, verdictLine(result))
 	_, err := io.WriteString(w, out.String())

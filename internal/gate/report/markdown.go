@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -36,14 +37,14 @@ func Markdown(w io.Writer, result gate.Result) error {
 		}
 	}
 	for _, waiver := range result.Waivers {
-		waivers = append(waivers, "- "+markdown.Escape(clipped(waiverLine(waiver)))+"\n")
+		waivers = append(waivers, "- "+usersText(waiverLine(waiver))+"\n")
 	}
 	page := "## Capacity gate\n\n**" + verdictLine(result) + "**\n"
-	if len(pools) == 0 && result.Judged() {
+	if len(pools) == 0 && result.Readable() {
 		page += "\nNo pool changes.\n"
 	}
 	// Each section has a share of the limit, so that a flood of one kind hides none of the others.
-	page += section("\n"+markdown.TableHead("Pool", "Before", "After", "Floor", "Cannot be cancelled", "Released", "Monthly cost"), pools, 20)
+	page += section("\n"+markdown.TableHead(poolColumns...), pools, 20)
 	page += section("\n### Denials\n\n", denials, 40)
 	page += section("\n### Warnings\n\n", warnings, 15)
 	page += section("\n### Waivers used\n\n", waivers, 10)
@@ -66,32 +67,60 @@ func section(heading string, items []string, percentOfLimit int) string {
 	return text
 }
 
+var poolColumns = []string{"Pool", "Before", "After", "Floor", "Cannot be cancelled", "Released", "Monthly cost"}
+
 func poolRow(pool gate.Pool) string {
 	if pool.Sensitive {
-		return markdown.TableRow(append([]string{pool.Label}, slices.Repeat([]string{"withheld"}, 6)...)...)
+		withheld := slices.Repeat([]string{"withheld"}, len(poolColumns)-1)
+		return markdown.TableRow(append([]string{pool.Label}, withheld...)...)
 	}
-	floor, after, bound, released := "none", words.Amount(pool.After, pool.Unit), "nothing", "nothing"
-	if pool.Floor != nil {
-		floor = words.Amount(*pool.Floor, pool.Unit)
-		if over := pool.After - *pool.Floor; over > 0 {
-			after = "**" + after + "** (" + words.Number(over) + " over)"
-		}
-	}
-	if _, from, later := strings.Cut(strings.Split(pool.Change, ",")[0], " from "); later {
-		after += " from " + from
-	}
-	if pool.WaivedInstances > 0 {
-		after += ", and " + held(pool, pool.WaivedInstances) + " waived"
-	}
-	if pool.BoundInstances > 0 {
-		bound = held(pool, pool.BoundInstances) + strings.TrimPrefix(pool.Term, "Cannot be cancelled")
-	}
-	if pool.ReleasedInstances > 0 {
-		released = "**" + held(pool, pool.ReleasedInstances) + "**"
-	}
-	return markdown.TableRow(markdown.Escape(clipped(pool.Label)), words.Amount(pool.Before, pool.Unit), after, floor, bound, released, markdown.Escape(monthlyCost(pool)))
+	return markdown.TableRow(
+		usersText(pool.Label),
+		words.Amount(pool.Before, pool.Unit),
+		afterCell(pool),
+		floorCell(pool),
+		boundCell(pool),
+		releasedCell(pool),
+		markdown.Escape(monthlyCost(pool)),
+	)
 }
 
+func afterCell(pool gate.Pool) string {
+	cell := words.Amount(pool.After, pool.Unit)
+	if pool.Floor != nil && pool.After > *pool.Floor {
+		cell = fmt.Sprintf("**%s** (%s over)", cell, words.Number(pool.After-*pool.Floor))
+	}
+	if pool.From != "" {
+		cell += " from " + pool.From
+	}
+	if pool.WaivedInstances > 0 {
+		cell += ", and " + held(pool, pool.WaivedInstances) + " waived"
+	}
+	return cell
+}
+
+func floorCell(pool gate.Pool) string {
+	if pool.Floor == nil {
+		return "none"
+	}
+	return words.Amount(*pool.Floor, pool.Unit)
+}
+
+func boundCell(pool gate.Pool) string {
+	if pool.BoundInstances == 0 {
+		return "nothing"
+	}
+	return held(pool, pool.BoundInstances) + " until " + cmp.Or(pool.BoundUntil, "a date that is not known yet")
+}
+
+func releasedCell(pool gate.Pool) string {
+	if pool.ReleasedInstances == 0 {
+		return "nothing"
+	}
+	return "**" + held(pool, pool.ReleasedInstances) + "**"
+}
+
+// held words a count of commitments, which is in instances even where the floor is in GPUs or vCPUs.
 func held(pool gate.Pool, count float64) string {
 	if pool.Unit == "hourly_spend" {
 		return words.Amount(count, pool.Unit)
@@ -102,11 +131,11 @@ func held(pool gate.Pool, count float64) string {
 func findingItem(finding gate.Finding) string {
 	item := "- **" + markdown.Escape(finding.Rule) + "**"
 	if finding.Address != "" {
-		item += " on " + markdown.Escape(clipped(finding.Address))
+		item += " on " + usersText(finding.Address)
 	}
-	item += ": " + markdown.Escape(clipped(finding.Message)) + "\n"
-	if remedy := fix(finding); remedy != "" {
-		item += "\n  Fix: " + markdown.Escape(clipped(remedy)) + "\n"
+	item += ": " + usersText(finding.Message) + "\n"
+	if finding.Fix != "" {
+		item += "\n  Fix: " + usersText(finding.Fix) + "\n"
 	}
 	if len(finding.Waivers) > 0 && finding.Severity == gate.Deny {
 		var lines []string
@@ -126,12 +155,15 @@ func evidenceItem(pool gate.Pool) string {
 	if pool.Origin != "" {
 		facts[0] = evidenceLine(pool) + "."
 	}
-	facts = append(append(facts, pool.Caveats...), scope(pool)+".")
+	facts = append(facts, pool.Caveats...)
+	facts = append(facts, statesCounted(pool)+".")
 	if pool.MonthlyCost != nil {
 		facts = append(facts, "The cost is at "+pool.MonthlyCost.Basis+".")
 	}
-	return "- **" + markdown.Escape(clipped(pool.Label)) + "**: " + markdown.Escape(clipped(strings.Join(facts, " "))) + "\n"
+	return "- **" + usersText(pool.Label) + "**: " + usersText(strings.Join(facts, " ")) + "\n"
 }
+
+func usersText(text string) string { return markdown.Escape(clipped(text)) }
 
 // clipped bounds one piece of users' text, so that it cannot crowd out the rest.
 func clipped(text string) string {

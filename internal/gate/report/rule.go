@@ -11,7 +11,8 @@ import (
 
 // RulePage writes a rule's page, in Markdown.
 func RulePage(w io.Writer, rule gate.Rule) error {
-	_, err := fmt.Fprintf(w, "# %s\n\n**%s.** %s\n\nDefault: %s. %s", rule.Name, rule.Title, rule.Why, rule.Level, rule.Page)
+	_, err := fmt.Fprintf(w, "# %s\n\n**%s.** %s\n\nDefault: %s. %s",
+		rule.Name, rule.Title, rule.Why, rule.Level, rule.Page)
 	return err
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/gate"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/gate/locate"
 )
 
 const home = "https://github.com/terraformprovidercapacity/terraform-provider-capacity"
@@ -19,11 +20,12 @@ const home = "https://github.com/terraformprovidercapacity/terraform-provider-capacity"
 // In a SARIF message, brackets make a link and braces a placeholder.
 var sarifText = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
 
-// SARIF writes the findings as SARIF 2.1.0. Code scanning refuses a result with no file, so those with no place get the first line of fallback.
+// SARIF writes the findings as SARIF 2.1.0.
+// Code scanning refuses a result with no file, so those with no place get the first line of fallback.
 func SARIF(w io.Writer, result gate.Result, find Locator, fallback, version string) error {
 	run := sarif.NewRunWithInformationURI("capacity", home)
 	run.Tool.Driver.Version = &version
-	run.Invocations = append(run.Invocations, sarif.NewInvocation().WithExecutionSuccessful(result.Judged()))
+	run.Invocations = append(run.Invocations, sarif.NewInvocation().WithExecutionSuccessful(result.Readable()))
 	var described []string
 	for _, finding := range result.Findings {
 		if !slices.Contains(described, finding.Rule) {
@@ -32,31 +34,44 @@ func SARIF(w io.Writer, result gate.Result, find Locator, fallback, version stri
 		}
 		place := find(finding.Address)
 		if place.File == "" {
-			place.File, place.Line = fallback, 1
+			place = locate.Place{File: fallback, Line: 1}
 		}
-		uri := url.URL{Path: filepath.ToSlash(place.File)}
-		if filepath.IsAbs(place.File) {
-			uri.Scheme = "file"
-		}
-		location := sarif.NewLocationWithPhysicalLocation(sarif.NewPhysicalLocation().
-			WithArtifactLocation(sarif.NewSimpleArtifactLocation(uri.String())).WithRegion(sarif.NewRegion().WithStartLine(place.Line)))
-		if finding.Address != "" {
-			location.AddLogicalLocation(sarif.NewLogicalLocation().WithFullyQualifiedName(finding.Address).WithKind("resource"))
-		}
-		run.AddResult(sarif.NewRuleResult(finding.Rule).WithRuleIndex(slices.Index(described, finding.Rule)).WithLevel(level(finding.Severity)).
-			WithMessage(sarif.NewTextMessage(sarifText.Replace(findingText(finding)))).AddLocation(location).
-			WithPartialFingerprints(map[string]string{"address/v1": fmt.Sprintf("%x", sha256.Sum256([]byte(finding.Rule+finding.Address+finding.Pool)))}))
+		fingerprint := sha256.Sum256([]byte(finding.Rule + finding.Address + finding.Pool))
+		run.AddResult(sarif.NewRuleResult(finding.Rule).
+			WithRuleIndex(slices.Index(described, finding.Rule)).
+			WithLevel(level(finding.Severity)).
+			WithMessage(sarif.NewTextMessage(sarifText.Replace(findingText(finding)))).
+			AddLocation(sarifLocation(place, finding.Address)).
+			WithPartialFingerprints(map[string]string{"address/v1": fmt.Sprintf("%x", fingerprint)}))
 	}
 	log := sarif.NewReport()
 	log.AddRun(run)
 	return log.PrettyWrite(w)
 }
 
-// describe leaves a team's rule with its name alone.
-func describe(descriptor *sarif.ReportingDescriptor, name string) {
-	descriptor.WithDescription(name)
-	if rule, err := gate.Describe(name); err == nil {
-		descriptor.WithDescription(rule.Title).WithFullDescription(sarif.NewMultiformatMessageString().WithText(rule.Why)).
-			WithHelpURI(home + "/blob/main/docs/guides/rule_" + name + ".md")
+func sarifLocation(place locate.Place, address string) *sarif.Location {
+	uri := url.URL{Path: filepath.ToSlash(place.File)}
+	if filepath.IsAbs(place.File) {
+		uri.Scheme = "file"
 	}
+	physical := sarif.NewPhysicalLocation().
+		WithArtifactLocation(sarif.NewSimpleArtifactLocation(uri.String())).
+		WithRegion(sarif.NewRegion().WithStartLine(place.Line))
+	location := sarif.NewLocationWithPhysicalLocation(physical)
+	if address != "" {
+		location.AddLogicalLocation(sarif.NewLogicalLocation().WithFullyQualifiedName(address).WithKind("resource"))
+	}
+	return location
+}
+
+func describe(descriptor *sarif.ReportingDescriptor, name string) {
+	rule, err := gate.Describe(name)
+	if err != nil {
+		// A team's rule has no page.
+		descriptor.WithDescription(name)
+		return
+	}
+	descriptor.WithDescription(rule.Title).
+		WithFullDescription(sarif.NewMultiformatMessageString().WithText(rule.Why)).
+		WithHelpURI(home + "/blob/main/docs/guides/rule_" + name + ".md")
 }

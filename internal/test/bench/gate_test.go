@@ -77,7 +77,7 @@ func sameFindings(b *testing.B, fromCheck, fromConftest string) {
 	for _, finding := range slices.Concat(files[0].Failures, files[0].Warnings) {
 		theirs = append(theirs, fmt.Sprint(finding.Metadata))
 	}
-	if !result.Judged() || !slices.Equal(slices.Sorted(slices.Values(ours)), slices.Sorted(slices.Values(theirs))) {
+	if !result.Readable() || !slices.Equal(slices.Sorted(slices.Values(ours)), slices.Sorted(slices.Values(theirs))) {
 		b.Fatalf("capacity has %d findings, and conftest %d others", len(ours), len(theirs))
 	}
 }

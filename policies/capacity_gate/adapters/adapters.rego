@@ -1,22 +1,48 @@
 # METADATA
 # title: Adapters
 # description: |
-#   Each file adds resource types to `types`, and defines `commitment(resource)` for them.
-#   A resource has its `type`, `address` and `values`, and the `prior` values of the same object, which are {} for a new one.
-#   A commitment gives whichever keys of `blank` it knows. An unknown value is absent from `values`.
+#   Each file declares resource types in `declared`, and defines `commitment(resource)` for them.
+#
+#   A declaration has:
+#     sensitive  the attributes that reports print. If the plan marks one, the resource's details are withheld
+#     traits     the keys of `blank` that are the same for every resource of the type
+#     reads      other resource types that the adapter looks up (optional)
+#
+#   `advice[type]` is optional text for rules to print: the remedies to_target, to_target_existing and to_keep, and a
+#   message and a remedy for each unsized_reason. It is kept apart so that no declaration depends on wording.
+#
+#   `own_pools[instance_type]` is for what is not counted in instances. It has the `unit` of its floors, its `region`,
+#   its `label`, and the `parts` that one of the unit divides into.
+#
+#   A resource has its `type`, `address`, `place` and `values`, the marks of those that are `unknown` or `sensitive`,
+#   and the `prior` values of the same object, which are {} for a new one. An unknown value is absent from `values`.
+#
+#   A commitment gives whichever keys of `blank` it knows, and those of these that apply:
+#     tenancy             default or dedicated
+#     state               AWS's state of a future-dated request
+#     commitment_days     what a future-dated request asks for
+#     waits_for_approval  the apply waits until AWS has approved the request
+#     duration_days       a block's length, without extensions
+#     latest_end          the end of a block's search window
+#     ultraserver         the block is an UltraServer
+#     calendar_mode       Google's calendar mode, whose window ends at window_end
+#     attached            a discount has a reservation attached
+#     unsized_reason      the key in its advice that says why it may have no size
+#     content             a hash of what cannot be read, so that a change in it shows
 package capacity_gate.adapters
 
 import data.capacity_gate.calendar
-import data.capacity_gate.plan
 
 blank := {
-	# Also future, block, throughput, and savings_plan or discount, which hold no capacity.
+	# Also future, block, throughput and document, and savings_plan or discount, which hold no capacity.
 	"kind": "reservation",
 	"cloud": "aws",
 	"id": null,
 	"name": null,
 	"instance_type": null,
 	"count": null,
+	# What `count` counts. A unit other than instance has an entry in own_pools.
+	"unit": "instance",
 	"region": null,
 	"zone": null,
 	"zone_id": null,
@@ -37,46 +63,36 @@ blank := {
 	"hourly_rate": null,
 	# The attribute that sets the count.
 	"count_attribute": "instance_count",
-	# What only some rules need.
-	"details": {},
+	# Which of the catalog's limits a new one is held to: future or block.
+	"booking_limits": null,
+	# Whether its provider leaves alone the slots that a topology or a loan takes out of it.
+	"tolerates_slices": false,
+	# Whether an unsized waiver that gives the whole shape replaces what the adapter reads.
+	"yields_to_waiver": false,
 }
 
-_value(resource, key) := found if {
-	found := resource.values[key]
-	found != ""
-} else := null
+types contains type if some type, _ in declared
 
-_at(resource, path) := _first([found | found := object.get(resource.values, path, null); found != ""])
+# What a type's commitment is before its adapter reads the resource.
+blank_of(type) := object.union(blank, _declaration(type).traits)
 
-# Some providers give whole numbers as text.
-_number(value) := to_number(value) if {
-	value != null
-} else := null
+sensitive_attributes(type) := _declaration(type).sensitive
 
-_time(resource, key, fallback) := calendar.seconds_or(_value(resource, key), fallback)
-
-default _first(_) := null
-
-_first(candidates) := [candidate | some candidate in candidates; candidate != null][0]
-
-_match(resource) := _first([_value(resource, "instance_match_criteria"), "unknown"])
-
-# Before version 6, hashicorp/aws gives no region.
-_aws_region(resource) := region if {
-	region := _value(resource, "region")
-	region != null
-} else := region if {
-	region := regex.find_n(`^[a-z]{2,4}(-[a-z]+)+?-\d+`, resource.values.availability_zone, 1)[0]
-} else := region if {
-	region := split(resource.values.arn, ":")[3]
-} else := region if {
-	not resource.unknown.region
-	[region] = sort(_provider_regions({"aws", "awscc"}))
-} else := null
-
-_provider_regions(names) := {object.get(config, ["expressions", "region", "constant_value"], null) |
-	some config in input.configuration.provider_config
-	config.name in names
+# The other resource types that adapters look up.
+reads contains type if {
+	some declaration in declared
+	some type in declaration.reads
 }
 
-_days_ahead(days) := plan.now + (days * calendar.day)
+_declaration(type) := object.union(_undeclared, object.get(declared, type, {}))
+
+# This serves a type with no adapter, and a team's adapter that only adds to `types`.
+_undeclared := {
+	"traits": {},
+	"sensitive": {
+		"instance_type", "instance_count", "region", "availability_zone", "commitment", "commitment_days",
+		"start_date", "end_date", "duration_days", "earliest_start", "latest_end", "ultraserver_count",
+		"specific_reservation", "specific_sku_properties", "sku", "model_units", "resources", "total_target_capacity",
+		"zone", "time_window", "delete_at_time", "instance_type_specifications", "model", "model_arn", "type", "plan",
+	},
+}

@@ -1,48 +1,75 @@
+# hashicorp/aws: reservations, Capacity Blocks and Savings Plans.
 package capacity_gate.adapters
 
 import data.capacity_gate.calendar
 import data.capacity_gate.catalog
 import data.capacity_gate.plan
 
-types contains type if {
-	some type in {"aws_ec2_capacity_reservation", "aws_ec2_capacity_block_reservation", "aws_savingsplans_savings_plan"}
+declared["aws_ec2_capacity_reservation"] := {"sensitive": _ec2_sensitive, "traits": {"kind": "reservation"}}
+
+declared["aws_ec2_capacity_block_reservation"] := {
+	"sensitive": _ec2_sensitive,
+	"traits": {"kind": "block", "releasable": false, "unsized_reason": "bought_by_offering"},
 }
 
-commitment(resource) := object.union(_aws_shape(resource), {
-	"end": _aws_end(resource),
-	"match": _match(resource),
-}) if {
-	resource.type == "aws_ec2_capacity_reservation"
+# A Savings Plan commits dollars an hour, in no region and for no type.
+declared["aws_savingsplans_savings_plan"] := {
+	"sensitive": {"commitment", "region"},
+	"reads": {"aws_savingsplans_offerings"},
+	"traits": {
+		"kind": "savings_plan",
+		"unit": "hourly_spend",
+		"instance_type": "savings_plan",
+		"region": "global",
+		"hourly_rate": 1,
+		"count_attribute": "commitment",
+		"releasable": false,
+		"unsized_reason": "no_spend_floor",
+	},
 }
 
+own_pools["savings_plan"] := {"unit": "hourly_spend", "region": "global", "label": "Savings Plans", "parts": 100}
+
+advice["aws_ec2_capacity_reservation"] := {
+	"to_target_existing": concat(" ", [
+		"Move it to a capacity_reservation with a `moved` block, which changes the criteria in place.",
+		"Editing them on this resource would cancel the reservation.",
+	]),
+	"to_keep": "Undo the change or the taint. To change match criteria, move it to a capacity_reservation first.",
+}
+
+advice["aws_ec2_capacity_block_reservation"] := {"bought_by_offering": {
+	"message": "A block that is bought by offering ID shows no type, count or price until it is paid for.",
+	"remedy": "Buy it with capacity_block, which states them.",
+}}
+
+advice["aws_savingsplans_savings_plan"] := {"no_spend_floor": {
+	"message": "A Savings Plan commits dollars an hour, and the settings have no floor in that unit.",
+	"remedy": "Add a floor with unit: hourly_spend to the settings.",
+}}
+
+commitment(resource) := _ec2_reservation(resource) if resource.type == "aws_ec2_capacity_reservation"
+
 commitment(resource) := object.union(_aws_shape(resource), {
-	"kind": "block",
 	"count": _aws_block_count(resource),
-	"releasable": false,
 	"start": _time(resource, "start_date", 0),
 	"end": end,
 	"bound_until": end,
 	"term_days": catalog.block.max_duration_days,
 }) if {
 	resource.type == "aws_ec2_capacity_block_reservation"
-	end := _time(resource, "end_date", _days_ahead(catalog.block.max_lead_days + catalog.block.max_duration_days))
+	latest_end := _days_ahead(catalog.block.max_lead_days + catalog.block.max_duration_days)
+	end := _time(resource, "end_date", latest_end)
 }
 
-# A Savings Plan commits dollars an hour, in no region and for no type.
 commitment(resource) := {
-	"kind": "savings_plan",
 	"id": _value(resource, "savings_plan_id"),
-	"instance_type": "savings_plan",
-	"region": "global",
 	"count": _number(_value(resource, "commitment")),
-	"hourly_rate": 1,
-	"count_attribute": "commitment",
 	"start": start,
 	"end": end,
 	"bound_until": end,
 	"term_days": days,
 	"ended": _state(resource) in {"retired", "payment-failed", "queued-deleted", "returned"},
-	"releasable": false,
 	"free_to_cancel": _state(resource) == "queued",
 } if {
 	resource.type == "aws_savingsplans_savings_plan"
@@ -51,6 +78,10 @@ commitment(resource) := {
 	end := _time(resource, "end", max([start, plan.now]) + (days * calendar.day))
 }
 
+_ec2_sensitive := {"instance_type", "instance_count", "region", "availability_zone", "start_date", "end_date"}
+
+_ec2_reservation(resource) := object.union(_aws_shape(resource), {"end": _aws_end(resource), "match": _match(resource)})
+
 _aws_shape(resource) := {
 	"id": _value(resource, "id"),
 	"instance_type": _value(resource, "instance_type"),
@@ -58,7 +89,7 @@ _aws_shape(resource) := {
 	"region": _aws_region(resource),
 	"zone": _value(resource, "availability_zone"),
 	"zone_id": _value(resource, "availability_zone_id"),
-	"details": {"tenancy": _value(resource, "tenancy")},
+	"tenancy": _value(resource, "tenancy"),
 }
 
 _aws_end(resource) := _time(resource, "end_date", calendar.never) if {
@@ -70,11 +101,11 @@ _aws_block_count(resource) := resource.values.instance_count if {
 	resource.values.instance_count > 0
 } else := null
 
-# The term is an output, so it is taken from the offering if the plan looked that up, and is otherwise the longest.
-_savings_plan_days(resource) := days if {
-	days := max([offering.duration_seconds |
+# The term is an output, so it is taken from the offering if the plan looked that up, and is otherwise three years.
+_savings_plan_days(resource) := max(durations) / calendar.day if {
+	durations := [offering.duration_seconds |
 		some search in plan.results("aws_savingsplans_offerings", "offerings")
 		some offering in search.values.offerings
 		offering.offering_id == resource.values.savings_plan_offering_id
-	]) / calendar.day
+	]
 } else := 1095

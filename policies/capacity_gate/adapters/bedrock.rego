@@ -1,17 +1,19 @@
+# hashicorp/aws: Bedrock's provisioned throughput.
 package capacity_gate.adapters
 
-types contains "aws_bedrock_provisioned_model_throughput"
+import data.capacity_gate.names
 
-_bedrock_days := {"OneMonth": 31, "SixMonths": 184}
+declared["aws_bedrock_provisioned_model_throughput"] := {
+	"sensitive": {"model_arn", "model_units", "region"},
+	"traits": {"kind": "throughput", "count_attribute": "model_units", "yields_to_waiver": true},
+}
 
 # The state has no start, so a term is taken to run from the plan.
 commitment(resource) := {
-	"kind": "throughput",
 	"id": _value(resource, "provisioned_model_arn"),
 	"instance_type": _bedrock_model(resource),
 	"region": _first([_value(resource, "region"), _bedrock_region(resource)]),
 	"count": _value(resource, "model_units"),
-	"count_attribute": "model_units",
 	"bound_until": _days_ahead(days),
 	"term_days": days,
 } if {
@@ -19,14 +21,17 @@ commitment(resource) := {
 	days := _bedrock_term(resource)
 }
 
+_bedrock_days := {"OneMonth": 31, "SixMonths": 184}
+
+# A term that is not known is the longest.
 _bedrock_term(resource) := 0 if {
 	resource.values.commitment_duration == null
 } else := object.get(_bedrock_days, _value(resource, "commitment_duration"), _bedrock_days.SixMonths)
 
 default _bedrock_model(_) := null
 
-_bedrock_model(resource) := concat("", ["bedrock:", lower(regex.replace(resource.values.model_arn, `^arn:[^/]*/`, ""))])
+_bedrock_model(resource) := names.join("bedrock:", lower(regex.replace(resource.values.model_arn, `^arn:[^/]*/`, "")))
 
-_bedrock_region(resource) := split(resource.values.model_arn, ":")[3] if {
+_bedrock_region(resource) := _region_in_arn(resource.values.model_arn) if {
 	startswith(resource.values.model_arn, "arn:")
 } else := _aws_region(resource)

@@ -1,3 +1,4 @@
+# CloudFormation stacks and Cloud Control resources, which can hold a reservation that the plan does not size.
 package capacity_gate.adapters
 
 _stacks := {
@@ -5,35 +6,51 @@ _stacks := {
 	"awscc_cloudformation_stack", "awscc_cloudformation_stack_set",
 }
 
-types contains type if some type in _stacks
+_documents := _stacks | {"aws_cloudcontrolapi_resource"}
 
-types contains "aws_cloudcontrolapi_resource"
+declared[type] := {"sensitive": {"region"}, "traits": {"kind": "document", "releasable": false}} if {
+	some type in _documents
+}
 
-_reservation_type := `AWS::EC2::CapacityReservation(Fleet)?\b`
+advice[type] := {
+	"template_reserves": _cannot_size("its template holds a capacity reservation"),
+	"template_hidden": _cannot_size("its template is not in the plan, so it may hold a capacity reservation"),
+	"type_reserves": _cannot_size("it is a capacity reservation in a Cloud Control document"),
+	"type_unknown": _cannot_size("its type is not known until apply, so it may be a capacity reservation"),
+} if {
+	some type in _documents
+}
 
-commitment(resource) := _document(resource, ["template_body", "template_url", "parameters"], _stack_doubt(resource)) if {
+_cannot_size(reason) := {
+	"message": sprintf("It cannot be sized: %s.", [reason]),
+	"remedy": "Declare reservations as Terraform resources. If it holds none, its waiver has count: 0.",
+}
+
+commitment(resource) := _document(resource, {"template_body", "template_url", "parameters"}, reason) if {
 	resource.type in _stacks
+	reason := _why_stack_may_reserve(resource)
 }
 
-commitment(resource) := _document(resource, ["type_name", "desired_state"], _control_doubt(resource)) if {
+commitment(resource) := _document(resource, {"type_name", "desired_state"}, reason) if {
 	resource.type == "aws_cloudcontrolapi_resource"
+	reason := _why_resource_may_reserve(resource)
 }
 
+# A document that reserves nothing is no commitment.
 _document(_, _, null) := {"ended": true}
 
-_document(resource, keys, doubt) := {
-	"kind": "document",
+_document(resource, attributes, reason) := {
 	"region": _aws_region(resource),
-	"releasable": false,
-	"details": {"doubt": doubt, "content": crypto.sha256(json.marshal(object.filter(resource.values, keys)))},
+	"unsized_reason": reason,
+	"content": crypto.sha256(json.marshal(object.filter(resource.values, attributes))),
 } if {
-	doubt != null
+	reason != null
 }
 
-_stack_doubt(resource) := "its template holds a capacity reservation" if {
-	some text in _spellings(resource.values.template_body)
-	regex.match(concat("", [`Type["']?\s*:\s*["']?`, _reservation_type]), text)
-} else := "its template is not in the plan, so it may hold a capacity reservation" if {
+_why_stack_may_reserve(resource) := "template_reserves" if {
+	some template in _spellings(resource.values.template_body)
+	regex.match(`Type["']?\s*:\s*["']?AWS::EC2::CapacityReservation(Fleet)?\b`, template)
+} else := "template_hidden" if {
 	_template_hidden(resource)
 } else := null
 
@@ -46,12 +63,12 @@ _template_hidden(resource) if {
 }
 
 # Parsing undoes escapes and folded lines.
-_spellings(text) := [text, json.marshal(yaml.unmarshal(text))] if {
-	yaml.is_valid(text)
-} else := [text]
+_spellings(template) := [template, json.marshal(yaml.unmarshal(template))] if {
+	yaml.is_valid(template)
+} else := [template]
 
-_control_doubt(resource) := "it is a capacity reservation in a Cloud Control document" if {
-	regex.match(_reservation_type, resource.values.type_name)
-} else := "its type is not known until apply, so it may be a capacity reservation" if {
+_why_resource_may_reserve(resource) := "type_reserves" if {
+	regex.match(`AWS::EC2::CapacityReservation(Fleet)?\b`, resource.values.type_name)
+} else := "type_unknown" if {
 	_value(resource, "type_name") == null
 } else := null

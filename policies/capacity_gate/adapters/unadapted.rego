@@ -1,24 +1,29 @@
+# Types that commit money and have no adapter. The gate denies a new one as unsized.
 package capacity_gate.adapters
 
-_commitment_names := concat("|", [
-	`capacity_(block_)?reservation(_fleet)?`,
-	`reserved_(db_)?(instance|cache_node|node)s?`,
-	`(compute|future|bigquery)_reservation`,
-	`_commitment`,
-	`savings_plan`,
-	`provisioned_model_throughput`,
-	`training_plan`,
-])
+_commitment_names := [
+	# Any of this provider's that is newer than these rules.
+	`^capacity_`,
+	`capacity_(block_)?reservation(_fleet)?$`,
+	`reserved_(db_)?(instance|cache_node|node)s?$`,
+	`(compute|future|bigquery)_reservation$`,
+	`(_commitment|savings_plan|provisioned_model_throughput|training_plan)$`,
+]
 
 # These rearrange capacity that is already held.
 _free_types := {"capacity_topology", "capacity_share", "capacity_share_accepter", "capacity_group", "capacity_loan"}
 
-# A type that commits money and has no adapter. That includes any of this provider's that is newer than these rules.
 unadapted(type) if {
 	not type in types
 	not type in _free_types
-	regex.match(sprintf(`^capacity_|(%s)$`, [_commitment_names]), type)
+	_named_like_a_commitment(type)
 }
 
-# An unsized waiver that gives the whole shape of one of these replaces what its adapter reads.
-declarable := {type | some type in types; regex.match(`^(awscc_ec2|google|azurerm|aws_bedrock)_`, type)}
+_named_like_a_commitment(type) if {
+	some name in _commitment_names
+	regex.match(name, type)
+}
+
+commits_money(type) if type in types
+
+commits_money(type) if unadapted(type)

@@ -6,14 +6,14 @@ denied := {"deny above_floor"}
 
 new(size) := made.create("capacity_reservation.a", made.reservation(size))
 
-test_at_the_floor_passes if made.judge([new(4)], {}) == set()
+test_at_the_floor_passes if made.check([new(4)], {}) == set()
 
 test_one_more_is_denied_with_the_numbers if {
 	grow := made.update("capacity_reservation.a", made.reservation(3), {"instance_count": 6})
 	found := made.finding("above_floor", made.plan([grow], [made.four]), {})
 	found.message == "p5.48xlarge us-east-1: 3 -> 6 instances, floor 4 (32 GPUs), 2 over."
 	startswith(found.remedy, "To pass, set instance_count = 4 on capacity_reservation.a.")
-	made.judge([grow], {"waivers": [yaml.unmarshal(found.waivers[0])]}) == set()
+	made.check([grow], {"waivers": [yaml.unmarshal(found.waivers[0])]}) == set()
 }
 
 test_types_add_up_in_the_floors_unit if {
@@ -25,81 +25,137 @@ test_types_add_up_in_the_floors_unit if {
 }
 
 test_the_reviewers_floor_binds_the_author if {
-	reviewed := {"instance_types": ["P5.48xlarge"], "region": "us-east-1", "unit": "Instance", "floor": "3", "measured_through": "2026/5/31"}
-	made.judge([new(4)], {"floors": [reviewed]}) == denied
+	reviewed := {
+		"instance_types": ["P5.48xlarge"],
+		"region": "us-east-1",
+		"unit": "Instance",
+		"floor": "3",
+		"measured_through": "2026/5/31",
+	}
+	made.check([new(4)], {"floors": [reviewed]}) == denied
 }
 
 test_only_overlapping_terms_add_up if {
 	first := made.create("capacity_block.a", made.block(4, 1, 8))
-	made.judge([first, made.create("capacity_block.b", made.block(4, 8, 15))], {}) == set()
-	made.judge([first, made.create("capacity_block.b", made.block(4, 7, 14))], {}) == denied
+	made.check([first, made.create("capacity_block.b", made.block(4, 8, 15))], {}) == set()
+	made.check([first, made.create("capacity_block.b", made.block(4, 7, 14))], {}) == denied
 }
 
 test_a_later_end_adds if {
 	ending := made.sized(5, {"end_date": made.in_days(5)})
-	made.judge([made.update("capacity_reservation.a", ending, {"end_date": made.in_days(6)})], {}) == denied
+	made.check([made.update("capacity_reservation.a", ending, {"end_date": made.in_days(6)})], {}) == denied
 }
 
 test_trading_cancellable_for_binding_adds if {
-	changes := [made.delete("capacity_reservation.a", made.reservation(6)), made.create("capacity_block.b", made.block(5, 1, 8))]
-	"deny above_floor" in made.judge(changes, {})
+	changes := [
+		made.delete("capacity_reservation.a", made.reservation(6)),
+		made.create("capacity_block.b", made.block(5, 1, 8)),
+	]
+	"deny above_floor" in made.check(changes, {})
 }
 
 test_extending_a_block_adds if {
-	made.judge([made.update("capacity_block.a", made.bought_block(5, 1, 8), {"extension_days": 7, "end_date": null})], {}) == denied
+	made.check(
+		[made.update("capacity_block.a", made.bought_block(5, 1, 8), {"extension_days": 7, "end_date": null})],
+		{},
+	) == denied
 }
 
 test_a_deleted_block_is_still_billed if {
-	made.judge([made.delete("capacity_block.b", made.bought_block(1, 1, 8)), new(4)], {}) == denied
+	made.check([made.delete("capacity_block.b", made.bought_block(1, 1, 8)), new(4)], {}) == denied
 }
 
 test_a_forgotten_reservation_counts_even_without_values if {
-	stored := {"address": "capacity_reservation.b", "mode": "managed", "type": "capacity_reservation", "values": made.reservation(1)}
-	made.outcomes(made.plan([made.change(stored.address, ["forget"], null, null), new(4)], [made.four, stored]), {}) == denied
+	stored := {
+		"address": "capacity_reservation.b",
+		"mode": "managed",
+		"type": "capacity_reservation",
+		"values": made.reservation(1),
+	}
+	made.outcomes(
+		made.plan([made.change(stored.address, ["forget"], null, null), new(4)], [made.four, stored]),
+		{},
+	) == denied
 }
 
 test_forgetting_and_importing_counts_once if {
 	held := made.sized(4, {"id": "cr-1"})
-	made.judge([made.change("aws_ec2_capacity_reservation.a", ["forget"], held, null), made.keep("capacity_reservation.a", held)], {}) == set()
+	made.check(
+		[
+			made.change("aws_ec2_capacity_reservation.a", ["forget"], held, null),
+			made.keep("capacity_reservation.a", held),
+		],
+		{},
+	) == set()
 }
 
 test_an_ended_reservation_does_not_count if {
-	made.judge([made.keep("capacity_reservation.b", made.sized(4, {"state": "expired"})), new(4)], {}) == set()
+	made.check([made.keep("capacity_reservation.b", made.sized(4, {"state": "expired"})), new(4)], {}) == set()
 }
 
 test_a_skipped_reservation_counts_at_any_depth if {
-	stored := {"address": "module.m.capacity_reservation.b", "mode": "managed", "type": "capacity_reservation", "values": made.reservation(1)}
-	deep := {"child_modules": [{"child_modules": [{"child_modules": [{"child_modules": [{"child_modules": [{"resources": [stored]}]}]}]}]}]}
-	made.outcomes(object.union(made.plan([new(4)], [made.four]), {"prior_state": {"values": {"root_module": deep}}}), {}) == denied
+	stored := {
+		"address": "module.m.capacity_reservation.b",
+		"mode": "managed",
+		"type": "capacity_reservation",
+		"values": made.reservation(1),
+	}
+	inner := {"child_modules": [{"child_modules": [{"resources": [stored]}]}]}
+	deep := {"child_modules": [{"child_modules": [{"child_modules": [inner]}]}]}
+	made.outcomes(
+		object.union(made.plan([new(4)], [made.four]), {"prior_state": {"values": {"root_module": deep}}}),
+		{},
+	) == denied
 }
 
 test_other_states_count_once_by_id if {
 	row := {
-		"id": "cr-9", "kind": "immediate", "state": "active", "instance_type": "p5.48xlarge", "region": "us-east-1", "instance_count": 1,
-		"availability_zone": "us-east-1a", "availability_zone_id": "use1-az1", "start_date": null, "end_date": null, "source_id": null,
+		"id": "cr-9", "kind": "immediate", "state": "active",
+		"instance_type": "p5.48xlarge", "region": "us-east-1", "instance_count": 1,
+		"availability_zone": "us-east-1a", "availability_zone_id": "use1-az1",
+		"start_date": null, "end_date": null, "source_id": null,
 	}
-	listed := {"address": "data.capacity_reservations.all", "mode": "data", "type": "capacity_reservations", "values": {"reservations": [row]}}
+	listed := {
+		"address": "data.capacity_reservations.all",
+		"mode": "data",
+		"type": "capacity_reservations",
+		"values": {"reservations": [row]},
+	}
 	settings := {"held_elsewhere": [{"id": "cr-9", "instance_type": "p5.48xlarge", "region": "us-east-1", "count": 1}]}
 	made.outcomes(made.plan([new(3)], [made.four, listed]), settings) == set()
 	made.outcomes(made.plan([new(4)], [made.four, listed]), {}) == denied
-	made.judge([new(4)], settings) == denied
-	made.outcomes(made.plan([made.keep("capacity_reservation.b", made.sized(1, {"id": "cr-9"})), new(3)], [made.four, listed]), {}) == set()
+	made.check([new(4)], settings) == denied
+	made.outcomes(
+		made.plan([made.keep("capacity_reservation.b", made.sized(1, {"id": "cr-9"})), new(3)], [made.four, listed]),
+		{},
+	) == set()
 }
 
 test_up_to_is_shared_by_all_that_match if {
 	changes := [made.create(sprintf("capacity_reservation.a[%d]", [i]), made.reservation(3)) | some i in [0, 1]]
-	made.judge(changes, {"waivers": [made.waiver("above_floor", "capacity_reservation.a", {"up_to": 2})]}) == set()
-	made.judge(changes, {"waivers": [made.waiver("above_floor", "capacity_reservation.*", {"up_to": 1})]}) == denied
+	made.check(changes, {"waivers": [made.waiver("above_floor", "capacity_reservation.a", {"up_to": 2})]}) == set()
+	made.check(changes, {"waivers": [made.waiver("above_floor", "capacity_reservation.*", {"up_to": 1})]}) == denied
 }
 
 test_a_waiver_holds_only_on_its_terms if {
-	every fields in [{"expires": "2026-05-31"}, {"held_until": "2026-12-01"}, {"address": "capacity_reservation.ab"}, {"rule": "no_floor"}] {
-		made.judge([new(5)], {"waivers": [object.union(made.waiver("above_floor", "capacity_reservation.a", {"up_to": 5}), fields)]}) == denied
+	every fields in [
+		{"expires": "2026-05-31"},
+		{"held_until": "2026-12-01"},
+		{"address": "capacity_reservation.ab"},
+		{"rule": "no_floor"},
+	] {
+		made.check(
+			[new(5)],
+			{"waivers": [object.union(made.waiver("above_floor", "capacity_reservation.a", {"up_to": 5}), fields)]},
+		) == denied
 	}
 }
 
 test_version_5_plans_give_the_region_by_zone if {
-	made.judge([made.create("aws_ec2_capacity_reservation.a", object.remove(made.reservation(5), ["region"]))], {}) == denied
+	made.check(
+		[made.create("aws_ec2_capacity_reservation.a", object.remove(made.reservation(5), ["region"]))],
+		{},
+	) == denied
 }
 
 test_sensitive_values_are_withheld if {

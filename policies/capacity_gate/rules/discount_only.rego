@@ -1,52 +1,61 @@
 # METADATA
-# title: A discount is no guarantee of capacity
 # description: A Savings Plan or a committed-use discount lowers the bill. It does not make an instance available.
 package capacity_gate.rules.discount_only
 
 import data.capacity_gate.commitments
 import data.capacity_gate.holdings
-import data.capacity_gate.needs
+import data.capacity_gate.model.requirements
 import data.capacity_gate.plan
 import data.capacity_gate.pools
-import data.capacity_gate.waiver
-import data.capacity_gate.words
+import data.capacity_gate.text
+
+title := "A discount is no guarantee of capacity"
 
 level := "deny"
 
-findings contains {
+facts contains {
 	"address": change.address,
-	"secret": true in {held.secret | some held in reserved},
-	"message": sprintf("It only discounts. The settings require %s of %s to be guaranteed, and reservations hold %s when it starts.", [
-		words.counted(wanted, "instance"),
-		need.label,
-		words.figure(total),
-	]),
-	"remedy": "Reserve the capacity too. The discount then applies to the reservation.",
-	"waivers": [waiver.suggest("discount_only", change.address, {})],
+	"secret": true in {held.secret | some held in reservations},
+	"requirement": requirement,
+	"wanted": wanted,
+	"reserved": reserved,
+	"waive": [{"address": change.address}],
 } if {
-	some need in needs.requiring("capacity_guarantee")
+	some requirement in requirements.with_flag("capacity_guarantee")
+	wanted := object.get(requirement, "min_count", 1)
 	some change in commitments.changes
 	commitments.bought(change)
-	_may_be_for(change.after, need)
-	reserved := [held |
+	_may_be_for(change.after, requirement)
+	reservations := [held |
 		some held in holdings.after
-		needs.in_pool(need, held)
-		needs.holds_capacity(held)
+		requirements.reserves_for(requirement, held)
 		pools.holds_at(held, max([plan.now, change.after.start]))
 	]
-	total := sum([held.count | some held in reserved])
-	wanted := object.get(need, "min_count", 1)
-	total < wanted
+	reserved := sum([held.count | some held in reservations])
+	reserved < wanted
 }
 
-# A plan does not show what a Savings Plan is meant for, so it may be for any pool on AWS.
-_may_be_for(commitment, need) if {
-	commitment.kind == "savings_plan"
-	regex.match(`-\d+$`, need.region)
+# A plan does not show what committed spend is meant for, so it may be for any pool on its cloud.
+_may_be_for(commitment, requirement) if {
+	commitments.counts_spend(commitment)
+	commitment.cloud == "aws"
+	_is_aws_region(requirement.region)
 }
 
-_may_be_for(commitment, need) if {
+_may_be_for(commitment, requirement) if {
 	commitment.kind == "discount"
-	commitment.region == need.region
-	not commitment.details.attached
+	commitment.region == requirement.region
+	not commitment.attached
+}
+
+_is_aws_region(region) if regex.match(`-\d+$`, region)
+
+wording := {fact: _words(fact) | some fact in facts}
+
+_words(fact) := {
+	"message": sprintf(
+		"It only discounts. The settings require %s of %s to be guaranteed, and reservations hold %s when it starts.",
+		[text.counted(fact.wanted, "instance"), requirements.label(fact.requirement), text.figure(fact.reserved)],
+	),
+	"remedy": "Reserve the capacity too. The discount then applies to the reservation.",
 }

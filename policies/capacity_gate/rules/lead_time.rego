@@ -1,5 +1,4 @@
 # METADATA
-# title: Stay within the cloud's booking limits
 # description: A request outside them is refused at apply, after the pull request has merged.
 package capacity_gate.rules.lead_time
 
@@ -8,161 +7,227 @@ import data.capacity_gate.catalog
 import data.capacity_gate.commitments
 import data.capacity_gate.holdings
 import data.capacity_gate.plan
+import data.capacity_gate.pools
 import data.capacity_gate.timeline
-import data.capacity_gate.waiver
+
+title := "Stay within the cloud's booking limits"
 
 level := "deny"
 
-findings contains {
-	"address": address,
-	"message": message,
-	"remedy": sprintf("%s If AWS has changed this limit, name it in ignore_limits, and waive this rule.", [remedy]),
-	"waivers": [waiver.suggest("lead_time", address, {})],
-} if {
-	some [address, message, remedy] in _breaches
+# The limits are the catalog's.
+# internal/gate/limits_test.go holds this rule and the provider to one table of cases.
+facts contains object.union(breach, {"waive": [{"address": breach.address}]}) if {
+	some breach in (_aws_breaches | _google_breaches)
 }
 
-findings contains {
-	"address": change.address,
-	"message": text[0],
-	"remedy": text[1],
-	"waivers": [waiver.suggest("lead_time", change.address, {})],
-} if {
-	some change in commitments.changes
-	change.after.details.calendar_mode
-	change.after.binds_from != null
-	some text in _calendar_breaches(change.after)
-}
-
-findings contains {
-	"address": request.address,
-	"advisory": true,
-	"message": sprintf("It starts in under %d days, so AWS is likelier to decline it, and cancelling it will cost.", [days]),
-	"remedy": "Start later if the work allows.",
-} if {
+facts contains {"address": request.address, "advisory": true, "problem": "short_notice"} if {
 	some request in _requests
-	days := catalog.future.advised_lead_days
 	_lead_days(request) >= catalog.future.min_lead_days
-	_lead_days(request) < days
+	_lead_days(request) < catalog.future.advised_lead_days
 }
 
-_new(type) := [change.after | some change in commitments.changes; change.type == type; commitments.bought(change); change.after != null]
+_requests := _bought_under("future")
 
-_requests := _new("capacity_future_reservation")
+_blocks := _bought_under("block")
 
-_blocks := _new("capacity_block")
+_bought_under(limits) := [change.after |
+	some change in commitments.changes
+	change.after.booking_limits == limits
+	commitments.bought(change)
+]
 
+# It is undefined for a start that is not known.
 _lead_days(commitment) := (commitment.start - plan.now) / calendar.day if commitment.start > 0
 
-_breaches contains [
-	request.address,
-	sprintf("It starts on %s, and AWS takes requests %d to %d days ahead.", [calendar.date(request.start), least, most]),
-	"Move start_date into that range. For capacity now, use capacity_reservation.",
-] if {
+_outside(value, least, _) if value < least
+
+_outside(value, _, most) if value > most
+
+_aws_breaches contains {"address": request.address, "problem": "request_start", "start": request.start} if {
 	some request in _requests
-	least := catalog.future.min_lead_days
-	most := catalog.future.max_lead_days
-	true in {_lead_days(request) < least, _lead_days(request) > most}
+	_outside(_lead_days(request), catalog.future.min_lead_days, catalog.future.max_lead_days)
 }
 
-_breaches contains [
-	request.address,
-	sprintf("AWS takes no future-dated requests for %s.", [request.instance_type]),
-	"For a P or Trn type, use capacity_block.",
-] if {
+_aws_breaches contains {"address": request.address, "problem": "request_family", "type": request.instance_type} if {
 	some request in _requests
 	series := catalog.series(request.instance_type)
 	not catalog.future.min_commitment_days[series]
 }
 
-_breaches contains [
-	request.address,
-	sprintf("It commits for %d days, and the least for %s is %d.", [days, request.instance_type, least]),
-	"Raise commitment_days.",
-] if {
+_aws_breaches contains {
+	"address": request.address,
+	"problem": "request_commitment",
+	"type": request.instance_type,
+	"days": request.commitment_days,
+	"least": least,
+} if {
 	some request in _requests
+	is_number(request.commitment_days)
 	least := catalog.future.min_commitment_days[catalog.series(request.instance_type)]
-	days := request.details.commitment_days
-	is_number(days)
-	days < least
+	request.commitment_days < least
 }
 
-_breaches contains [
-	request.address,
-	sprintf("It has %d vCPUs in all, and a future-dated request needs %d.", [vcpus, catalog.future.min_vcpus]),
-	"Ask for more instances, or use capacity_reservation.",
-] if {
+_aws_breaches contains {"address": request.address, "problem": "request_vcpus", "vcpus": vcpus} if {
 	some request in _requests
 	vcpus := request.count * catalog.size(request.instance_type, "vcpu")
 	vcpus < catalog.future.min_vcpus
 }
 
-_breaches contains [
-	block.address,
-	sprintf("It cannot start before %s, and AWS sells blocks up to %d days ahead.", [calendar.date(block.start), most]),
-	sprintf("Buy it on or after %s.", [calendar.date(block.start - (most * calendar.day))]),
-] if {
+_aws_breaches contains {"address": block.address, "problem": "block_start", "start": block.start} if {
 	some block in _blocks
-	most := catalog.block.max_lead_days
-	_lead_days(block) > most
+	_lead_days(block) > catalog.block.max_lead_days
 }
 
 # A block that starts at once may be up to a day short.
-_breaches contains [block.address, "Its duration no longer fits before latest_end.", "Move latest_end later."] if {
+_aws_breaches contains {"address": block.address, "problem": "block_window"} if {
 	some block in _blocks
-	block.details.latest_end <= max([plan.now, block.start]) + ((block.details.duration_days - 1) * calendar.day)
+	earliest_end := max([plan.now, block.start]) + ((block.duration_days - 1) * calendar.day)
+	block.latest_end <= earliest_end
 }
 
-_breaches contains [
-	block.address,
-	sprintf("It has %d instances, and a block has at most %d.", [block.count, catalog.block.max_instances]),
-	"Buy several smaller blocks.",
-] if {
+_aws_breaches contains {"address": block.address, "problem": "block_size", "count": block.count} if {
 	some block in _blocks
-	not block.details.ultraserver
+	not block.ultraserver
 	block.count > catalog.block.max_instances
 }
 
-_breaches contains [
-	block.address,
-	sprintf("AWS sells no block of %d days.", [days]),
-	sprintf("Use whole days up to %d, or whole weeks up to %d days.", [daily, catalog.block.max_duration_days]),
-] if {
+_aws_breaches contains {"address": block.address, "problem": "block_duration", "days": block.duration_days} if {
 	some block in _blocks
-	days := block.details.duration_days
-	daily := catalog.block.max_daily_step_days
-	days > daily
-	true in {(days % 7) != 0, days > catalog.block.max_duration_days}
+	block.duration_days > catalog.block.max_daily_step_days
+	_not_sold_by_the_week(block.duration_days)
 }
 
-_breaches contains [
-	block.address,
-	sprintf("With it, blocks may hold %d instances at once, and AWS allows %d.", [most, catalog.block.max_total_instances]),
-	"Buy fewer, or set earliest_start and latest_end so that the blocks cannot overlap.",
-] if {
+_aws_breaches contains {"address": block.address, "problem": "blocks_in_all", "count": most} if {
 	some block in _blocks
-	most := max([point.after | some point in _crowded; block.start <= point.at; point.at < block.end])
+	most := max([point.after | some point in _over_block_total; pools.holds_at(block, point.at)])
 }
 
-_crowded := [point |
-	some point in timeline.levels([[held.start, held.end, 0, held.count, 0] | some held in holdings.after; held.kind == "block"])
+_not_sold_by_the_week(days) if days % 7 != 0
+
+_not_sold_by_the_week(days) if days > catalog.block.max_duration_days
+
+_over_block_total := [point |
+	spans := [{"start": held.start, "end": held.end, "size": held.count} |
+		some held in holdings.after
+		held.kind == "block"
+	]
+	some point in timeline.levels({"after": spans})
 	point.after > catalog.block.max_total_instances
 ]
 
-_calendar_breaches(request) := [text |
-	limits := catalog.calendar_mode
-	hours := (request.start - plan.now) / calendar.hour
-	days := (request.details.window_end - request.start) / calendar.day
-	some [breached, text] in [
-		[hours < limits.min_lead_hours, [sprintf("It starts in under %d hours, the least notice in Google's calendar mode.", [limits.min_lead_hours]), "Start later."]],
-		[hours > (limits.max_lead_days * 24), [
-			sprintf("It starts in over %d days, which Google's calendar mode does not offer.", [limits.max_lead_days]),
-			sprintf("Submit it on or after %s.", [calendar.date(request.start - (limits.max_lead_days * calendar.day))]),
-		]],
-		[true in {days < 1, days > limits.max_duration_days}, [
-			sprintf("Google's calendar mode takes 1 to %d days, and this is not known to be within that.", [limits.max_duration_days]),
-			"Set time_window to literal times in that range.",
-		]],
-	]
-	breached
+_calendar_requests := [change.after |
+	some change in commitments.changes
+	change.after.calendar_mode
+	change.after.binds_from != null
 ]
+
+_google_breaches contains {"address": request.address, "problem": "calendar_too_soon"} if {
+	some request in _calendar_requests
+	request.start - plan.now < catalog.calendar_mode.min_lead_hours * calendar.hour
+}
+
+_google_breaches contains {"address": request.address, "problem": "calendar_too_far", "start": request.start} if {
+	some request in _calendar_requests
+	_lead_days(request) > catalog.calendar_mode.max_lead_days
+}
+
+_google_breaches contains {"address": request.address, "problem": "calendar_duration"} if {
+	some request in _calendar_requests
+	days := (request.window_end - request.start) / calendar.day
+	_outside(days, 1, catalog.calendar_mode.max_duration_days)
+}
+
+wording := {fact: _words(fact.problem, fact) | some fact in facts}
+
+_words("short_notice", _) := {
+	"message": sprintf(
+		"It starts in under %d days, so AWS is likelier to decline it, and cancelling it will cost.",
+		[catalog.future.advised_lead_days],
+	),
+	"remedy": "Start later if the work allows.",
+}
+
+_words("request_start", fact) := _aws_words(
+	sprintf(
+		"It starts on %s, and AWS takes requests %d to %d days ahead.",
+		[calendar.date(fact.start), catalog.future.min_lead_days, catalog.future.max_lead_days],
+	),
+	"Move start_date into that range. For capacity now, use capacity_reservation.",
+)
+
+_words("request_family", fact) := _aws_words(
+	sprintf("AWS takes no future-dated requests for %s.", [fact.type]),
+	"For a P or Trn type, use capacity_block.",
+)
+
+_words("request_commitment", fact) := _aws_words(
+	sprintf("It commits for %d days, and the least for %s is %d.", [fact.days, fact.type, fact.least]),
+	"Raise commitment_days.",
+)
+
+_words("request_vcpus", fact) := _aws_words(
+	sprintf("It has %d vCPUs in all, and a future-dated request needs %d.", [fact.vcpus, catalog.future.min_vcpus]),
+	"Ask for more instances, or use capacity_reservation.",
+)
+
+_words("block_start", fact) := _aws_words(
+	sprintf(
+		"It cannot start before %s, and AWS sells blocks up to %d days ahead.",
+		[calendar.date(fact.start), catalog.block.max_lead_days],
+	),
+	sprintf("Buy it on or after %s.", [_days_before(fact.start, catalog.block.max_lead_days)]),
+)
+
+_words("block_window", _) := _aws_words("Its duration no longer fits before latest_end.", "Move latest_end later.")
+
+_words("block_size", fact) := _aws_words(
+	sprintf("It has %d instances, and a block has at most %d.", [fact.count, catalog.block.max_instances]),
+	"Buy several smaller blocks.",
+)
+
+_words("block_duration", fact) := _aws_words(
+	sprintf("AWS sells no block of %d days.", [fact.days]),
+	sprintf(
+		"Use whole days up to %d, or whole weeks up to %d days.",
+		[catalog.block.max_daily_step_days, catalog.block.max_duration_days],
+	),
+)
+
+_words("blocks_in_all", fact) := _aws_words(
+	sprintf(
+		"With it, blocks may hold %d instances at once, and AWS allows %d.",
+		[fact.count, catalog.block.max_total_instances],
+	),
+	"Buy fewer, or set earliest_start and latest_end so that the blocks cannot overlap.",
+)
+
+_words("calendar_too_soon", _) := {
+	"message": sprintf(
+		"It starts in under %d hours, the least notice in Google's calendar mode.",
+		[catalog.calendar_mode.min_lead_hours],
+	),
+	"remedy": "Start later.",
+}
+
+_words("calendar_too_far", fact) := {
+	"message": sprintf(
+		"It starts in over %d days, which Google's calendar mode does not offer.",
+		[catalog.calendar_mode.max_lead_days],
+	),
+	"remedy": sprintf("Submit it on or after %s.", [_days_before(fact.start, catalog.calendar_mode.max_lead_days)]),
+}
+
+_words("calendar_duration", _) := {
+	"message": sprintf(
+		"Google's calendar mode takes 1 to %d days, and this is not known to be within that.",
+		[catalog.calendar_mode.max_duration_days],
+	),
+	"remedy": "Set time_window to literal times in that range.",
+}
+
+_aws_words(message, fix) := {
+	"message": message,
+	"remedy": sprintf("%s If AWS has changed this limit, name it in ignore_limits, and waive this rule.", [fix]),
+}
+
+_days_before(at, days) := calendar.date(at - (days * calendar.day))

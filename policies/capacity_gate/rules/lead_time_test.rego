@@ -2,14 +2,17 @@ package capacity_gate.rules.lead_time_test
 
 import data.capacity_gate.made_test as made
 
-ample := made.measured("all", {"instance_types": ["g6.48xlarge", "g6.xlarge", "p5.48xlarge", "x2idn.32xlarge"], "unit": "instance", "floor": 999})
+ample := made.measured(
+	"all",
+	{"instance_types": ["g6.48xlarge", "g6.xlarge", "p5.48xlarge", "x2idn.32xlarge"], "unit": "instance", "floor": 999},
+)
 
-judge(address, values) := made.outcomes(made.plan([made.create(address, values)], [ample]), {})
+outcomes(address, values) := made.outcomes(made.plan([made.create(address, values)], [ample]), {})
 
 test_requests_within_the_limits if {
-	judge("capacity_future_reservation.a", made.request(1, 56, 14)) == set()
-	judge("capacity_future_reservation.a", made.request(1, 120, 14)) == set()
-	judge("capacity_future_reservation.a", made.request(1, 5, 14)) == {"warn lead_time"}
+	outcomes("capacity_future_reservation.a", made.request(1, 56, 14)) == set()
+	outcomes("capacity_future_reservation.a", made.request(1, 120, 14)) == set()
+	outcomes("capacity_future_reservation.a", made.request(1, 5, 14)) == {"warn lead_time"}
 }
 
 test_requests_outside_them if {
@@ -19,14 +22,14 @@ test_requests_outside_them if {
 		object.union(made.request(1, 60, 83), {"instance_type": "x2idn.32xlarge"}),
 		object.union(made.request(1, 60, 14), {"instance_type": "p5.48xlarge"}),
 	] {
-		judge("capacity_future_reservation.a", values) == {"deny lead_time"}
+		outcomes("capacity_future_reservation.a", values) == {"deny lead_time"}
 	}
 }
 
 test_blocks if {
-	judge("capacity_block.a", made.block(64, 56, 77)) == set()
+	outcomes("capacity_block.a", made.block(64, 56, 77)) == set()
 	every values in [made.block(1, 57, 58), made.block(65, 1, 2), made.block(1, 1, 16), made.block(1, -9, -2)] {
-		judge("capacity_block.a", values) == {"deny lead_time"}
+		outcomes("capacity_block.a", values) == {"deny lead_time"}
 	}
 }
 

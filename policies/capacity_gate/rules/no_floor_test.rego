@@ -4,9 +4,11 @@ import data.capacity_gate.made_test as made
 
 elsewhere := made.sized(1, {"region": "eu-west-1"})
 
-test_another_region_is_not_covered if made.judge([made.create("capacity_reservation.a", elsewhere)], {}) == {"deny no_floor"}
+test_another_region_is_not_covered if {
+	made.check([made.create("capacity_reservation.a", elsewhere)], {}) == {"deny no_floor"}
+}
 
-test_what_exists_needs_no_floor if made.judge([made.keep("capacity_reservation.a", elsewhere)], {}) == set()
+test_what_exists_needs_no_floor if made.check([made.keep("capacity_reservation.a", elsewhere)], {}) == set()
 
 test_a_zonal_floor_covers_only_its_zones if {
 	new := [made.create("capacity_reservation.a", made.reservation(1))]
@@ -16,6 +18,9 @@ test_a_zonal_floor_covers_only_its_zones if {
 
 test_a_waiver_holds_up_to_its_count if {
 	settings := {"waivers": [made.waiver("no_floor", "capacity_reservation.a", {"up_to": 1})]}
-	made.judge([made.create("capacity_reservation.a", elsewhere)], settings) == set()
-	made.judge([made.create("capacity_reservation.a", object.union(elsewhere, {"instance_count": 2}))], settings) == {"deny no_floor"}
+	made.check([made.create("capacity_reservation.a", elsewhere)], settings) == set()
+	made.check(
+		[made.create("capacity_reservation.a", object.union(elsewhere, {"instance_count": 2}))],
+		settings,
+	) == {"deny no_floor"}
 }

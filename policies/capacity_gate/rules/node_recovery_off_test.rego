@@ -4,6 +4,6 @@ import data.capacity_gate.made_test as made
 
 test_recovery_must_not_be_none if {
 	every recovery, want in {"None": {"warn node_recovery_off"}, "Automatic": set()} {
-		made.judge([made.create("awscc_sagemaker_cluster.a", {"node_recovery": recovery})], {}) == want
+		made.check([made.create("awscc_sagemaker_cluster.a", {"node_recovery": recovery})], {}) == want
 	}
 }

@@ -1,66 +1,66 @@
 # METADATA
-# title: A pool that must be single-tenant is
 # description: A contract or a regulator that asks for hardware of your own is not met by a reservation on shared hosts.
 package capacity_gate.rules.not_single_tenant
 
 import data.capacity_gate.configuration
 import data.capacity_gate.holdings
-import data.capacity_gate.needs
+import data.capacity_gate.model.requirements
+import data.capacity_gate.names
 import data.capacity_gate.plan
 import data.capacity_gate.pools
-import data.capacity_gate.waiver
-import data.capacity_gate.words
+import data.capacity_gate.text
+
+title := "A pool that must be single-tenant is"
 
 level := "deny"
 
-findings contains _finding(held, sprintf("The settings require %s to be single-tenant, and this is on shared hosts.", [need.label]), _remedies[held.cloud]) if {
-	some need in needs.requiring("single_tenant")
-	some held in _own(need)
+reads := {"google_compute_node_group", "google_compute_node_template"}
+
+facts contains {
+	"address": held.address,
+	"secret": held.secret,
+	"problem": "shared_hosts",
+	"requirement": requirement,
+	"cloud": held.cloud,
+	"waive": [{"address": held.address}],
+} if {
+	some requirement in requirements.with_flag("single_tenant")
+	some held in _reservations(requirement)
 	not _dedicated(held)
 }
 
-findings contains _finding(
-	object.union(members[0], {"secret": true in {member.secret | some member in members}}),
-	sprintf("The settings require %s of %s to be single-tenant, and %s can be used%s.", [words.figure(need.min_count), need.label, words.figure(usable), _holdback_note(members)]),
-	"Add nodes or instances, or use a maintenance_policy that holds none back.",
-) if {
-	some need in needs.requiring("single_tenant")
+facts contains {
+	"address": members[0].address,
+	"secret": true in {member.secret | some member in members},
+	"problem": "too_few",
+	"requirement": requirement,
+	"usable": usable,
+	"held_back": held_back,
+	"waive": [{"address": members[0].address}],
+} if {
+	some requirement in requirements.with_flag("single_tenant")
 	members := array.concat(
-		[group | some group in _node_groups; needs.in_pool(need, group)],
-		[held | some held in _own(need); _dedicated(held); pools.holds_at(held, plan.now)],
+		[group | some group in _node_groups; requirements.in_pool(requirement, group)],
+		[held | some held in _reservations(requirement); _dedicated(held); pools.holds_at(held, plan.now)],
 	)
-	usable := sum([(member.count - object.get(member, "held_back", 0)) | some member in members])
-	usable < need.min_count
-}
-
-_remedies := {
-	"aws": `Use a capacity_reservation with tenancy = "dedicated".`,
-	"google": "Use a google_compute_node_group.",
-	"azure": "Use a dedicated host.",
-}
-
-_finding(subject, message, remedy) := {
-	"address": subject.address,
-	"secret": subject.secret,
-	"message": message,
-	"remedy": remedy,
-	"waivers": [waiver.suggest("not_single_tenant", subject.address, {})],
-}
-
-_own(need) := [held | some held in holdings.after; held.managed; needs.in_pool(need, held); needs.holds_capacity(held)]
-
-_dedicated(held) if held.details.tenancy == "dedicated"
-
-_holdback_note(members) := sprintf(", with %s held back for maintenance", [words.counted(held_back, "node")]) if {
 	held_back := sum([member.held_back | some member in members])
-	held_back > 0
-} else := ""
+	usable := sum([member.count | some member in members; is_number(member.count)]) - held_back
+	usable < requirement.min_count
+}
 
-_templates := plan.staying("google_compute_node_template")
+_reservations(requirement) := [held |
+	some held in holdings.after
+	held.managed
+	requirements.reserves_for(requirement, held)
+]
+
+_dedicated(held) if held.tenancy == "dedicated"
 
 _node_groups := [node_group |
+	templates := plan.staying("google_compute_node_template")
 	some group in plan.staying("google_compute_node_group")
-	template := configuration.named(object.union(group, {"place": group.change}), "node_template", _templates)[0]
+	named := configuration.named(object.union(group, {"place": group.change}), "node_template", templates)
+	template := named[0]
 	nodes := _nodes(group.values)
 	node_group := {
 		"address": group.address,
@@ -72,7 +72,7 @@ _node_groups := [node_group |
 	}
 ]
 
-_region(group, template) := regex.replace(group.values.zone, `^.*/|-[a-z]$`, "") if {
+_region(group, template) := regex.replace(names.last_segment(group.values.zone), `-[a-z]$`, "") if {
 	is_string(group.values.zone)
 } else := template.values.region
 
@@ -85,6 +85,37 @@ _nodes(values) := values.autoscaling_policy[0].min_nodes if {
 	is_number(values.initial_size)
 } else := 0
 
+# Under this policy Google keeps one node in twenty free. A policy that is not known may be this one.
 _held_back(values, nodes) := ceil(nodes / 20) if {
 	object.get(values, "maintenance_policy", "MIGRATE_WITHIN_NODE_GROUP") == "MIGRATE_WITHIN_NODE_GROUP"
 } else := 0
+
+wording := {fact: _words(fact.problem, fact) | some fact in facts}
+
+_words("shared_hosts", fact) := {
+	"message": sprintf(
+		"The settings require %s to be single-tenant, and this is on shared hosts.",
+		[requirements.label(fact.requirement)],
+	),
+	"remedy": _remedies[fact.cloud],
+}
+
+_words("too_few", fact) := {
+	"message": sprintf("The settings require %s of %s to be single-tenant, and %s can be used%s.", [
+		text.figure(fact.requirement.min_count),
+		requirements.label(fact.requirement),
+		text.figure(fact.usable),
+		_held_back_note(fact.held_back),
+	]),
+	"remedy": "Add nodes or instances, or use a maintenance_policy that holds none back.",
+}
+
+_remedies := {
+	"aws": `Use a capacity_reservation with tenancy = "dedicated".`,
+	"google": "Use a google_compute_node_group.",
+	"azure": "Use a dedicated host.",
+}
+
+_held_back_note(nodes) := sprintf(", with %s held back for maintenance", [text.counted(nodes, "node")]) if {
+	nodes > 0
+} else := ""

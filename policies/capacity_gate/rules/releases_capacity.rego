@@ -1,33 +1,46 @@
 # METADATA
-# title: Capacity is given back
 # description: Released GPU capacity may not be available again.
 package capacity_gate.rules.releases_capacity
 
 import data.capacity_gate.calendar
 import data.capacity_gate.commitments
-import data.capacity_gate.words
+import data.capacity_gate.text
+
+title := "Capacity is given back"
 
 level := "warn"
 
-findings contains {
-	"address": change.address,
-	"message": sprintf("It %s, and that capacity may not be available again.", [_release(change)]),
-	"remedy": "If another team could use it, hand it over with capacity_topology or capacity_share.",
-} if {
+facts contains object.union({"address": change.address}, _release(change)) if {
 	some change in commitments.changes
 	change.before.releasable
 }
 
-_release(change) := sprintf("is cancelled (%v x %v)", [change.before.count, change.before.instance_type]) if {
+_release(change) := {"how": "cancelled", "count": change.before.count, "type": change.before.instance_type} if {
 	change.fate == "delete"
-} else := "is given an end date that has passed" if {
+} else := _release_in_place(change.before, change.after) if {
 	change.fate == "stay"
-	change.after == null
-} else := sprintf("shrinks from %s to %s", [words.figure(change.before.count), words.figure(change.after.count)]) if {
-	change.fate == "stay"
-	is_number(change.after.count)
-	change.after.count < change.before.count
-} else := sprintf("now ends sooner, on %s", [calendar.date(change.after.end)]) if {
-	change.fate == "stay"
-	change.after.end < change.before.end
 }
+
+_release_in_place(before, after) := {"how": "ended"} if {
+	after == null
+} else := {"how": "shrunk", "from": before.count, "to": after.count} if {
+	is_number(after.count)
+	after.count < before.count
+} else := {"how": "shortened", "end": after.end} if {
+	after.end < before.end
+}
+
+wording := {fact: _words(fact) | some fact in facts}
+
+_words(fact) := {
+	"message": sprintf("It %s, and that capacity may not be available again.", [_phrase(fact.how, fact)]),
+	"remedy": "If another team could use it, hand it over with capacity_topology or capacity_share.",
+}
+
+_phrase("cancelled", fact) := sprintf("is cancelled (%v x %v)", [fact.count, fact.type])
+
+_phrase("ended", _) := "is given an end date that has passed"
+
+_phrase("shrunk", fact) := sprintf("shrinks from %s to %s", [text.figure(fact.from), text.figure(fact.to)])
+
+_phrase("shortened", fact) := sprintf("now ends sooner, on %s", [calendar.date(fact.end)])

@@ -9,10 +9,10 @@ test_cancelling_shrinking_and_ending_sooner if {
 		made.update("capacity_reservation.a", made.reservation(2), {"end_date": made.in_days(1)}),
 		made.update("capacity_reservation.a", made.reservation(2), {"end_date": made.in_days(-1)}),
 	] {
-		made.judge([change], {}) == {"warn releases_capacity"}
+		made.check([change], {}) == {"warn releases_capacity"}
 	}
 }
 
 test_removing_an_ended_one_releases_nothing if {
-	made.judge([made.delete("capacity_reservation.a", made.sized(2, {"state": "expired"}))], {}) == set()
+	made.check([made.delete("capacity_reservation.a", made.sized(2, {"state": "expired"}))], {}) == set()
 }

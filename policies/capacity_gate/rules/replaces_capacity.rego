@@ -1,50 +1,63 @@
 # METADATA
-# title: Do not give back capacity to ask for it again
 # description: A cancelled reservation may not be granted again, and a prepaid one is paid for twice.
 package capacity_gate.rules.replaces_capacity
 
+import data.capacity_gate.adapters
 import data.capacity_gate.commitments
-import data.capacity_gate.waiver
+
+title := "Do not give back capacity to ask for it again"
 
 level := "deny"
 
-findings contains _finding(change.address, _message(change.before), _remedy(change.type)) if {
+facts contains {
+	"address": change.address,
+	"problem": "replaced",
+	"type": change.type,
+	"releasable": change.before.releasable,
+	"waive": [{"address": change.address}],
+} if {
 	some change in commitments.changes
 	change.fate == "replace"
-	change.before != null
 	change.before.kind != "document"
 }
 
-findings contains _finding(
-	change.address,
-	sprintf("It has the name of %s, which this plan deletes, so that capacity is given back and asked for again.", [old]),
-	sprintf("Keep it with: moved { from = %s, to = %s }", [old, change.address]),
-) if {
+facts contains {
+	"address": change.address,
+	"problem": "renamed",
+	"deleted": deleted,
+	"waive": [{"address": change.address}],
+} if {
+	count(_deleted_by_name) > 0
 	some change in commitments.changes
 	commitments.bought(change)
 
 	# OPA would run the rule again for each index, and runs it once as an argument.
-	some old in object.get(_deleted, [[change.after.region, change.after.name]], set())
-	old != change.address
+	some deleted in object.get(_deleted_by_name, [[change.after.region, change.after.name]], set())
+	deleted != change.address
 }
 
-_deleted[[change.before.region, change.before.name]] contains change.address if {
+_deleted_by_name[[change.before.region, change.before.name]] contains change.address if {
 	some change in commitments.changes
 	change.fate == "delete"
 	is_string(change.before.name)
 }
 
-_finding(address, message, remedy) := {
-	"address": address,
-	"message": message,
-	"remedy": remedy,
-	"waivers": [waiver.suggest("replaces_capacity", address, {})],
+wording := {fact: _words(fact.problem, fact) | some fact in facts}
+
+_words("replaced", fact) := {"message": _consequence(fact.releasable), "remedy": _how_to_keep(fact.type)}
+
+_words("renamed", fact) := {
+	"message": sprintf(
+		"It has the name of %s, which this plan deletes, so that capacity is given back and asked for again.",
+		[fact.deleted],
+	),
+	"remedy": sprintf("Keep it with: moved { from = %s, to = %s }", [fact.deleted, fact.address]),
 }
 
-_message(before) := "It is replaced: the live reservation is cancelled, and the new one may be refused." if {
-	before.releasable
+_consequence(releasable) := "It is replaced: the live reservation is cancelled, and the new one may be refused." if {
+	releasable == true
 } else := "It is replaced: a second one is bought, and the first is still paid for."
 
-_remedy(type) := "Undo the change or the taint. To change match criteria, move it to a capacity_reservation first." if {
-	type == "aws_ec2_capacity_reservation"
+_how_to_keep(type) := remedy if {
+	remedy := adapters.advice[type].to_keep
 } else := "Undo the change or the taint, or add the new one under another name and remove this one once that is active."

@@ -6,16 +6,19 @@ named := made.sized(2, {"name": "serving"})
 
 test_either_order_of_replacement if {
 	every actions in [["delete", "create"], ["create", "delete"]] {
-		made.judge([made.change("capacity_reservation.a", actions, named, named)], {}) == {"deny replaces_capacity"}
+		made.check([made.change("capacity_reservation.a", actions, named, named)], {}) == {"deny replaces_capacity"}
 	}
 }
 
 test_a_rename_without_moved if {
-	plan := made.plan([made.delete("capacity_reservation.a", named), made.create("capacity_reservation.b", named)], [made.four])
+	plan := made.plan(
+		[made.delete("capacity_reservation.a", named), made.create("capacity_reservation.b", named)],
+		[made.four],
+	)
 	contains(made.finding("replaces_capacity", plan, {}).remedy, "from = capacity_reservation.a")
 }
 
 test_an_ended_reservation_may_be_bought_again if {
 	ended := object.union(named, {"state": "cancelled"})
-	made.judge([made.change("capacity_reservation.a", ["delete", "create"], ended, named)], {}) == set()
+	made.check([made.change("capacity_reservation.a", ["delete", "create"], ended, named)], {}) == set()
 }

@@ -13,11 +13,17 @@ test_an_output_alone_is_no_use if {
 }
 
 test_a_launch_template_is if {
-	template := {"type": "aws_launch_template", "expressions": {"capacity_reservation_specification": [{"target": [{"id": use}]}]}}
+	template := {
+		"type": "aws_launch_template",
+		"expressions": {"capacity_reservation_specification": [{"target": [{"id": use}]}]},
+	}
 	made.report(configured(new, {"resources": [template]}), {}).findings == set()
 }
 
 test_so_may_be_a_modules_output if {
 	inner := object.union(new, {"module_address": `module.m["a.b"]`})
-	made.report(configured(inner, {"module_calls": {"m": {"module": {"outputs": {"id": {"expression": use}}}}}}), {}).findings == set()
+	made.report(
+		configured(inner, {"module_calls": {"m": {"module": {"outputs": {"id": {"expression": use}}}}}}),
+		{},
+	).findings == set()
 }

@@ -1,19 +1,21 @@
 # METADATA
-# title: Exploratory work has a limit
 # description: With none, experiments fill every idle GPU, and the floor then measures them as demand.
 package capacity_gate.rules.unlimited_exploration
 
 import data.capacity_gate.queues
-import data.capacity_gate.waiver
+
+title := "Exploratory work has a limit"
 
 level := "deny"
 
-findings contains {
+reads := queues.reads
+
+facts contains {
 	"address": queue.address,
 	"secret": queue.secret,
-	"message": sprintf("The exploratory queue %s has no known limit on GPUs.", [queue.name]),
-	"remedy": _remedies[queue.scheduler],
-	"waivers": [waiver.suggest("unlimited_exploration", queue.address, {})],
+	"queue": queue.name,
+	"scheduler": queue.scheduler,
+	"waive": [{"address": queue.address}],
 } if {
 	some cluster in queues.by_cluster
 	some pattern in cluster.exploratory
@@ -21,6 +23,13 @@ findings contains {
 	queue.runs_jobs
 	queues.matches(pattern, queue)
 	object.get(queue, "limit", null) == null
+}
+
+wording := {fact: _words(fact) | some fact in facts}
+
+_words(fact) := {
+	"message": sprintf("The exploratory queue %s has no known limit on GPUs.", [fact.queue]),
+	"remedy": _remedies[fact.scheduler],
 }
 
 _remedies := {

@@ -8,7 +8,7 @@ settings := made.cluster({"serving": [{"queue": "serving", "min_gpus": 16}]})
 
 reclaims := {"preemption": {"reclaimWithinCohort": "Any"}}
 
-serving(quota, spec) := made.judge([made.kueue("serving", quota, spec)], settings)
+serving(quota, spec) := made.check([made.kueue("serving", quota, spec)], settings)
 
 test_it_lends_only_what_is_above_its_minimum if {
 	serving({"nominalQuota": 24, "lendingLimit": 8}, reclaims) == set()
@@ -26,6 +26,8 @@ test_outside_a_cohort_only_its_quota_matters if {
 	serving({"nominalQuota": 15}, {"cohortName": null}) == denied
 }
 
-test_an_unknown_quota_is_denied if made.judge([made.unknown(made.kueue("serving", {}, {}), {"manifest": {"spec": true}})], settings) == denied
+test_an_unknown_quota_is_denied if {
+	made.check([made.unknown(made.kueue("serving", {}, {}), {"manifest": {"spec": true}})], settings) == denied
+}
 
-test_a_misspelt_queue_warns if made.judge([made.kueue("servng", {}, {})], settings) == {"warn unprotected_serving"}
+test_a_misspelt_queue_warns if made.check([made.kueue("servng", {}, {})], settings) == {"warn unprotected_serving"}

@@ -1,38 +1,48 @@
 # METADATA
-# title: The plan and the settings must be readable
 # description: Rules find nothing in input that they cannot read, so such input would otherwise pass.
 package capacity_gate.rules.unreadable_plan
 
 import data.capacity_gate.plan
 import data.capacity_gate.settings_check
+import data.capacity_gate.text
+
+title := "The plan and the settings must be readable"
 
 level := "deny"
 
-findings contains {"address": "", "message": _plan_problem[0], "remedy": _plan_problem[1]}
+# The rules that the settings may name. `capacity policies schema` lists them too.
+adjustable_rules := sort({name | data.capacity_gate.rules[name].level} - {"unreadable_plan"})
 
-findings contains {
-	"address": "",
-	"message": sprintf("In the settings, %s.", [problem]),
-	"remedy": "Correct the settings file.",
-} if {
-	some problem in settings_check.problems
+facts contains {"problem": _plan_problem}
+
+facts contains mistake if some mistake in settings_check.mistakes
+
+facts contains {"problem": "wrong_value", "path": node.path, "value": node.value, "field": field} if {
+	field := {"is": "choice", "of": adjustable_rules}
+	some node in settings_check.rule_values
+	not _names_a_rule(node.value)
 }
 
-_make_plan := "Run `terraform plan -out plan && terraform show -json plan > plan.json`, and check that file."
+facts contains {"problem": "unknown_rule", "path": node.path} if {
+	some node in settings_check.rule_keys
+	not node.key in adjustable_rules
+}
 
-_plan_problem := ["This is a state file, not a plan.", _make_plan] if {
+_names_a_rule(value) if lower(value) in adjustable_rules
+
+_plan_problem := "state_file" if {
 	not input.planned_values
 	some key in {"values", "lineage"}
 	input[key]
-} else := ["This is not a plan.", _make_plan] if {
+} else := "not_a_plan" if {
 	not _shaped_like_a_plan
-} else := [sprintf("Plan format %s is not supported.", [input.format_version]), "Use a newer release of these rules."] if {
+} else := "format" if {
 	not startswith(input.format_version, "1.")
-} else := ["The plan failed, so resources may be missing from it.", "Fix the errors that it reported, and plan again."] if {
+} else := "errored" if {
 	input.errored
-} else := ["The plan has no timestamp to judge dates by.", "Plan with Terraform or OpenTofu 1.8 or later."] if {
+} else := "no_timestamp" if {
 	not plan.now
-} else := ["The plan's resource_changes are malformed.", _make_plan] if {
+} else := "malformed" if {
 	not _changes_readable
 }
 
@@ -44,10 +54,104 @@ _shaped_like_a_plan if {
 
 _changes_readable if {
 	is_array(object.get(input, "resource_changes", []))
-	every change in plan.all_changes {
+	every change in plan.changes {
 		is_string(change.address)
 		is_string(change.type)
 		change.mode in {"managed", "data", "ephemeral"}
 		is_string(change.change.actions[0])
 	}
+}
+
+wording := {fact: _words(fact) | some fact in facts}
+
+_words(fact) := {"message": sprintf("In the settings, %s.", [mistake]), "remedy": "Correct the settings file."} if {
+	mistake := _mistake(fact.problem, fact)
+} else := _plan_words(fact.problem)
+
+_make_plan := "Run `terraform plan -out plan && terraform show -json plan > plan.json`, and check that file."
+
+_plan_words("state_file") := {"message": "This is a state file, not a plan.", "remedy": _make_plan}
+
+_plan_words("not_a_plan") := {"message": "This is not a plan.", "remedy": _make_plan}
+
+_plan_words("format") := {
+	"message": sprintf("Plan format %s is not supported.", [input.format_version]),
+	"remedy": "Use a newer release of these rules.",
+}
+
+_plan_words("errored") := {
+	"message": "The plan failed, so resources may be missing from it.",
+	"remedy": "Fix the errors that it reported, and plan again.",
+}
+
+_plan_words("no_timestamp") := {
+	"message": "The plan has no timestamp to judge dates by.",
+	"remedy": "Plan with Terraform or OpenTofu 1.8 or later.",
+}
+
+_plan_words("malformed") := {"message": "The plan's resource_changes are malformed.", "remedy": _make_plan}
+
+_mistake("not_a_map", _) := "capacity must be a map of settings"
+
+_mistake("under_no_key", _) := `the settings must be under the key "capacity"`
+
+_mistake("under_another_key", fact) := sprintf(
+	`the settings are under the key %q, and must be under "capacity"`,
+	[fact.key],
+)
+
+_mistake("unknown_key", fact) := sprintf("%s is not a setting; use %s", [_place(fact), text.listed(fact.known)])
+
+_mistake("unknown_rule", fact) := sprintf(
+	"%s is not a rule that can be changed; use %s",
+	[_place(fact), text.listed(adjustable_rules)],
+)
+
+_mistake("wrong_value", fact) := sprintf(
+	"%s must be %s, not %s",
+	[_place(fact), _wanted(fact.field), json.marshal(fact.value)],
+)
+
+_mistake("missing_key", fact) := sprintf("%s needs %s", [_place(fact), fact.key])
+
+_mistake("type_without_size", fact) := sprintf(
+	"%s counts in %s, and the catalog has none for %s; correct the type, or set units_per_instance",
+	[_place(fact), fact.unit, fact.type],
+)
+
+_mistake("unbounded_waiver", fact) := sprintf("%s needs up_to, the number of instances that it waives", [_place(fact)])
+
+_mistake("empty_requirement", fact) := sprintf("%s needs capacity_guarantee or single_tenant", [_place(fact)])
+
+_mistake("projects_without_gpus", fact) := sprintf(
+	"%s needs physical_gpus, to hold its runai_projects to",
+	[_place(fact)],
+)
+
+_mistake("ends_before_start", fact) := sprintf("%s must end after it starts", [_place(fact)])
+
+_place(fact) := concat("", array.concat(["capacity"], [_selector(step) | some step in fact.path]))
+
+_selector(step) := sprintf("[%d]", [step]) if {
+	is_number(step)
+} else := sprintf(".%s", [step])
+
+_wanted(field) := sprintf("one of %s", [concat(", ", field.of)]) if {
+	field.is == "choice"
+} else := sprintf("a name such as %s", [field.example]) if {
+	field.example
+} else := "a share from 0 to 1, such as 0.4" if {
+	field.most
+} else := sprintf("a number of %v or more", [field.least]) if {
+	field.least
+} else := _kinds[field.is]
+
+_kinds := {
+	"list": "a list",
+	"map": "a map",
+	"flag": "true or false",
+	"text": "text",
+	"label": "text",
+	"number": "a number of 0 or more, with a decimal point and no thousands separator",
+	"time": "a date with the year first, such as 2027-03-01",
 }

@@ -10,8 +10,16 @@ test_an_empty_plan_is_readable if made.outcomes(empty, {"waivers": null}) == set
 
 test_what_is_not_a_sound_plan if {
 	every document in [
-		{}, [], "plan", {"format_version": "1.0", "values": {}}, {"version": 4, "lineage": "x"}, {"format_version": "1.0"},
-		object.union(empty, {"errored": true}), object.union(empty, {"format_version": "2.0"}), object.remove(empty, ["timestamp"]),
+		{}, [], "plan", {
+			"format_version": "1.0",
+			"values": {},
+		},
+		{"version": 4, "lineage": "x"}, {"format_version": "1.0"},
+		object.union(empty, {"errored": true}), object.union(
+			empty,
+			{"format_version": "2.0"},
+		),
+		object.remove(empty, ["timestamp"]),
 		object.union(empty, {"resource_changes": {}}), object.union(empty, {"resource_changes": [{"address": "a.b"}]}),
 	] {
 		made.outcomes(document, {"severity": {}}) == denied
@@ -30,7 +38,11 @@ test_mistakes_in_the_settings_are_named if {
 		"capacity.severity.unreadable_plan is not a rule": {"severity": {"unreadable_plan": "warn"}},
 		"capacity.severity.untargeted must be one of": {"severity": {"untargeted": "error"}},
 		"capacity.waivers[0] needs up_to": {"waivers": [made.waiver("above_floor", "a.b", {})]},
-		"expires must be a date with the year first": {"waivers": [made.waiver("untargeted", "a.b", {"expires": "01/02/2027"})]},
+		"expires must be a date with the year first": {"waivers": [made.waiver(
+			"untargeted",
+			"a.b",
+			{"expires": "01/02/2027"},
+		)]},
 		"capacity must be a map": [],
 	} {
 		contains(made.finding("unreadable_plan", empty, settings).message, text)

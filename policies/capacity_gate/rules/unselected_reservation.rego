@@ -1,67 +1,53 @@
 # METADATA
-# title: Karpenter must select the reservation
-# description: Karpenter uses only the reservations that a node class selects, open ones included. Otherwise it launches beside them, and both are billed.
+# description: >-
+#   Karpenter uses only the reservations that a node class selects, open ones included. Otherwise it launches beside
+#   them, and both are billed.
 package capacity_gate.rules.unselected_reservation
 
 import data.capacity_gate.commitments
-import data.capacity_gate.configuration
-import data.capacity_gate.queues
+import data.capacity_gate.links
+import data.capacity_gate.plan
 import data.capacity_gate.records
-import data.capacity_gate.waiver
+
+title := "Karpenter must select the reservation"
 
 level := "warn"
 
-findings contains _finding(
-	held.address,
-	"No EC2NodeClass in this plan selects it, and nothing else refers to it.",
-	"Add its ID or tags to a node class's capacityReservationSelectorTerms.",
-) if {
+reads := {"kubernetes_manifest"}
+
+facts contains {"address": held.address, "problem": "unselected", "waive": [{"address": held.address}]} if {
 	_classes != []
-	some held in _reservations
-	not held.address in configuration.consumed
-	[class | some class in _classes; _selects(class, held)] == []
+	some change in commitments.changes
+	held := change.after
+	commitments.is_ec2_reservation(held)
+	not held.address in links.consumed
+	not _selected(held)
 }
 
-findings contains _finding(
-	class.address,
-	"It selects reservations, and none of its NodePools allows the capacity type reserved.",
-	`Add "reserved" to the karpenter.sh/capacity-type requirement of a NodePool.`,
-) if {
+facts contains {"address": class.address, "problem": "not_allowed", "waive": [{"address": class.address}]} if {
 	some class in _classes
 	count(class.values.manifest.spec.capacityReservationSelectorTerms) > 0
-	node_pools := [pool.values.manifest.spec.template.spec |
-		some pool in queues.manifests("karpenter.sh", "NodePool")
-		pool.values.manifest.spec.template.spec.nodeClassRef.name == class.values.manifest.metadata.name
+	node_specs := [node_pool.values.manifest.spec.template.spec |
+		some node_pool in plan.manifests("karpenter.sh", "NodePool")
+		node_pool.values.manifest.spec.template.spec.nodeClassRef.name == class.values.manifest.metadata.name
 	]
-	node_pools != []
-	every spec in node_pools {
-		_excludes_reserved(spec)
+	node_specs != []
+	every node_spec in node_specs {
+		_excludes_reserved(node_spec)
 	}
 }
 
-_finding(address, message, remedy) := {
-	"address": address,
-	"message": message,
-	"remedy": remedy,
-	"waivers": [waiver.suggest("unselected_reservation", address, {})],
-}
+_classes := plan.manifests("karpenter.k8s.aws", "EC2NodeClass")
 
-_classes := queues.manifests("karpenter.k8s.aws", "EC2NodeClass")
-
-_reservations := [change.after |
-	some change in commitments.changes
-	change.after.cloud == "aws"
-	change.after.kind in {"reservation", "future", "block"}
-]
-
-_tags := {record.key: object.union_n(array.concat(
-	[record.after[key] | some key in ["tags", "tags_all"]; is_object(record.after[key])],
-	[{"capacity:name": record.after.name} | startswith(record.type, "capacity_")],
-)) |
+# This provider also tags each purchase with its name.
+_tags := {record.key: object.union_n(array.concat(given, name_tag)) |
 	some record in records.listed
+	given := [record.after[key] | some key in ["tags", "tags_all"]; is_object(record.after[key])]
+	name_tag := [{"capacity:name": record.after.name} | startswith(record.type, "capacity_")]
 }
 
-_selects(class, held) if {
+_selected(held) if {
+	some class in _classes
 	some term in class.values.manifest.spec.capacityReservationSelectorTerms
 	_term_matches(term, held)
 }
@@ -75,6 +61,8 @@ _term_matches(term, held) if {
 	object.get(term, "id", null) == null
 	tags := _given(term, "tags", {})
 	criteria := _given(term, "instanceMatchCriteria", null)
+
+	# An empty term selects nothing.
 	[tags, criteria] != [{}, null]
 	criteria in {null, _given(held, "match", "targeted")}
 	every key, value in tags {
@@ -86,8 +74,25 @@ _given(values, key, fallback) := values[key] if {
 	values[key] != null
 } else := fallback
 
-_excludes_reserved(spec) if {
-	some requirement in spec.requirements
+_excludes_reserved(node_spec) if {
+	some requirement in node_spec.requirements
 	requirement.key == "karpenter.sh/capacity-type"
-	[requirement.operator, "reserved" in requirement.values] in {["In", false], ["NotIn", true]}
+	_leaves_out_reserved(requirement.operator, requirement.values)
+}
+
+_leaves_out_reserved("In", values) if not "reserved" in values
+
+_leaves_out_reserved("NotIn", values) if "reserved" in values
+
+wording := {fact: _words[fact.problem] | some fact in facts}
+
+_words := {
+	"unselected": {
+		"message": "No EC2NodeClass in this plan selects it, and nothing else refers to it.",
+		"remedy": "Add its ID or tags to a node class's capacityReservationSelectorTerms.",
+	},
+	"not_allowed": {
+		"message": "It selects reservations, and none of its NodePools allows the capacity type reserved.",
+		"remedy": `Add "reserved" to the karpenter.sh/capacity-type requirement of a NodePool.`,
+	},
 }

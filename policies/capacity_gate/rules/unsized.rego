@@ -1,34 +1,38 @@
 # METADATA
-# title: A commitment's size must be in the plan
 # description: What cannot be sized cannot be held against a floor.
 package capacity_gate.rules.unsized
 
+import data.capacity_gate.accounting
+import data.capacity_gate.adapters
 import data.capacity_gate.commitments
+import data.capacity_gate.declarations
 import data.capacity_gate.pools
-import data.capacity_gate.waiver
+
+title := "A commitment's size must be in the plan"
 
 level := "deny"
 
-findings contains {
+facts contains {
 	"address": change.address,
-	"message": text[0],
-	"remedy": text[1],
-	"waivers": [waiver.suggest("unsized", change.address, _shape(change.after))],
+	"problem": _problem(change.after),
+	"type": change.type,
+	"reason": object.get(change.after, "unsized_reason", null),
+	"unknowns": unknowns,
+	"waive": [_declaration(change.after)],
 } if {
 	some change in commitments.changes
 	change.after != null
+	unknowns := commitments.unknowns(change.after)
+	unknowns != []
 	_new_or_changed(change)
-	commitments.unknowns(change.after) != []
-	text := _text(change.type, change.after)
 }
 
 # What is already held may have no size either, and then a pool's total is too low.
-findings contains {
+facts contains {
 	"address": change.address,
-	"advisory": _pool_is_unchanged(change.after),
-	"message": "The state has no count for this block, so it is missing from its pool's total.",
-	"remedy": "Move it to a capacity_block with a `moved` block.",
-	"waivers": [waiver.suggest("unsized", change.address, _shape(change.after))],
+	"advisory": _nothing_added_beside(change.after),
+	"problem": "held_block",
+	"waive": [_declaration(change.after)],
 } if {
 	some change in commitments.changes
 	change.after.kind == "block"
@@ -36,9 +40,15 @@ findings contains {
 	commitments.unknowns(change.after) != []
 }
 
-default _pool_is_unchanged(_) := true
+facts contains {"address": address, "problem": "lost"} if some address in accounting.lost
 
-_pool_is_unchanged(block) := false if {
+_new_or_changed(change) if commitments.bought(change)
+
+_new_or_changed(change) if change.after != change.before
+
+default _nothing_added_beside(_) := true
+
+_nothing_added_beside(block) := false if {
 	some pool in pools.measured
 	pool.region == block.region
 	block.instance_type in pool.instance_types
@@ -46,40 +56,47 @@ _pool_is_unchanged(block) := false if {
 	held.start < block.end
 }
 
-_new_or_changed(change) if commitments.bought(change)
-
-_new_or_changed(change) if change.after != change.before
-
-_text(type, commitment) := [
-	sprintf("It cannot be sized: %s.", [commitment.details.doubt]),
-	"Declare reservations as Terraform resources. If it holds none, its waiver has count: 0.",
-] if {
-	commitment.kind == "document"
-} else := commitment.details.why_unsized if {
-	commitment.details.why_unsized
-} else := [
-	sprintf("%s commits money, and these rules cannot read it.", [type]),
-	"Use a resource type that the gate can size. If it is outside every pool, its waiver has count: 0.",
-] if {
+# Spend whose amount is not known would be no better off with a floor, so its adapter's reason does not apply.
+_problem(commitment) := "no_adapter" if {
 	commitment.kind == "unadapted"
-} else := [
-	"A Savings Plan commits dollars an hour, and the settings have no floor in that unit.",
-	"Add a floor with unit: hourly_spend to the settings.",
-] if {
-	commitment.kind == "savings_plan"
-	commitment.count != null
-} else := [
-	"A block that is bought by offering ID shows no type, count or price until it is paid for.",
-	"Buy it with capacity_block, which states them.",
-] if {
-	type == "aws_ec2_capacity_block_reservation"
-} else := [
-	sprintf("Its %s cannot be known from the plan.", [concat(" and ", commitments.unknowns(commitment))]),
-	"Use literals or variables, not values that are computed at apply.",
-]
+} else := "unknown_values" if {
+	commitments.counts_spend(commitment)
+	commitment.count == null
+} else := "adapters_reason" if {
+	commitment.unsized_reason
+} else := "unknown_values"
 
 # The placeholders are not valid settings, so the waiver cannot be used until they are filled in.
-_shape(commitment) := {key: placeholder |
-	some key, placeholder in {"instance_type": "(type)", "region": "(region)", "count": "(count)"}
-	true in {commitment[key] == null, commitment.kind == "savings_plan"}
+_declaration(commitment) := object.union(
+	{"address": commitment.address},
+	object.filter(_placeholders, declarations.open_keys(commitment)),
+)
+
+_placeholders := {"instance_type": "(type)", "region": "(region)", "count": "(count)"}
+
+wording := {fact: _words(fact.problem, fact) | some fact in facts}
+
+_words("adapters_reason", fact) := adapters.advice[fact.type][fact.reason]
+
+_words("no_adapter", fact) := {
+	"message": sprintf("%s commits money, and these rules cannot read it.", [fact.type]),
+	"remedy": "Use a resource type that the gate can size. If it is outside every pool, its waiver has count: 0.",
+}
+
+_words("unknown_values", fact) := {
+	"message": sprintf("Its %s cannot be known from the plan.", [concat(" and ", fact.unknowns)]),
+	"remedy": "Use literals or variables, not values that are computed at apply.",
+}
+
+_words("held_block", _) := {
+	"message": "The state has no count for this block, so it is missing from its pool's total.",
+	"remedy": "Move it to a capacity_block with a `moved` block.",
+}
+
+_words("lost", _) := {
+	"message": "It commits money, and the rules could not account for it.",
+	"remedy": concat(" ", [
+		"Check that the plan is unedited, and any adapter of your own for this type.",
+		"Otherwise report this as a bug.",
+	]),
 }

@@ -2,7 +2,10 @@ package capacity_gate.rules.unsplittable_test
 
 import data.capacity_gate.made_test as made
 
-over(type, address, values) := made.judge([made.keep(address, object.union(values, {"id": "cr-1"})), made.create(type, {"source_id": "cr-1", "slices": {}})], {})
+over(type, address, values) := made.check(
+	[made.keep(address, object.union(values, {"id": "cr-1"})), made.create(type, {"source_id": "cr-1", "slices": {}})],
+	{},
+)
 
 test_each_kind_of_source if {
 	every address, values in {

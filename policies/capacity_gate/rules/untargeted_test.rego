@@ -6,7 +6,7 @@ open := made.sized(1, {"instance_match_criteria": "open"})
 
 test_open_and_unknown_are_denied if {
 	every values in [open, object.remove(open, ["instance_match_criteria"])] {
-		made.judge([made.create("capacity_reservation.a", values)], {}) == {"deny untargeted"}
+		made.check([made.create("capacity_reservation.a", values)], {}) == {"deny untargeted"}
 	}
 }
 
@@ -16,11 +16,11 @@ test_an_existing_aws_reservation_is_moved_and_never_edited if {
 }
 
 test_forgetting_is_no_way_out if {
-	made.judge([made.change("capacity_reservation.a", ["forget"], open, null)], {}) == {"deny untargeted"}
+	made.check([made.change("capacity_reservation.a", ["forget"], open, null)], {}) == {"deny untargeted"}
 }
 
 test_a_waiver_allows_open if {
 	settings := {"waivers": [made.waiver("untargeted", `capacity_reservation.a["x.y"]`, {})]}
-	made.judge([made.create(`capacity_reservation.a["x.y"]`, open)], settings) == set()
-	made.judge([made.create(`capacity_reservation.a["x-y"]`, open)], settings) == {"deny untargeted"}
+	made.check([made.create(`capacity_reservation.a["x.y"]`, open)], settings) == set()
+	made.check([made.create(`capacity_reservation.a["x-y"]`, open)], settings) == {"deny untargeted"}
 }

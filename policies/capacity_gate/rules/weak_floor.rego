@@ -1,53 +1,44 @@
 # METADATA
-# title: A floor must be fresh, long and whole
 # description: A short, old or trimmed window reads higher than the fleet's real floor.
 package capacity_gate.rules.weak_floor
 
-import data.capacity_gate.doubts
-import data.capacity_gate.limits
+import data.capacity_gate.calendar
+import data.capacity_gate.model.floors
 import data.capacity_gate.plan
 import data.capacity_gate.pools
-import data.capacity_gate.summary
-import data.capacity_gate.waiver
+import data.capacity_gate.settings
+import data.capacity_gate.text
+import data.capacity_gate.weaknesses
+
+title := "A floor must be fresh, long and whole"
 
 level := "deny"
 
-findings contains _finding(held, text) if {
+facts contains _about(held, {
+	"problem": "weak",
+	"pool": pool.key,
+	"secret": pool.secret,
+	"floor": pool.address,
+	"weaknesses": found,
+}) if {
 	some pool in pools.measured
-	reasons := sort(doubts.about[pool.address])
-	text := {
-		"pool": summary.key(pool),
-		"secret": pool.secret,
-		"message": sprintf("Its floor, %s, %s.", [pool.address, concat("; and ", [reason[0] | some reason in reasons])]),
-		"remedy": concat(" ", [reason[1] | some reason in reasons]),
-	}
+	found := weaknesses.of[pool.address]
+	count(found) > 0
 	some held in pool.adders
 }
 
-findings contains _finding(held, {
-	"message": sprintf("Its floor, %s, is not read until apply.", [read.address]),
-	"remedy": "Take depends_on, and references to changing resources, off the floor and the module that holds it.",
-}) if {
-	some read in limits.deferred
+facts contains _about(held, {"problem": "floor_deferred", "read": read.address}) if {
+	some read in floors.deferred
 	some held in _all_adders
-	limits.may_cover(read, held)
+	floors.may_cover(read, held)
 }
 
-findings contains _finding(held, {
-	"message": sprintf("What other states hold is not known, since %s is not read until apply.", [read.address]),
-	"remedy": "Take depends_on, and references to changing resources, off that data source.",
-}) if {
+facts contains _about(held, {"problem": "inventory_deferred", "read": read.address}) if {
 	some read in plan.deferred_reads("capacity_reservations", "reservations")
 	some held in _all_adders
 }
 
-findings contains {
-	"address": pool.address,
-	"pool": summary.key(pool),
-	"advisory": true,
-	"message": "The plan adds to a pool whose floor has no date, so its age cannot be judged.",
-	"remedy": "Set measured_through on the floor.",
-} if {
+facts contains {"address": pool.address, "pool": pool.key, "advisory": true, "problem": "undated"} if {
 	some pool in pools.measured
 	pool.through == null
 	pool.adders != []
@@ -55,7 +46,78 @@ findings contains {
 
 _all_adders := [held | some pool in pools.listed; some held in pool.adders]
 
-_finding(held, text) := object.union(text, {
+_about(held, fact) := object.union(fact, {
 	"address": held.address,
-	"waivers": [waiver.suggest("weak_floor", held.address, {"up_to": held.count})],
+	"waive": [{"address": held.address, "up_to": held.count}],
 })
+
+wording := {fact: _words(fact.problem, fact) | some fact in facts}
+
+_words("weak", fact) := _weak_words(fact.floor, fact.weaknesses)
+
+_words("floor_deferred", fact) := {
+	"message": sprintf("Its floor, %s, is not read until apply.", [fact.read]),
+	"remedy": "Take depends_on, and references to changing resources, off the floor and the module that holds it.",
+}
+
+_words("inventory_deferred", fact) := {
+	"message": sprintf("What other states hold is not known, since %s is not read until apply.", [fact.read]),
+	"remedy": "Take depends_on, and references to changing resources, off that data source.",
+}
+
+_words("undated", _) := {
+	"message": "The plan adds to a pool whose floor has no date, so its age cannot be judged.",
+	"remedy": "Set measured_through on the floor.",
+}
+
+_weak_words(address, found) := {
+	"message": sprintf("Its floor, %s, %s.", [address, concat("; and ", [reason.phrase | some reason in reasons])]),
+	"remedy": concat(" ", [reason.remedy | some reason in reasons]),
+} if {
+	reasons := sort({_reason(weakness.problem, weakness) | some weakness in found})
+	reasons != []
+}
+
+_reason("left_over", _) := {
+	"phrase": "is left over from an earlier run",
+	"remedy": "Plan without -target or -exclude, or target the floor too.",
+}
+
+_reason("old", weakness) := {
+	"phrase": sprintf(
+		"ends on %s, over %s ago",
+		[calendar.date(weakness.through), text.counted(settings.max_age_days, "day")],
+	),
+	"remedy": "Measure it again on fresh usage.",
+}
+
+_reason("future_dated", weakness) := {
+	"phrase": sprintf("ends on %s, in the future", [calendar.date(weakness.through)]),
+	"remedy": "Use only measured usage, and check its time zone.",
+}
+
+_reason("short", weakness) := {
+	"phrase": sprintf(
+		"covers %s of the %s required",
+		[text.counted(weakness.hours, "hour"), text.figure(settings.min_window_days * 24)],
+	),
+	"remedy": sprintf("Measure at least %s.", [text.counted(settings.min_window_days, "day")]),
+}
+
+_reason("ignores_hours", weakness) := {
+	"phrase": sprintf(
+		"ignores %s, and %s may be",
+		[text.counted(weakness.hours, "hour"), text.figure(settings.max_ignored_hours)],
+	),
+	"remedy": "Count missing hours as zero and drop the exclusions, or have them approved in evidence.exclusions.",
+}
+
+_reason("source_not_allowed", weakness) := {
+	"phrase": sprintf("comes from %v, which the settings do not allow", [weakness.source]),
+	"remedy": sprintf("Measure it from one of: %s.", [text.listed(settings.sources)]),
+}
+
+_reason("reuses_data", weakness) := {
+	"phrase": sprintf("has the same data as %s, the floor of another pool", [weakness.other]),
+	"remedy": "Measure each pool from its own usage, or put the instance types in one floor.",
+}

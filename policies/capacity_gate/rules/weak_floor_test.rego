@@ -8,7 +8,7 @@ denied := {"deny weak_floor"}
 
 with_floor(values, settings) := made.outcomes(made.plan(new, [made.measured("a", values)]), settings)
 
-test_each_doubt_is_denied if {
+test_each_weakness_is_denied if {
 	every values in [
 		{"measured_at": made.in_days(-1)}, {"window_end": made.in_days(-8)}, {"window_end": made.in_days(1)},
 		{"hours": 2159}, {"hours": 2159, "hours_ignored": 1},
@@ -24,7 +24,12 @@ test_the_settings_move_the_limits if {
 }
 
 test_only_approved_exclusions_are_free if {
-	values := {"hours": 2136, "hours_ignored": 24, "hours_excluded": 24, "exclude": [{"start": made.in_days(-9), "end": made.in_days(-8)}]}
+	values := {
+		"hours": 2136,
+		"hours_ignored": 24,
+		"hours_excluded": 24,
+		"exclude": [{"start": made.in_days(-9), "end": made.in_days(-8)}],
+	}
 	with_floor(values, {"evidence": {"exclusions": [{"start": "2026-05-23", "end": "2026-05-25"}]}}) == set()
 	with_floor(values, {"evidence": {"exclusions": [{"start": "2026-05-23", "end": "2026-05-24"}]}}) == denied
 }
@@ -43,11 +48,14 @@ test_a_deferred_floor_is_weak_and_not_absent if {
 }
 
 test_a_weak_floor_stops_only_additions if {
-	made.outcomes(made.plan([made.keep("capacity_reservation.a", made.reservation(1))], [made.measured("a", {"hours": 1})]), {}) == set()
+	made.outcomes(
+		made.plan([made.keep("capacity_reservation.a", made.reservation(1))], [made.measured("a", {"hours": 1})]),
+		{},
+	) == set()
 }
 
 test_the_reviewers_floor_ages_too if {
 	reviewed := {"instance_types": ["p5.48xlarge"], "region": "us-east-1", "unit": "instance", "floor": 4}
-	made.judge(new, {"floors": [reviewed]}) == {"warn weak_floor"}
-	made.judge(new, {"floors": [object.union(reviewed, {"measured_through": "2026-05-01"})]}) == denied
+	made.check(new, {"floors": [reviewed]}) == {"warn weak_floor"}
+	made.check(new, {"floors": [object.union(reviewed, {"measured_through": "2026-05-01"})]}) == denied
 }

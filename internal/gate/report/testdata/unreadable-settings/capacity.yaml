@@ -1,0 +1,3 @@
+capacity:
+  floor: []
+  severity: {untargeted: error}

@@ -1,0 +1,34 @@
+# METADATA
+# title: Resources that commit money, and that the model lost on the way
+# description: |
+#   In Rego, a step that is undefined drops its item with no error. This counts what went in against what came out,
+#   and the rule unsized denies the difference.
+package capacity_gate.accounting
+
+import data.capacity_gate.commitments
+import data.capacity_gate.pools
+import data.capacity_gate.records
+
+# It was never read as a commitment. An address can have several, where objects are deposed.
+lost contains address if {
+	count(records.addresses) != count(commitments.changes)
+	some address in records.addresses
+	expected := [other | some other in records.addresses; other == address]
+	read := [change | some change in commitments.changes; change.address == address]
+	count(read) < count(expected)
+}
+
+# It has a size, and no pool counts it.
+lost contains change.address if {
+	some change in commitments.changes
+	some commitment in [change.after, change.remains]
+	commitment != null
+	not commitment.key in _pooled_keys
+	not commitment.id in _pooled_ids
+	commitments.unknowns(commitment) == []
+}
+
+_pooled_keys := {held.key | some pool in pools.listed; some held in pool.after}
+
+# A second record of one reservation is counted by the first.
+_pooled_ids := {held.id | some pool in pools.listed; some held in pool.after} - {null}

@@ -1,0 +1,180 @@
+# METADATA
+# title: Commitments, in the one shape that rules read
+# description: A commitment has the keys of adapters.blank, and `key`, `address`, `secret`, `managed` and `binds_from`.
+package capacity_gate.commitments
+
+import data.capacity_gate.adapters
+import data.capacity_gate.declarations
+import data.capacity_gate.model.floors
+import data.capacity_gate.names
+import data.capacity_gate.plan
+import data.capacity_gate.records
+
+# METADATA
+# description: |
+#   One for each resource. `before` is its commitment now, `after` the one that the plan asks for,
+#   and `remains` what is still billed of one that leaves the state. Each is null where there is none.
+changes := [change |
+	some record in records.listed
+	before := _before(record)
+	change := {
+		"address": record.address,
+		"type": record.type,
+		"fate": record.fate,
+		"secret": record.secret,
+		"before": before,
+		"after": _after(record, before),
+		"remains": _remains(record.fate, before),
+	}
+]
+
+_buying_fates := {"create", "replace", "forget_and_create"}
+
+bought(change) if change.fate in _buying_fates
+
+forgotten(change) if change.fate in {"forget", "forget_and_create"}
+
+subject(change) := change.after if {
+	change.after != null
+} else := change.before
+
+# Whether it commits to spend, and not to a number of instances.
+counts_spend(commitment) if commitment.unit != "instance"
+
+holds_capacity(commitment) if {
+	not counts_spend(commitment)
+	commitment.kind != "discount"
+}
+
+is_ec2_reservation(commitment) if {
+	commitment.cloud == "aws"
+	commitment.kind in {"reservation", "future", "block"}
+}
+
+# What cannot be known of a commitment's size. It is counted only when this is empty.
+unknowns(commitment) := ["size in instances"] if {
+	unit := adapters.own_pools[commitment.instance_type].unit
+	not unit in floors.reviewers_units
+} else := [name |
+	some name, known in {
+		"instance type": is_string(commitment.instance_type),
+		"count": _is_count(commitment.count),
+		"region": is_string(commitment.region),
+	}
+	not known
+]
+
+default _is_count(_) := false
+
+_is_count(value) if {
+	is_number(value)
+	value >= 0
+}
+
+# These two have no default. What cannot be read must be missing from `changes`, where accounting finds it.
+_before(record) := null if {
+	record.fate == "create"
+} else := _unless_ended(_read(record, {"values": record.before, "unknown": {}, "prior": record.before}))
+
+_after(record, before) := null if {
+	record.fate in {"delete", "forget"}
+} else := before if {
+	record.fate == "stay"
+	record.after == record.before
+} else := _with_new_term(_unless_ended(asked), continued.commitment) if {
+	continued := _continued(record, before)
+	asked := _read(record, {"values": record.after, "unknown": record.unknown, "prior": continued.values})
+}
+
+# A purchase starts afresh, even where it replaces another.
+_continued(record, before) := {"commitment": before, "values": record.before} if {
+	record.fate == "stay"
+} else := {"commitment": null, "values": {}}
+
+_remains(fate, before) := null if {
+	before == null
+} else := object.union(before, {"key": names.join(before.key, " (forgotten)"), "managed": false}) if {
+	forgotten({"fate": fate})
+} else := object.union(before, {
+	"key": names.join(before.key, " (billed)"),
+	"managed": false,
+	"end": before.bound_until,
+	"match": null,
+	"releasable": false,
+}) if {
+	fate in {"delete", "replace"}
+	before.bound_until > plan.now
+	not before.free_to_cancel
+} else := null
+
+_read(record, side) := _with_declared_shape(object.union_n(array.concat(_adapted(resource), [identity]))) if {
+	resource := {
+		"type": record.type,
+		"address": record.address,
+		"place": record.place,
+		"sensitive": record.sensitive,
+		"values": side.values,
+		"unknown": side.unknown,
+		"prior": side.prior,
+	}
+	identity := {
+		"key": record.key,
+		"address": record.address,
+		"secret": record.secret,
+		"managed": true,
+		"binds_from": null,
+	}
+}
+
+# The layers of a commitment, each overriding the last. An adapter that is undefined leaves its resource unsized.
+_adapted(resource) := [_unadapted, {"content": content}] if {
+	_has_no_adapter(resource.type, resource.address)
+	priced_values := object.remove(resource.values, {"tags", "tags_all", "labels", "timeouts"})
+	content := crypto.sha256(json.marshal(priced_values))
+} else := [adapters.blank_of(resource.type), nested_keys, commitment] if {
+	commitment := adapters.commitment(resource)
+
+	# A team's adapter for 0.1.0 may give keys such as tenancy one level down.
+	nested_keys := object.get(commitment, "details", {})
+} else := [_unadapted]
+
+_unadapted := object.union(adapters.blank, {"kind": "unadapted", "releasable": false})
+
+_has_no_adapter(type, _) if adapters.unadapted(type)
+
+# A waiver that declares the whole shape must keep its meaning when the type gains an adapter.
+_has_no_adapter(type, address) if {
+	adapters.blank_of(type).yields_to_waiver
+	declarations.gives_whole_shape(address)
+}
+
+_with_declared_shape(commitment) := object.union(commitment, declarations.shape(entry, commitment)) if {
+	some entry in declarations.first_for(commitment.address)
+	unknowns(commitment) != []
+} else := commitment
+
+_unless_ended(commitment) := null if {
+	commitment.ended == true
+} else := _unless_past(commitment) if {
+	is_number(commitment.end)
+}
+
+_unless_past(commitment) := null if {
+	commitment.end <= plan.now
+} else := commitment
+
+# binds_from is where a term that cannot be cancelled is new.
+_with_new_term(after, before) := object.union(after, {"binds_from": from}) if {
+	from := max([plan.now, after.start, _already_bound_until(after, before)])
+	after.bound_until > from
+} else := after
+
+default _already_bound_until(_, _) := 0
+
+# More instances bind anew, but for an AWS future-dated request, whose commitment does not grow with its count.
+_already_bound_until(after, before) := before.bound_until if {
+	after.count == before.count
+} else := before.bound_until if {
+	after.kind == "future"
+	after.cloud == "aws"
+}

@@ -1,0 +1,120 @@
+# METADATA
+# title: All that is held before and after the plan, here and in other states
+# description: |
+#   A holding is a sized commitment with two more keys: `counted`, the instances that no waiver takes out of the pool,
+#   and `waivers`, the indexes of those that took some.
+package capacity_gate.holdings
+
+import data.capacity_gate.adapters
+import data.capacity_gate.calendar
+import data.capacity_gate.commitments
+import data.capacity_gate.plan
+import data.capacity_gate.settings
+import data.capacity_gate.timeline
+import data.capacity_gate.waiver
+
+before := _with_waivers(_without_repeats(array.concat(_own("before"), _elsewhere)))
+
+after := _with_waivers(_without_repeats(array.concat(own, _elsewhere))) if {
+	own := array.concat(_own("after"), _own("remains"))
+}
+
+default counts_other_states := false
+
+counts_other_states if settings.get(["held_elsewhere"], false)
+
+counts_other_states if _inventories != []
+
+_own(side) := [commitment |
+	some change in commitments.changes
+	commitment := change[side]
+	commitment != null
+	commitments.unknowns(commitment) == []
+]
+
+# One reservation may be imported as it is forgotten, or be listed twice. The first record of an ID is kept.
+_without_repeats(list) := [commitment |
+	by_id := sort([[commitment.id, i] | some i, commitment in list; commitment.id != null])
+	repeats := {i |
+		some rank, [id, i] in by_id
+		[previous_id, _] := by_id[rank - 1]
+		previous_id == id
+	}
+	some i, commitment in list
+	not i in repeats
+]
+
+_own_ids := {change.before.id | some change in commitments.changes; is_string(change.before.id)}
+
+_inventories := plan.results("capacity_reservations", "reservations")
+
+_elsewhere := [object.union_n([adapters.blank, held, identity]) |
+	some i, held in array.concat(_inventoried, _declared)
+	not held.id in _own_ids
+	held.end > plan.now
+	identity := {"key": i, "address": "", "secret": false, "managed": false, "binds_from": null}
+]
+
+_inventoried := [held |
+	some inventory in _inventories
+	some row in inventory.values.reservations
+	not row.state in adapters.ended_states
+
+	# A reservation's own count includes its slices and its loan.
+	not object.get(row, "source_id", null) in _own_ids
+	held := {
+		"id": row.id,
+		"kind": row.kind,
+		"instance_type": row.instance_type,
+		"region": row.region,
+		"zone": row.availability_zone,
+		"zone_id": row.availability_zone_id,
+		"count": row.instance_count,
+		"start": calendar.seconds_or(row.start_date, 0),
+		"end": calendar.seconds_or(row[_end_key(row.state)], calendar.never),
+	}
+]
+
+# A request that is being cancelled is billed to the end of its commitment.
+_end_key(state) := "commitment_end_date" if {
+	state == "cancelling"
+} else := "end_date"
+
+_declared := [held |
+	some entry in settings.entries("held_elsewhere")
+	held := {
+		"id": object.get(entry, "id", null),
+		"instance_type": entry.instance_type,
+		"region": entry.region,
+		"zone": object.get(entry, "zone", null),
+		"count": entry.count,
+		"start": calendar.seconds_or(object.get(entry, "start", null), 0),
+		"end": _declared_end(entry),
+	}
+]
+
+_declared_end(entry) := calendar.through(entry.end) if {
+	entry.end
+} else := calendar.never
+
+_floor_waivers := [entry | some entry in waiver.active; entry.rule == "above_floor"]
+
+_with_waivers(list) := [object.union(commitment, {"counted": counted, "waivers": sort(object.keys(waived))}) |
+	shares_by_waiver := {entry.index: _shares(entry, list) | some entry in _floor_waivers}
+	some i, commitment in list
+	waived := {index: shares[i] | some index, shares in shares_by_waiver}
+	counted := max([0, commitment.count - sum([share | some share in waived])])
+]
+
+# Gives out a waiver's up_to to all that it covers, in order. The result maps a position in the list to its share.
+_shares(entry, list) := {i: share |
+	covered := [i |
+		some i, commitment in list
+		commitment.address != ""
+		waiver.covers(entry, commitment)
+	]
+	left := timeline.left_before_each(entry.up_to, [list[i].count | some i in covered])
+	some turn, i in covered
+	share := min([list[i].count, left[turn]])
+	share > 0
+}

@@ -1,0 +1,67 @@
+# METADATA
+# title: What refers to a commitment
+package capacity_gate.links
+
+import data.capacity_gate.adapters
+import data.capacity_gate.commitments
+import data.capacity_gate.configuration
+import data.capacity_gate.names
+import data.capacity_gate.plan
+
+# METADATA
+# description: |
+#   The changes that an attribute names, by ID or ARN. A value that is not known until apply
+#   is followed through the configuration, as far as a direct reference within one module.
+targets(resource, attribute) := by_id | by_reference if {
+	by_id := {change |
+		some id in _ids(resource.values, attribute)
+		some change in _index.by_id[id]
+	}
+	by_reference := {change |
+		plan.marked(resource.unknown[attribute])
+		some address in configuration.referred(resource.change, attribute)
+		some change in _index.bought[address]
+	}
+}
+
+# The attribute holds one ID or ARN, or a list of them.
+_ids(values, attribute) := {names.last_segment(value) |
+	some list in [[values[attribute]], values[attribute]]
+	some value in list
+}
+
+# OPA would run a partial rule again for each key that is looked up, and runs a whole one once.
+_index := {"by_id": _by_id, "bought": _bought}
+
+_by_id[change.after.id] contains change if {
+	some change in commitments.changes
+	is_string(change.after.id)
+}
+
+_bought[change.address] contains change if {
+	some change in commitments.changes
+	commitments.bought(change)
+}
+
+# The addresses of the commitments that something else in their module refers to.
+consumed := {change.address |
+	some type in (adapters.types & plan.types)
+	some change in plan.changes_of(type)
+	references := _references_in(configuration.module_path(change))
+	count(references) > 0
+	names.join_with(".", type, change.name) in references
+}
+
+_references_in(path) := {reference |
+	some expressions in _consumers(configuration.module_at(path), path)
+	walk(expressions, [_, expression])
+	some reference in expression.references
+}
+
+# What a module hands to another, or a child module returns, may be used there.
+_consumers(module, path) := [
+	[block.expressions | some block in module.resources; not block.type in adapters.types],
+	[block.for_each_expression | some block in module.resources],
+	[call.expressions | some call in module.module_calls],
+	[module.outputs | path != ""],
+]

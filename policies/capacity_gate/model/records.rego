@@ -1,0 +1,102 @@
+# METADATA
+# title: Each resource that commits money, before and after the plan
+# description: The fate of a record is create, stay, replace, delete, forget, or forget_and_create.
+package capacity_gate.records
+
+import data.capacity_gate.adapters
+import data.capacity_gate.names
+import data.capacity_gate.plan
+
+listed := array.concat(
+	[_of_change(change) | some change in _changes],
+	[_of_skipped(resource) | some resource in _skipped],
+)
+
+# One for each record that there should be, for accounting to check against.
+addresses := [resource.address | some resource in array.concat(_changes, _skipped)]
+
+_types := {type | some type in plan.types; adapters.commits_money(type)}
+
+_changes := [change |
+	some change in plan.changes
+	change.type in _types
+	change.mode == "managed"
+]
+
+_stored := {_stored_key(resource): resource |
+	some resource in plan.stored
+	resource.type in _types
+	resource.mode == "managed"
+}
+
+# What is in the state and not in the plan, as under -target.
+_skipped := [resource |
+	count(_stored) > 0
+	planned := {_change_key(change) | some change in _changes}
+	addressed := {object.get(change, "previous_address", change.address) | some change in _changes}
+	some key, resource in _stored
+	not key in planned
+	not key in addressed
+]
+
+_of_change(change) := {
+	"key": key,
+	"address": change.address,
+	"type": change.type,
+	"place": object.filter(change, {"module_address", "type", "name", "index"}),
+	"fate": _fate({action | some action in change.change.actions}),
+	"before": _values_before(object.get(change.change, "before", null), key),
+	"after": _object_at(change.change, "after"),
+	"unknown": _object_at(change.change, "after_unknown"),
+	"sensitive": _object_at(change.change, "after_sensitive"),
+	"secret": _secret(change.type, object.filter(change.change, {"before_sensitive", "after_sensitive"})),
+} if {
+	key := _change_key(change)
+}
+
+_of_skipped(resource) := {
+	"key": _stored_key(resource),
+	"address": resource.address,
+	"type": resource.type,
+	"place": {},
+	"fate": "stay",
+	"before": resource.values,
+	"after": resource.values,
+	"unknown": {},
+	"sensitive": _object_at(resource, "sensitive_values"),
+	"secret": _secret(resource.type, [plan.sensitive_marks(resource)]),
+}
+
+_change_key(change) := _key(change.address, object.get(change, "deposed", ""))
+
+_stored_key(resource) := _key(resource.address, object.get(resource, "deposed_key", ""))
+
+# A deposed object shares its address with the one that replaced it.
+_key(address, deposed) := names.join_with(" ", address, deposed) if {
+	deposed != ""
+} else := address
+
+_fate(actions) := "replace" if {
+	actions == {"create", "delete"}
+} else := "forget_and_create" if {
+	actions == {"create", "forget"}
+} else := action if {
+	some action in {"create", "delete", "forget"}
+	actions == {action}
+} else := "stay"
+
+# Some releases leave a forgotten resource's values out of its change.
+_values_before(values, key) := values if {
+	is_object(values)
+} else := object.get(_stored, [key, "values"], {})
+
+_object_at(holder, key) := holder[key] if {
+	is_object(holder[key])
+} else := {}
+
+default _secret(_, _) := false
+
+_secret(type, sides) if {
+	some marks in sides
+	plan.any_marked(marks, adapters.sensitive_attributes(type))
+}

@@ -1,0 +1,68 @@
+# METADATA
+# title: Waivers for what exists, so that the gate can be turned on today
+# description: Nothing that the plan creates or changes is waived.
+package capacity_gate.baseline
+
+import data.capacity_gate.calendar
+import data.capacity_gate.commitments
+import data.capacity_gate.plan
+import data.capacity_gate.pools
+import data.capacity_gate.timeline
+import data.capacity_gate.verdict
+import data.capacity_gate.waiver
+
+_days := 90
+
+# METADATA
+# entrypoint: true
+with_report := {"report": verdict.report, "waivers": waivers}
+
+waivers := sort({waiver.written(needed.rule, needed.address, needed.bounds, expires, reason) |
+	expires := calendar.date(plan.now + (_days * calendar.day))
+	reason := sprintf("In place on %s, when the baseline was taken", [calendar.date(plan.now)])
+	some needed in _needed
+})
+
+_needed contains {"rule": finding.rule, "address": finding.address, "bounds": _bounds(finding.address)} if {
+	some finding in verdict.findings
+	finding.severity == "deny"
+	not finding.rule in _not_waived_by_address
+	finding.address != ""
+	not finding.address in _changing
+}
+
+_needed contains {"rule": "above_floor", "address": address, "bounds": {"up_to": max(shares)}} if {
+	some address, shares in _shares_of_excess
+}
+
+_not_waived_by_address := {
+	"over_committed", "above_floor", "unsized",
+	"unreadable_plan", "expiring_waiver", "unused_waiver",
+}
+
+_changing := {change.address | some change in plan.changes; change.change.actions != ["no-op"]}
+
+_counts := {change.address: change.after.count |
+	some change in commitments.changes
+	change.fate == "stay"
+	is_number(change.after.count)
+	not change.secret
+}
+
+# With its size in it, the waiver lapses if the commitment grows.
+_bounds(address) := {"up_to": size} if {
+	size := _counts[address]
+} else := {}
+
+# What brings a pool down to its floor at its fullest, so that any addition is denied.
+_shares_of_excess[held.address] contains share if {
+	some pool in pools.measured
+	not pool.secret
+	[fullest, at] := max([[level.before, level.at] | some level in pool.levels])
+	own := [held | some held in pool.before; held.managed; pools.holds_at(held, at)]
+	sizes := [(held.counted * pool.units[held.instance_type]) | some held in own]
+	left := timeline.left_before_each(fullest - pool.floor, sizes)
+	some i, held in own
+	share := min([held.counted, ceil(left[i] / pool.units[held.instance_type])])
+	share > 0
+}

@@ -1,0 +1,74 @@
+# METADATA
+# title: The one constructor of findings
+# description: Every step here has a fallback, so that a fact becomes a finding whatever becomes of its words.
+package capacity_gate.finding
+
+import data.capacity_gate.commitments
+import data.capacity_gate.facts
+import data.capacity_gate.waiver
+
+# METADATA
+# description: |
+#   Takes an item of facts.listed. `fix` is the edit that passes, `waivers` are lines for the settings, and `remedy`
+#   says both. Where `restates_pool` is true, `note` is what the message adds to its pool's figures.
+new(item, severity) := object.union_n([
+	{"rule": item.rule, "severity": severity, "address": facts.address(item)},
+	object.filter(item.fact, {"pool"}),
+	_words(item),
+])
+
+_words(item) := _withheld(item.rule) if {
+	_is_secret(item)
+} else := object.union_n([
+	{"message": object.get(item.words, "message", _title(item.rule))},
+	object.filter(item.words, {"restates_pool", "note"}),
+	_remedy(object.get(item.words, "remedy", ""), _waiver_lines(item)),
+])
+
+_title(rule) := title if {
+	title := data.capacity_gate.rules[rule].title
+	is_string(title)
+} else := rule
+
+_remedy(fix, lines) := {"fix": fix, "waivers": lines, "remedy": remedy} if {
+	lines != []
+	remedy := sprintf("%s Or a reviewer adds to capacity.waivers: %s", [fix, concat(" and ", lines)])
+} else := {"fix": fix, "remedy": fix}
+
+_waiver_lines(item) := array.concat(
+	[waiver.suggest(item.rule, keys.address, object.remove(keys, {"address"})) | some keys in item.fact.waive],
+	[written | some written in item.words.waivers],
+)
+
+_is_secret(item) if item.fact.secret
+
+_is_secret(item) if {
+	# What is unreadable has no address, and the model must not be run on it.
+	item.rule != "unreadable_plan"
+	item.fact.address in _secret_addresses
+}
+
+_secret_addresses := {change.address | some change in commitments.changes; change.secret}
+
+_withheld(rule) := object.union(
+	{"message": "The details are withheld, since some of the values are marked sensitive."},
+	_remedy(_how_to_see(rule), []),
+)
+
+default _how_to_see(_) := ""
+
+_how_to_see(rule) := sprintf(
+	"See `capacity explain %s`, or pass the type, count and dates through nonsensitive().",
+	[rule],
+)
+
+# A finding as one line, for hosts that take only text.
+line(found) := concat(" ", [part | some part in parts; part != ""]) if {
+	parts := [sprintf("[%s]", [found.rule]), _with_colon(found.address), found.message, found.remedy]
+} else := found.message if {
+	is_string(found.message)
+} else := found.rule
+
+_with_colon("") := ""
+
+_with_colon(address) := concat("", [address, ":"]) if address != ""

@@ -1,0 +1,44 @@
+# METADATA
+# title: The verdict, and the findings that it rests on
+package capacity_gate.verdict
+
+import data.capacity_gate.facts
+import data.capacity_gate.finding
+import data.capacity_gate.settings
+import data.capacity_gate.summary
+import data.capacity_gate.waived
+
+# METADATA
+# entrypoint: true
+report := {"verdict": "deny", "findings": findings, "pools": [], "waivers": []} if {
+	_unreadable != []
+} else := {"verdict": _outcome, "findings": findings, "pools": summary.rows, "waivers": waived.used}
+
+# No other rule runs on input that cannot be read, and the settings cannot relax that denial.
+findings := {finding.new(item, "deny") | some item in _unreadable} if {
+	_unreadable != []
+} else := {finding.new(item, severity) |
+	some item in waived.standing
+	severity := _severity(item.rule, object.get(item.fact, "advisory", false))
+	severity != "off"
+}
+
+_unreadable := facts.of("unreadable_plan")
+
+default _outcome := "allow"
+
+# It goes by the facts, so that not even the constructor of findings has a say.
+_outcome := "deny" if {
+	some item in waived.standing
+	_severity(item.rule, object.get(item.fact, "advisory", false)) == "deny"
+}
+
+# YAML reads a bare off as false. An advisory fact only warns, and a level that is not understood denies.
+_severity(rule, advisory) := "off" if {
+	settings.get(["severity", rule], "") in {false, "off"}
+} else := "warn" if {
+	advisory
+} else := level if {
+	level := lower(settings.get(["severity", rule], data.capacity_gate.rules[rule].level))
+	level in {"warn", "off"}
+} else := "deny"

@@ -1,0 +1,49 @@
+# METADATA
+# title: The reviewers' settings, with their defaults
+package capacity_gate.settings
+
+import data.capacity_gate.catalog
+
+default given := {}
+
+given := data.capacity if is_object(data.capacity)
+
+# An empty value in YAML is null, and means the same as leaving the key out.
+get(path, fallback) := value if {
+	value := object.get(given, path, null)
+	value != null
+} else := fallback
+
+# The entries of a list at the top of the settings.
+entries(key) := tidied(get([key], []))
+
+# People quote numbers and capitalise words, and mean the same.
+tidied(list) := [_tidied_entry(entry) | some entry in list]
+
+_tidied_entry(entry) := {key: _tidied_value(key, value) |
+	some key, value in entry
+	value != null
+}
+
+_tidied_value(key, value) := to_number(value) if {
+	key in _number_keys
+} else := lower(value) if {
+	key in {"rule", "unit", "region", "instance_type", "zone", "from", "to"}
+} else := [lower(item) | some item in value] if {
+	key in {"instance_types", "zones"}
+} else := value
+
+_number_keys := {
+	"floor", "count", "up_to", "term_months", "discount", "hourly_rate", "replaces",
+	"min_count", "physical_gpus", "min_gpus", "deserved_gpus", "limit_gpus",
+}
+
+min_window_days := to_number(get(["evidence", "min_window_days"], 90))
+
+max_age_days := to_number(get(["evidence", "max_age_days"], 7))
+
+max_ignored_hours := to_number(get(["evidence", "max_ignored_hours"], 0))
+
+max_term_months := to_number(get(["max_term_months"], catalog.term.usual_months))
+
+sources := {lower(source) | some source in get(["evidence", "sources"], catalog.sources)}
