@@ -103,7 +103,7 @@ _google_region(resource) := regex.replace(names.last_segment(resource.values.zon
 } else := names.last_segment(resource.values.region) if {
 	is_string(resource.values.region)
 } else := region if {
-	region := _only(configuration.provider_regions({"google", "google-beta"}))
+	region := _only(configuration.provider_regions(resource.address, {"google", "google-beta"}))
 } else := null
 
 _google_deletion(resource) := calendar.seconds(resource.values.delete_at_time) if {

@@ -48,7 +48,7 @@ _aws_region(resource) := region if {
 	region := _region_in_arn(resource.values.arn)
 } else := region if {
 	not resource.unknown.region
-	region := _only(configuration.provider_regions({"aws", "awscc"}))
+	region := _only(configuration.provider_regions(resource.address, {"aws", "awscc"}))
 } else := null
 
 _region_in_arn(arn) := split(arn, ":")[3]

@@ -7,6 +7,7 @@ import data.capacity_gate.commitments
 import data.capacity_gate.configuration
 import data.capacity_gate.names
 import data.capacity_gate.plan
+import data.capacity_gate.plan_files
 
 # METADATA
 # description: |
@@ -63,5 +64,5 @@ _consumers(module, path) := [
 	[block.expressions | some block in module.resources; not block.type in adapters.types],
 	[block.for_each_expression | some block in module.resources],
 	[call.expressions | some call in module.module_calls],
-	[module.outputs | path != ""],
+	[module.outputs | plan_files.local(path) != ""],
 ]

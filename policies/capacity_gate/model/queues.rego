@@ -5,6 +5,7 @@ package capacity_gate.queues
 
 import data.capacity_gate.names
 import data.capacity_gate.plan
+import data.capacity_gate.plan_files
 import data.capacity_gate.settings
 
 # The resource types that queues are read from, for a rule's `reads`.
@@ -29,7 +30,7 @@ _clusters := [object.union(entry, {"place": names.indexed("capacity.clusters", i
 _planned_in(cluster) := [queue |
 	pattern := names.pattern(object.get(cluster, "address", "*"))
 	some queue in _planned
-	regex.match(pattern, queue.address)
+	regex.match(pattern, plan_files.local(queue.address))
 ]
 
 _planned := array.concat(

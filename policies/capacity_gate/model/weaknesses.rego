@@ -12,7 +12,7 @@ import data.capacity_gate.settings
 # description: Maps a floor's address to its weaknesses. The rule weak_floor words them.
 of[entry.address] contains {"problem": "left_over"} if {
 	some entry in _authors
-	plan.left_over(entry.values)
+	plan.is_left_over(entry.address, entry.values)
 }
 
 of[entry.address] contains {"problem": "old", "through": entry.through} if {

@@ -5,6 +5,7 @@ package capacity_gate.configuration
 
 import data.capacity_gate.names
 import data.capacity_gate.plan
+import data.capacity_gate.plan_files
 
 # The addresses that an attribute may refer to.
 referred(place, attribute) := {_in_module(place, address) |
@@ -37,13 +38,15 @@ named(resource, attribute, candidates) := by_value if {
 ]
 
 # The alias of a resource's provider, which stands for its account. It is "" for the default one.
-alias(place) := input.configuration.provider_config[key].alias if {
+alias(place) := _of(place).provider_config[key].alias if {
 	key := _block(place).provider_config_key
 } else := ""
 
-# The regions that some providers are configured with. It holds null for one that is not a literal.
-provider_regions(wanted) := {object.get(provider, ["expressions", "region", "constant_value"], null) |
-	some provider in input.configuration.provider_config
+_of(place) := plan_files.of(object.get(place, "module_address", "")).contents.configuration
+
+# The regions that some providers have in the plan of an address. It holds null for one that is not a literal.
+provider_regions(address, wanted) := {object.get(provider, ["expressions", "region", "constant_value"], null) |
+	some provider in plan_files.of(address).contents.configuration.provider_config
 	provider.name in wanted
 }
 
@@ -56,9 +59,10 @@ place_of(resource) := object.union(object.filter(resource, {"mode", "type", "nam
 # All instances of a module share one configuration, so its path is its address without indexes.
 module_path(place) := names.without_indexes(object.get(place, "module_address", ""))
 
-module_at(path) := object.get(input.configuration, array.concat(["root_module"], steps), {}) if {
+module_at(path) := object.get(configuration, array.concat(["root_module"], steps), {}) if {
+	configuration := plan_files.of(path).contents.configuration
 	steps := [step |
-		some position, name in split(path, ".")
+		some position, name in split(plan_files.local(path), ".")
 
 		# A path alternates between the word "module" and a name.
 		position % 2 == 1

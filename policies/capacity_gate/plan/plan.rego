@@ -3,22 +3,45 @@
 package capacity_gate.plan
 
 import data.capacity_gate.calendar
+import data.capacity_gate.plan_files
 
-# The gate's only clock.
-now := calendar.seconds(input.timestamp)
+# The gate's only clock: the time of the latest plan. Before version 1.5, Terraform gave none.
+now := max([made_at(file) | some file in plan_files.listed])
 
-changes := array.concat(
-	[change | some change in input.resource_changes],
-	[deferred.resource_change | some deferred in input.deferred_changes],
+made_at(file) := calendar.seconds(file.contents.timestamp)
+
+changes := [_change_within(file, change) |
+	some file in plan_files.listed
+	some change in changes_in(file.contents)
+] if {
+	plan_files.several
+} else := changes_in(input)
+
+changes_in(contents) := array.concat(
+	[change | some change in contents.resource_changes],
+	[deferred.resource_change | some deferred in contents.deferred_changes],
 )
+
+_change_within(file, change) := object.union(change, {key: plan_files.within(file, address) |
+	some key, address in object.union({"module_address": ""}, object.filter(change, _address_keys))
+})
+
+_address_keys := {"address", "previous_address", "module_address"}
 
 # The name that teams' rules for 0.1.0 know.
 # regal ignore:pointless-reassignment
 all_changes := changes
 
 # The prior state's resources. Data sources, and whatever -target skips, are only here.
-stored := [resource |
-	some module in _modules
+stored := [object.union(resource, {"address": plan_files.within(file, resource.address)}) |
+	some file in plan_files.listed
+	some resource in stored_in(file.contents)
+] if {
+	plan_files.several
+} else := stored_in(input)
+
+stored_in(contents) := [resource |
+	some module in _modules(contents)
 	some resource in module.resources
 ]
 
@@ -96,7 +119,12 @@ results(type, result) := [resource |
 ]
 
 # Terraform stamps a plan before it reads anything, so an earlier result is from an earlier run.
-left_over(values) if calendar.seconds_or(object.get(values, "measured_at", null), 0) < now
+is_left_over(address, values) if _measured_at(values) < made_at(plan_files.of(address))
+
+# Teams' rules for 0.1.0 know this one, which cannot tell which plan the result is in.
+left_over(values) if _measured_at(values) < min([made_at(file) | some file in plan_files.listed])
+
+_measured_at(values) := calendar.seconds_or(object.get(values, "measured_at", null), 0)
 
 sensitive_marks(resource) := object.get(resource, "sensitive_values", {})
 
@@ -110,8 +138,8 @@ any_marked(true, _) := true
 any_marked(marks, attributes) if marked(object.filter(marks, attributes))
 
 # Walking every value of a state is slow, so only modules below the third level are found that way.
-_modules := [module |
-	first := [root | root := input.prior_state.values.root_module]
+_modules(contents) := [module |
+	first := [root | root := contents.prior_state.values.root_module]
 	second := _children(first)
 	third := _children(second)
 	some level in [first, second, third, _with_descendants(_children(third))]

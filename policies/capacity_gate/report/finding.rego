@@ -5,13 +5,24 @@ package capacity_gate.finding
 
 import data.capacity_gate.commitments
 import data.capacity_gate.facts
+import data.capacity_gate.plan_files
+import data.capacity_gate.plan_names
 import data.capacity_gate.waiver
 
 # METADATA
 # description: |
 #   Takes an item of facts.listed. `fix` is the edit that passes, `waivers` are lines for the settings, and `remedy`
 #   says both. Where `restates_pool` is true, `note` is what the message adds to its pool's figures.
-new(item, severity) := object.union_n([
+#   Where several plans are judged together, `plan` names the one that the address is in.
+new(item, severity) := found if {
+	not plan_files.several
+	found := _found(item, severity)
+} else := object.union(plan_names.in_words(_found(item, severity), address), place) if {
+	address := facts.address(item)
+	place := {"address": plan_files.local(address), "plan": plan_names.of(address)}
+}
+
+_found(item, severity) := object.union_n([
 	{"rule": item.rule, "severity": severity, "address": facts.address(item)},
 	object.filter(item.fact, {"pool"}),
 	_words(item),
@@ -64,7 +75,8 @@ _how_to_see(rule) := sprintf(
 
 # A finding as one line, for hosts that take only text.
 line(found) := concat(" ", [part | some part in parts; part != ""]) if {
-	parts := [sprintf("[%s]", [found.rule]), _with_colon(found.address), found.message, found.remedy]
+	place := concat(":", [part | some key in ["plan", "address"]; part := found[key]; part != ""])
+	parts := [sprintf("[%s]", [found.rule]), _with_colon(place), found.message, found.remedy]
 } else := found.message if {
 	is_string(found.message)
 } else := found.rule

@@ -4,6 +4,7 @@ package capacity_gate.verdict
 
 import data.capacity_gate.facts
 import data.capacity_gate.finding
+import data.capacity_gate.plan_names
 import data.capacity_gate.settings
 import data.capacity_gate.summary
 import data.capacity_gate.waived
@@ -12,7 +13,9 @@ import data.capacity_gate.waived
 # entrypoint: true
 report := {"verdict": "deny", "findings": findings, "pools": [], "waivers": []} if {
 	_unreadable != []
-} else := {"verdict": _outcome, "findings": findings, "pools": summary.rows, "waivers": waived.used}
+} else := {"verdict": _outcome, "findings": findings, "pools": _pools, "waivers": waived.used}
+
+_pools := plan_names.shown(summary.rows)
 
 # No other rule runs on input that cannot be read, and the settings cannot relax that denial.
 findings := {finding.new(item, "deny") | some item in _unreadable} if {

@@ -6,6 +6,7 @@ import data.capacity_gate.catalog
 import data.capacity_gate.commitments
 import data.capacity_gate.configuration
 import data.capacity_gate.plan
+import data.capacity_gate.plan_files
 import data.capacity_gate.records
 import data.capacity_gate.text
 
@@ -52,13 +53,14 @@ _quotas := [quota | some quota in plan.results("capacity_quota", "headroom"); co
 
 _is_current(quota) if {
 	is_number(quota.values.headroom)
-	not plan.left_over(quota.values)
+	not plan.is_left_over(quota.address, quota.values)
 }
 
 # The vCPUs that each change adds under a quota, or takes off it.
 _steps(quota) := [{"address": change.address, "secret": change.secret, "match": subject.match, "vcpus": vcpus} |
 	account := configuration.alias(configuration.place_of(quota))
 	some change in commitments.changes
+	plan_files.same(change.address, quota.address)
 	vcpus := (_vcpus(change.after) + _forgotten_vcpus(change)) - _vcpus(change.before)
 	vcpus != 0
 	subject := commitments.subject(change)

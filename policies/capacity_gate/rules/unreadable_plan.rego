@@ -2,7 +2,9 @@
 # description: Rules find nothing in input that they cannot read, so such input would otherwise pass.
 package capacity_gate.rules.unreadable_plan
 
+import data.capacity_gate.adapters
 import data.capacity_gate.plan
+import data.capacity_gate.plan_files
 import data.capacity_gate.settings_check
 import data.capacity_gate.text
 
@@ -13,7 +15,9 @@ level := "deny"
 # The rules that the settings may name. `capacity policies schema` lists them too.
 adjustable_rules := sort({name | data.capacity_gate.rules[name].level} - {"unreadable_plan"})
 
-facts contains {"problem": _plan_problem}
+facts contains object.union({"address": file.module}, _problem(file.contents)) if some file in plan_files.listed
+
+facts contains {"problem": "not_a_plan"} if plan_files.listed == []
 
 facts contains mistake if some mistake in settings_check.mistakes
 
@@ -30,31 +34,33 @@ facts contains {"problem": "unknown_rule", "path": node.path} if {
 
 _names_a_rule(value) if lower(value) in adjustable_rules
 
-_plan_problem := "state_file" if {
-	not input.planned_values
+_problem(contents) := {"problem": "state_file"} if {
+	not contents.planned_values
 	some key in {"values", "lineage"}
-	input[key]
-} else := "not_a_plan" if {
-	not _shaped_like_a_plan
-} else := "format" if {
-	not startswith(input.format_version, "1.")
-} else := "errored" if {
-	input.errored
-} else := "no_timestamp" if {
-	not plan.now
-} else := "malformed" if {
-	not _changes_readable
+	contents[key]
+} else := {"problem": "not_a_plan"} if {
+	not _shaped_like_a_plan(contents)
+} else := {"problem": "format", "version": contents.format_version} if {
+	not regex.match(`^[01]\.`, contents.format_version)
+} else := {"problem": "errored"} if {
+	contents.errored
+} else := {"problem": "malformed"} if {
+	not _changes_readable(contents)
+} else := {"problem": "too_old", "commitment": min(addresses)} if {
+	not _is_dated(contents)
+	addresses := _commitments_in(contents)
+	count(addresses) > 0
 }
 
-_shaped_like_a_plan if {
-	is_string(input.format_version)
+_shaped_like_a_plan(contents) if {
+	is_string(contents.format_version)
 	some key in {"planned_values", "resource_changes", "errored"}
-	key in object.keys(input)
+	key in object.keys(contents)
 }
 
-_changes_readable if {
-	is_array(object.get(input, "resource_changes", []))
-	every change in plan.changes {
+_changes_readable(contents) if {
+	is_array(object.get(contents, "resource_changes", []))
+	every change in plan.changes_in(contents) {
 		is_string(change.address)
 		is_string(change.type)
 		change.mode in {"managed", "data", "ephemeral"}
@@ -62,34 +68,45 @@ _changes_readable if {
 	}
 }
 
+_is_dated(contents) if plan.made_at({"contents": contents})
+
+# Only a commitment has dates to judge, so a plan with none needs no timestamp.
+_commitments_in(contents) := {resource.address |
+	resources := array.concat(plan.changes_in(contents), plan.stored_in(contents))
+	types := {type | some type in {resource.type | some resource in resources}; adapters.commits_money(type)}
+	some resource in resources
+	resource.type in types
+	resource.mode == "managed"
+}
+
 wording := {fact: _words(fact) | some fact in facts}
 
 _words(fact) := {"message": sprintf("In the settings, %s.", [mistake]), "remedy": "Correct the settings file."} if {
 	mistake := _mistake(fact.problem, fact)
-} else := _plan_words(fact.problem)
+} else := _plan_words(fact.problem, fact)
 
 _make_plan := "Run `terraform plan -out plan && terraform show -json plan > plan.json`, and check that file."
 
-_plan_words("state_file") := {"message": "This is a state file, not a plan.", "remedy": _make_plan}
+_plan_words("state_file", _) := {"message": "This is a state file, not a plan.", "remedy": _make_plan}
 
-_plan_words("not_a_plan") := {"message": "This is not a plan.", "remedy": _make_plan}
+_plan_words("not_a_plan", _) := {"message": "This is not a plan.", "remedy": _make_plan}
 
-_plan_words("format") := {
-	"message": sprintf("Plan format %s is not supported.", [input.format_version]),
+_plan_words("format", fact) := {
+	"message": sprintf("Plan format %s is not supported.", [fact.version]),
 	"remedy": "Use a newer release of these rules.",
 }
 
-_plan_words("errored") := {
+_plan_words("errored", _) := {
 	"message": "The plan failed, so resources may be missing from it.",
 	"remedy": "Fix the errors that it reported, and plan again.",
 }
 
-_plan_words("no_timestamp") := {
-	"message": "The plan has no timestamp to judge dates by.",
+_plan_words("too_old", fact) := {
+	"message": sprintf("The plan is too old: it has no timestamp to judge the dates of %s by.", [fact.commitment]),
 	"remedy": "Plan with Terraform or OpenTofu 1.8 or later.",
 }
 
-_plan_words("malformed") := {"message": "The plan's resource_changes are malformed.", "remedy": _make_plan}
+_plan_words("malformed", _) := {"message": "The plan's resource_changes are malformed.", "remedy": _make_plan}
 
 _mistake("not_a_map", _) := "capacity must be a map of settings"
 

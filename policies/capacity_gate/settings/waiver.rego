@@ -5,6 +5,7 @@ package capacity_gate.waiver
 import data.capacity_gate.calendar
 import data.capacity_gate.names
 import data.capacity_gate.plan
+import data.capacity_gate.plan_files
 import data.capacity_gate.settings
 
 listed := [object.union(entry, found_by) |
@@ -23,7 +24,7 @@ declarations := [entry |
 	entry.rule == "unsized"
 ]
 
-matches(entry, address) if regex.match(entry.pattern, address)
+matches(entry, address) if regex.match(entry.pattern, plan_files.local(address))
 
 covers(entry, commitment) if {
 	matches(entry, commitment.address)
