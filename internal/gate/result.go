@@ -2,6 +2,7 @@ package gate
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 )
 
@@ -27,12 +28,16 @@ type Result struct {
 type Finding struct {
 	Rule     string `json:"rule"`
 	Severity string `json:"severity"`
-	Address  string `json:"address"`
-	Message  string `json:"message"`
+	// Plan names the plan that Address is in, when several are judged.
+	Plan    string `json:"plan,omitempty"`
+	Address string `json:"address"`
+	Message string `json:"message"`
 	// Remedy is Fix and Waivers in one text.
 	Remedy string `json:"remedy"`
 	// Fix is the edit that passes.
 	Fix string `json:"fix"`
+	// Edits are Fix as data, where it sets a value or removes something.
+	Edits []Edit `json:"edits,omitempty"`
 	// Pool is the Key of the pool that it is about, if any.
 	Pool string `json:"pool,omitempty"`
 	// RestatesPool says that Message starts with its pool's figures, and Note is then the rest of it.
@@ -40,6 +45,15 @@ type Finding struct {
 	Note         string `json:"note,omitempty"`
 	// Waivers are lines for the settings that would let it pass.
 	Waivers []string `json:"waivers,omitempty"`
+}
+
+// Edit sets an attribute of a resource to Value, or removes the attribute or the whole resource.
+type Edit struct {
+	Plan      string          `json:"plan,omitempty"`
+	Address   string          `json:"address"`
+	Attribute string          `json:"attribute,omitempty"`
+	Value     json.RawMessage `json:"value,omitempty"`
+	Remove    bool            `json:"remove,omitempty"`
 }
 
 // Pool is the capacity under one floor, or of one type and region that has none.
@@ -87,6 +101,7 @@ type Cost struct {
 // Waiver is an entry in the settings.
 type Waiver struct {
 	Rule      string   `json:"rule"`
+	Plan      string   `json:"plan,omitempty"`
 	Address   string   `json:"address"`
 	UpTo      *float64 `json:"up_to,omitempty"`
 	Expires   string   `json:"expires"`
@@ -122,6 +137,7 @@ func (r Result) sortFindings() {
 		return cmp.Or(
 			cmp.Compare(a.Severity, b.Severity),
 			cmp.Compare(a.Rule, b.Rule),
+			cmp.Compare(a.Plan, b.Plan),
 			cmp.Compare(a.Address, b.Address),
 			cmp.Compare(a.Message, b.Message),
 			cmp.Compare(a.Pool, b.Pool),
