@@ -63,6 +63,12 @@ blank := {
 	"hourly_rate": null,
 	# The attribute that sets the count.
 	"count_attribute": "instance_count",
+	# The smallest count that the cloud takes for it. Below that, it can only be removed.
+	"least_count": 1,
+	# Whether it is paid for, so that a lower count is a plan error or a replacement.
+	"count_is_fixed": false,
+	# The attribute that moves its end, if one does.
+	"end_attribute": null,
 	# Which of the catalog's limits a new one is held to: future or block.
 	"booking_limits": null,
 	# Whether its provider leaves alone the slots that a topology or a loan takes out of it.

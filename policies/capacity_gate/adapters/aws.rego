@@ -5,11 +5,12 @@ import data.capacity_gate.calendar
 import data.capacity_gate.catalog
 import data.capacity_gate.plan
 
-declared["aws_ec2_capacity_reservation"] := {"sensitive": _ec2_sensitive, "traits": {"kind": "reservation"}}
+declared["aws_ec2_capacity_reservation"] := {"sensitive": _ec2_sensitive, "traits": {"end_attribute": "end_date"}}
 
 declared["aws_ec2_capacity_block_reservation"] := {
 	"sensitive": _ec2_sensitive,
-	"traits": {"kind": "block", "releasable": false, "unsized_reason": "bought_by_offering"},
+	# The offering sets the count, so no argument lowers it.
+	"traits": {"kind": "block", "releasable": false, "count_is_fixed": true, "unsized_reason": "bought_by_offering"},
 }
 
 # A Savings Plan commits dollars an hour, in no region and for no type.
@@ -23,6 +24,7 @@ declared["aws_savingsplans_savings_plan"] := {
 		"region": "global",
 		"hourly_rate": 1,
 		"count_attribute": "commitment",
+		"least_count": 0.001,
 		"releasable": false,
 		"unsized_reason": "no_spend_floor",
 	},
@@ -71,6 +73,7 @@ commitment(resource) := {
 	"term_days": days,
 	"ended": _state(resource) in {"retired", "payment-failed", "queued-deleted", "returned"},
 	"free_to_cancel": _state(resource) == "queued",
+	"count_is_fixed": _is_bought(resource),
 } if {
 	resource.type == "aws_savingsplans_savings_plan"
 	start := _time(resource, "start", _time(resource, "purchase_time", 0))

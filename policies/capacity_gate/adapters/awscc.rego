@@ -3,11 +3,14 @@ package capacity_gate.adapters
 
 import data.capacity_gate.calendar
 
-declared["awscc_ec2_capacity_reservation"] := {"sensitive": _ec2_sensitive, "traits": {"yields_to_waiver": true}}
+declared["awscc_ec2_capacity_reservation"] := {
+	"sensitive": _ec2_sensitive,
+	"traits": {"end_attribute": "end_date", "yields_to_waiver": true},
+}
 
 declared["awscc_ec2_capacity_reservation_fleet"] := {
 	"sensitive": {"instance_type_specifications", "total_target_capacity", "end_date"},
-	"traits": {"match": "open", "count_attribute": null, "yields_to_waiver": true},
+	"traits": {"match": "open", "count_attribute": null, "end_attribute": "end_date", "yields_to_waiver": true},
 }
 
 advice["awscc_ec2_capacity_reservation_fleet"] := {

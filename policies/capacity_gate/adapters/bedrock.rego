@@ -14,6 +14,7 @@ commitment(resource) := {
 	"instance_type": _bedrock_model(resource),
 	"region": _first([_value(resource, "region"), _bedrock_region(resource)]),
 	"count": _value(resource, "model_units"),
+	"count_is_fixed": _is_bought(resource),
 	"bound_until": _days_ahead(days),
 	"term_days": days,
 } if {

@@ -5,7 +5,10 @@ import data.capacity_gate.calendar
 import data.capacity_gate.catalog
 import data.capacity_gate.plan
 
-declared["capacity_reservation"] := {"sensitive": _ec2_sensitive, "traits": {"tolerates_slices": true}}
+declared["capacity_reservation"] := {
+	"sensitive": _ec2_sensitive,
+	"traits": {"tolerates_slices": true, "end_attribute": "end_date"},
+}
 
 declared["capacity_future_reservation"] := {
 	"sensitive": _ec2_sensitive | {"commitment_days"},
@@ -30,6 +33,9 @@ commitment(resource) := object.union(_purchase(resource), {
 	"term_days": _value(resource, "commitment_days"),
 	"free_to_cancel": _free_to_cancel(resource),
 	"commitment_days": _value(resource, "commitment_days"),
+	"least_count": _least_request(resource),
+	"count_is_fixed": _state(resource) in {"assessing", "scheduled", "delayed", "cancelling"},
+	"end_attribute": _future_end_attribute(resource),
 	"state": _state(resource),
 	"waits_for_approval": _value(resource, "wait_for") in {"scheduled", "active"},
 }) if {
@@ -44,6 +50,8 @@ commitment(resource) := object.union(_purchase(resource), {
 	"bound_until": _block_end(resource),
 	"term_days": _block_days(resource),
 	"hourly_rate": _block_rate(resource),
+	"count_is_fixed": _is_bought(resource),
+	"end_attribute": _block_end_attribute(resource),
 	"duration_days": _value(resource, "duration_days"),
 	"latest_end": _time(resource, "latest_end", calendar.never),
 	"ultraserver": _value(resource, "ultraserver_type") != null,
@@ -75,8 +83,30 @@ _commitment_end(resource) := calendar.seconds(resource.values.commitment_end_dat
 	_value(resource, "commitment_end_date") != null
 } else := start + (days * calendar.day) if {
 	start := _time(resource, "start_date", _days_ahead(catalog.future.max_lead_days))
-	days := resource.values.commitment_days + _first([_value(resource, "max_added_commitment_days"), 0])
+	days := resource.values.commitment_days + _added_by_postponing(resource)
 } else := calendar.never
+
+# The cap buys nothing until the start moves. An earlier postponement may have lengthened the commitment already.
+_added_by_postponing(resource) := cap + max([0, granted - resource.values.commitment_days]) if {
+	_is_postponed(resource)
+	cap := _first([_value(resource, "max_added_commitment_days"), 0])
+	granted := _first([object.get(resource.prior, "granted_commitment_days", null), 0])
+} else := 0
+
+_is_postponed(resource) if _time(resource, "start_date", calendar.never) > calendar.seconds(resource.prior.start_date)
+
+# A postponement moves the end of the commitment with it.
+_future_end_attribute(resource) := "start_date" if {
+	_is_postponed(resource)
+} else := "end_date"
+
+# A new request needs AWS's least vCPUs. One that is in its commitment cannot go below what was committed.
+_least_request(resource) := ceil(catalog.future.min_vcpus / vcpus) if {
+	not _is_bought(resource)
+	vcpus := catalog.size(resource.values.instance_type, "vcpu")
+} else := resource.prior.instance_count if {
+	_commitment_end(resource) > plan.now
+} else := 1
 
 default _free_to_cancel(_) := false
 
@@ -100,6 +130,10 @@ _block_rate(resource) := fee / instance_hours if {
 	fee := _first([_value(resource, "upfront_fee"), _value(resource, "max_upfront_fee")])
 	instance_hours := (resource.values.instance_count * resource.values.duration_days) * 24
 }
+
+_block_end_attribute(resource) := "extension_days" if {
+	_is_bought(resource)
+} else := "latest_end"
 
 default _block_days(_) := null
 

@@ -8,7 +8,12 @@ import data.capacity_gate.plan
 
 declared["google_compute_reservation"] := {
 	"sensitive": {"specific_reservation", "zone", "delete_at_time", "commitment"},
-	"traits": {"cloud": "google", "count_attribute": "specific_reservation.count", "yields_to_waiver": true},
+	"traits": {
+		"cloud": "google",
+		"count_attribute": "specific_reservation.count",
+		"end_attribute": "delete_at_time",
+		"yields_to_waiver": true,
+	},
 }
 
 # Once submitted, it can be neither cancelled nor changed.
@@ -18,6 +23,7 @@ declared["google_compute_future_reservation"] := {
 		"kind": "future",
 		"cloud": "google",
 		"count_attribute": "specific_sku_properties.total_count",
+		"end_attribute": "time_window",
 		"releasable": false,
 		"yields_to_waiver": true,
 	},
@@ -30,6 +36,7 @@ declared["google_compute_region_commitment"] := {
 		"kind": "discount",
 		"cloud": "google",
 		"count_attribute": "amount",
+		"end_attribute": "auto_renew",
 		"releasable": false,
 		"yields_to_waiver": true,
 	},
@@ -56,6 +63,7 @@ commitment(resource) := object.union(_google_machines(resource, "specific_sku_pr
 	"ended": _value(resource, "planning_status") == "DRAFT",
 	"calendar_mode": _value(resource, "reservation_mode") == "CALENDAR",
 	"window_end": window_end,
+	"count_is_fixed": object.get(resource.prior, "planning_status", "DRAFT") != "DRAFT",
 }) if {
 	resource.type == "google_compute_future_reservation"
 	start := calendar.seconds_or(_at(resource, ["time_window", 0, "start_time"]), 0)
@@ -72,6 +80,7 @@ commitment(resource) := object.union(_google_committed(resource), {
 	"bound_until": end,
 	"term_days": days,
 	"ended": object.get(resource.prior, "status", null) in {"EXPIRED", "CANCELLED"},
+	"count_is_fixed": _is_bought(resource),
 	"attached": _value(resource, "existing_reservations") != null,
 }) if {
 	resource.type == "google_compute_region_commitment"

@@ -36,6 +36,8 @@ _match(resource) := _first([_value(resource, "instance_match_criteria"), "unknow
 
 _state(resource) := object.get(resource.prior, "state", null)
 
+_is_bought(resource) := resource.prior != {}
+
 _days_ahead(days) := plan.now + (days * calendar.day)
 
 # Before version 6, hashicorp/aws gives no region. It is then that of the zone, the ARN or the only provider.
