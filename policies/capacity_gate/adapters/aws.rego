@@ -71,6 +71,8 @@ commitment(resource) := {
 	"end": end,
 	"bound_until": end,
 	"term_days": days,
+	"term_is_assumed": _savings_plan_term_is_assumed(resource),
+	"hourly_spend": _number(_value(resource, "commitment")),
 	"ended": _state(resource) in {"retired", "payment-failed", "queued-deleted", "returned"},
 	"free_to_cancel": _state(resource) == "queued",
 	"count_is_fixed": _is_bought(resource),
@@ -93,6 +95,7 @@ _aws_shape(resource) := {
 	"zone": _value(resource, "availability_zone"),
 	"zone_id": _value(resource, "availability_zone_id"),
 	"tenancy": _value(resource, "tenancy"),
+	"platform": _value(resource, "instance_platform"),
 }
 
 _aws_end(resource) := _time(resource, "end_date", calendar.never) if {
@@ -105,10 +108,19 @@ _aws_block_count(resource) := resource.values.instance_count if {
 } else := null
 
 # The term is an output, so it is taken from the offering if the plan looked that up, and is otherwise three years.
-_savings_plan_days(resource) := max(durations) / calendar.day if {
-	durations := [offering.duration_seconds |
-		some search in plan.results("aws_savingsplans_offerings", "offerings")
-		some offering in search.values.offerings
-		offering.offering_id == resource.values.savings_plan_offering_id
-	]
+_savings_plan_days(resource) := max(_offered_seconds(resource)) / calendar.day if {
+	_offered_seconds(resource) != []
 } else := 1095
+
+_offered_seconds(resource) := [offering.duration_seconds |
+	some search in plan.results("aws_savingsplans_offerings", "offerings")
+	some offering in search.values.offerings
+	offering.offering_id == resource.values.savings_plan_offering_id
+]
+
+default _savings_plan_term_is_assumed(_) := false
+
+_savings_plan_term_is_assumed(resource) if {
+	_value(resource, "end") == null
+	_offered_seconds(resource) == []
+}

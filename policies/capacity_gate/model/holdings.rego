@@ -70,6 +70,10 @@ _inventoried := [held |
 		"zone": row.availability_zone,
 		"zone_id": row.availability_zone_id,
 		"count": row.instance_count,
+		"owner": object.get(row, "owner_id", null),
+		"inventory": inventory.address,
+		"tenancy": object.get(row, "tenancy", null),
+		"bound_until": calendar.seconds_or(object.get(row, _bound_key(row.kind), null), 0),
 		"start": calendar.seconds_or(row.start_date, 0),
 		"end": calendar.seconds_or(row[_end_key(row.state)], calendar.never),
 	}
@@ -80,6 +84,10 @@ _end_key(state) := "commitment_end_date" if {
 	state == "cancelling"
 } else := "end_date"
 
+_bound_key(kind) := "end_date" if {
+	kind == "block"
+} else := "commitment_end_date"
+
 _declared := [held |
 	some entry in settings.entries("held_elsewhere")
 	held := {
@@ -88,6 +96,7 @@ _declared := [held |
 		"region": entry.region,
 		"zone": object.get(entry, "zone", null),
 		"count": entry.count,
+		"owner": object.get(entry, "owner", null),
 		"start": calendar.seconds_or(object.get(entry, "start", null), 0),
 		"end": _declared_end(entry),
 	}
