@@ -38,7 +38,7 @@ rules:
     # A host's entry point takes the plan out of the host's own input.
     with-outside-test-context:
       ignore:
-        files: ["*_test.rego", entry.rego]
+        files: ["*_test.rego", entry.rego, facts.rego]
   style:
     external-reference:
       ignore:

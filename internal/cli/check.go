@@ -2,70 +2,124 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"io"
+	"io/fs"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/gate"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/gate/locate"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/gate/report"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 )
 
 // planOnStdin is the name of a plan that is piped in.
 const planOnStdin = "-"
 
 type checkFlags struct {
-	plan, settings, format, configDir string
-	policies                          []string
-	baseline                          bool
+	plans, settings, policies         []string
+	format, configDir                 string
+	baseline, additions, settingsOnly bool
 }
 
 func checkCommand(env Env) *cobra.Command {
 	var flags checkFlags
 	cmd := &cobra.Command{
-		Use:   "check [PLAN.json]",
+		Use:   "check [PLAN.json ...]",
 		Short: "Deny a plan that commits above the floor or leaves a reservation open",
-		Long: "Judge the JSON of a Terraform or OpenTofu plan, from a file or from standard input.\n" +
-			"It exits with 0 if the plan is allowed, 1 if it is denied, and 2 if it could not be judged.",
+		Long: "Judge the JSON of Terraform or OpenTofu plans, from files or from standard input. " +
+			"Several are judged as if all were applied.\n" +
+			"It exits with 0 if they are allowed, 1 if they are denied, and 2 if they could not be judged.\n" +
+			"With settings and no plan, it exits with 0 if the settings are valid, and 2 if they are not.",
 		Example: "  terraform plan -out plan && terraform show -json plan > plan.json\n" +
 			"  capacity check plan.json --settings capacity.yaml\n" +
+			"  capacity check live/*/plan.json --settings company.yaml --settings team.yaml\n" +
 			"  tofu show -json plan | capacity check --format json\n" +
+			"  capacity check --settings capacity.yaml\n" +
 			"  capacity check plan.json --baseline",
-		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			switch {
-			case len(args) == 1:
-				flags.plan = args[0]
-			case isTerminal(env.Stdin):
-				return errors.New("name a plan's JSON file, or pipe it in; see capacity check --help")
-			default:
-				flags.plan = planOnStdin
-			}
-			result, waivers := flags.check(cmd)
-			if flags.baseline {
-				return writeBaseline(env, result, waivers)
-			}
-			err := flags.render(env, result)
-			if err != nil {
-				return err
-			}
-			return exitStatusOf(result)
+			flags.plans = args
+			return flags.run(cmd.Context(), env)
 		},
 	}
-	cmd.Flags().StringVar(&flags.settings, "settings", "", "the reviewers' settings `FILE`, in YAML or JSON")
+	cmd.Flags().StringArrayVar(&flags.settings, "settings", nil,
+		"the reviewers' settings `FILE`, in YAML or JSON; several are merged")
+	cmd.Flags().BoolVar(&flags.settingsOnly, "settings-only", false,
+		"validate the settings, and read no plan even if standard input is a pipe")
 	cmd.Flags().StringVar(&flags.configDir, "config-dir", "",
-		"the root module's `DIR`, where sarif and github look for lines (default: the plan's)")
+		"the root module's `DIR`, or a tree of them, where sarif and github look for lines (default: each plan's)")
 	cmd.Flags().BoolVar(&flags.baseline, "baseline", false,
-		"print 90-day waivers for what the plan leaves as it is, and exit with 0")
+		"print 90-day waivers for what the plans leave as it is, and exit with 0")
+	cmd.Flags().BoolVar(&flags.additions, "additions", false,
+		"print the address of each commitment that the plans add, and exit with 1 if there is any")
 	policyFlag(cmd, &flags.policies)
 	choiceFlag(cmd, &flags.format, "format", "text", "form of the output",
 		"text", "json", "markdown", "sarif", "github")
-	cmd.MarkFlagsMutuallyExclusive("baseline", "format")
+	cmd.MarkFlagsMutuallyExclusive("baseline", "additions", "format")
+	cmd.MarkFlagsMutuallyExclusive("baseline", "additions", "settings-only")
+	cmd.MarkFlagsMutuallyExclusive("additions", "settings")
 	_ = cmd.MarkFlagDirname("config-dir")
 	return cmd
+}
+
+func (f checkFlags) run(ctx context.Context, env Env) error {
+	// An empty pipe is a `terraform show` that failed, and must not pass as valid settings.
+	hasNoPlan := len(f.plans) == 0 && !isRedirected(env.Stdin)
+	needsPlan := len(f.settings) == 0 || f.baseline
+	switch {
+	case f.settingsOnly, hasNoPlan && !needsPlan:
+		return f.validate(ctx, env)
+	case len(f.plans) == 0 && isTerminal(env.Stdin):
+		return errors.New("name a plan's JSON file, or pipe it in; see capacity check --help")
+	case len(f.plans) == 0:
+		f.plans = []string{planOnStdin}
+	}
+
+	request := gate.Request{Plans: f.planInputs(env), Settings: gate.Paths(f.settings...), Policies: f.policies}
+	switch {
+	case f.baseline:
+		return writeBaseline(ctx, env, request)
+	case f.additions:
+		return writeAdditions(ctx, env, request)
+	}
+	result := gate.Check(ctx, request)
+	return cmp.Or(f.render(env, result, f.plans[0]), exitStatusOf(result))
+}
+
+// isRedirected is false for a terminal and for the null device.
+func isRedirected(stdin io.Reader) bool {
+	file, isFile := stdin.(*os.File)
+	if !isFile {
+		return stdin != nil
+	}
+	info, err := file.Stat()
+	return err != nil || info.Mode()&fs.ModeCharDevice == 0
+}
+
+func (f checkFlags) planInputs(env Env) []gate.Input {
+	plans := gate.Paths(f.plans...)
+	for i := range plans {
+		if plans[i].Name == planOnStdin {
+			plans[i].Content = env.Stdin
+		}
+	}
+	return plans
+}
+
+func (f checkFlags) validate(ctx context.Context, env Env) error {
+	if len(f.settings) == 0 || len(f.plans) > 0 {
+		return errors.New("--settings-only takes --settings FILE, and no plan; see capacity check --help")
+	}
+	result := gate.Validate(ctx, gate.Paths(f.settings...), f.policies, env.Now())
+	err := f.render(env, result, f.settings[0])
+	if err == nil && result.Verdict != gate.Allow {
+		return exitStatus(exitFailed)
+	}
+	return err
 }
 
 func exitStatusOf(result gate.Result) error {
@@ -78,49 +132,43 @@ func exitStatusOf(result gate.Result) error {
 	return nil
 }
 
-func writeBaseline(env Env, result gate.Result, waivers []string) error {
+func writeBaseline(ctx context.Context, env Env, request gate.Request) error {
+	result, waivers := gate.Baseline(ctx, request)
 	if !result.Readable() {
 		return errors.Join(report.Text(env.Stderr, result), exitStatus(exitFailed))
 	}
 	return report.Baseline(env.Stdout, waivers)
 }
 
-func (f checkFlags) check(cmd *cobra.Command) (result gate.Result, baseline []string) {
-	request := gate.Request{Plan: cmd.InOrStdin(), Policies: f.policies}
-	if f.plan != planOnStdin {
-		plan, err := os.Open(f.plan)
-		if err != nil {
-			return gate.Unreadable(fmt.Sprintf("The plan could not be read: %v.", err), "Check the path."), nil
-		}
-		defer plan.Close()
-		request.Plan = plan
+func writeAdditions(ctx context.Context, env Env, request gate.Request) error {
+	result, addresses := gate.Additions(ctx, request.Plans, request.Policies)
+	if !result.Readable() {
+		return errors.Join(report.Text(env.Stderr, result), exitStatus(exitFailed))
 	}
-	// An empty value, as from an unset variable, must not mean no settings.
-	if cmd.Flags().Changed("settings") {
-		settings, err := os.Open(f.settings)
-		if err != nil {
-			return gate.Unreadable(fmt.Sprintf("The settings could not be read: %v.", err), "Check the path."), nil
-		}
-		defer settings.Close()
-		request.Settings = settings
+	for _, address := range addresses {
+		fmt.Fprintln(env.Stdout, words.OneLine(address))
 	}
-	if f.baseline {
-		return gate.Baseline(cmd.Context(), request)
+	if len(addresses) > 0 {
+		return exitStatus(exitDenied)
 	}
-	return gate.Check(cmd.Context(), request), nil
+	return nil
 }
 
-func (f checkFlags) render(env Env, result gate.Result) error {
-	finder := locate.Finder{Root: cmp.Or(f.configDir, filepath.Dir(f.plan)), Settings: f.settings}
+// render takes the path of the first file that was checked, for the findings that name no plan.
+func (f checkFlags) render(env Env, result gate.Result, checked string) error {
+	finder := locate.Finder{ConfigDir: f.configDir, Settings: f.settings}
+	find := func(finding gate.Finding) locate.Place {
+		return finder.Find(cmp.Or(finding.Plan, checked), finding.Address)
+	}
 	switch f.format {
 	case "json":
 		return writeJSON(env.Stdout, result)
 	case "markdown":
 		return report.Markdown(env.Stdout, result)
 	case "sarif":
-		return report.SARIF(env.Stdout, result, finder.Find, f.plan, env.Version)
+		return report.SARIF(env.Stdout, result, find, checked, env.Version)
 	case "github":
-		return report.GitHub(env.Stdout, result, finder.Find)
+		return report.GitHub(env.Stdout, result, find)
 	}
 	return report.Text(env.Stdout, result)
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -25,8 +24,8 @@ func policyFlag(cmd *cobra.Command, dirs *[]string) {
 
 func exportCommand(env Env) *cobra.Command {
 	var (
-		host, settingsPath string
-		teamDirs           []string
+		host               string
+		settings, teamDirs []string
 		force              bool
 	)
 	cmd := &cobra.Command{
@@ -38,16 +37,9 @@ func exportCommand(env Env) *cobra.Command {
 			"  capacity policies export --host spacelift --settings capacity.yaml policy/",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			dir := args[0]
-			var settings []byte
-			if cmd.Flags().Changed("settings") {
-				settings, err = os.ReadFile(settingsPath)
-				if err != nil {
-					return err
-				}
-			}
-			files, err := gate.Export(cmd.Context(), host, settings, teamDirs)
+			files, err := gate.Export(cmd.Context(), host, gate.Paths(settings...), teamDirs)
 			if err != nil {
 				return err
 			}
@@ -60,7 +52,8 @@ func exportCommand(env Env) *cobra.Command {
 		},
 	}
 	choiceFlag(cmd, &host, "host", "conftest", "where the rules will run; opa is a bundle", gate.Hosts...)
-	cmd.Flags().StringVar(&settingsPath, "settings", "", "the reviewers' settings `FILE`, to build in")
+	cmd.Flags().StringArrayVar(&settings, "settings", nil,
+		"the reviewers' settings `FILE`, to build in; several are merged")
 	cmd.Flags().BoolVar(&force, "force", false, "overwrite files that differ")
 	policyFlag(cmd, &teamDirs)
 	return cmd

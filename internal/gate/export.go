@@ -4,11 +4,9 @@ import (
 	"bytes"
 	"context"
 	"embed"
-	"errors"
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/bundle"
@@ -26,12 +24,9 @@ const entryFile = "entry.rego"
 // Hosts lists what Export can write for.
 var Hosts = []string{"conftest", "atlantis", "hcp", "spacelift", "scalr", "env0", "opa"}
 
-const emptyPlan = `{"format_version": "1.2", "timestamp": "2026-01-01T00:00:00Z", "resource_changes": []}`
-
-// Export returns the rules in a host's form.
-// Settings may be nil, and are otherwise built in, since most hosts take no data file.
-func Export(ctx context.Context, host string, settings []byte, teamDirs []string) (Files, error) {
-	err := checkUsable(ctx, settings, teamDirs)
+// Export returns the rules in a host's form. Any settings are merged and built in, since most hosts take no data file.
+func Export(ctx context.Context, host string, settingsFiles []Input, teamDirs []string) (Files, error) {
+	settings, err := usableSettings(ctx, settingsFiles, teamDirs)
 	if err != nil {
 		return nil, err
 	}
@@ -55,18 +50,17 @@ func Export(ctx context.Context, host string, settings []byte, teamDirs []string
 	}
 }
 
-// checkUsable tries the settings and the team's rules on an empty plan.
-func checkUsable(ctx context.Context, settings []byte, teamDirs []string) error {
-	request := Request{Plan: strings.NewReader(emptyPlan), Policies: teamDirs}
-	if settings != nil {
-		request.Settings = bytes.NewReader(settings)
+// usableSettings tries the settings and the team's rules on an empty plan. It returns nil for no settings.
+func usableSettings(ctx context.Context, files []Input, teamDirs []string) (*ast.Term, error) {
+	compiler, err := compile(teamDirs)
+	if err != nil {
+		return nil, err
 	}
-	result := Check(ctx, request)
-	if result.Readable() {
-		return nil
+	settings, err := loadSettings(ctx, compiler, files)
+	if err != nil {
+		return nil, err
 	}
-	first := result.Findings[0]
-	return errors.New(first.Message + " " + first.Remedy)
+	return settings.values, checkSettings(ctx, evaluator{compiler: compiler, settings: settings})
 }
 
 func parseEmbedded(name string) (*ast.Module, error) {
@@ -78,20 +72,12 @@ func parseEmbedded(name string) (*ast.Module, error) {
 }
 
 // settingsModule gives the settings as the package capacity, with a rule for each key.
-func settingsModule(settings []byte) (*ast.Module, error) {
-	data, err := readSettings(bytes.NewReader(settings))
-	if err != nil {
-		return nil, err
-	}
+func settingsModule(settings *ast.Term) (*ast.Module, error) {
 	module := &ast.Module{Package: &ast.Package{Path: settingsPackage.Copy()}}
 	module.SetRegoVersion(ast.RegoV1)
-	given, _ := data["capacity"].(map[string]any)
-	for _, key := range slices.Sorted(maps.Keys(given)) {
-		value, err := ast.InterfaceToValue(given[key])
-		if err != nil {
-			return nil, err
-		}
-		head := ast.RefHead(ast.Ref{ast.VarTerm(key)}, ast.NewTerm(value))
+	given := asMap(settings)
+	for _, key := range given.Keys() {
+		head := ast.RefHead(ast.Ref{ast.VarTerm(textOf(key))}, given.Get(key))
 		head.Assign = true
 		always := ast.NewBody(ast.NewExpr(ast.BooleanTerm(true)))
 		module.Rules = append(module.Rules, &ast.Rule{Head: head, Body: always, Module: module})

@@ -58,7 +58,7 @@ func TestEachExportInItsHostsShape(t *testing.T) {
 	for _, name := range gate.Hosts {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
-			files, err := gate.Export(t.Context(), name, []byte(settings), []string{team})
+			files, err := gate.Export(t.Context(), name, given(settings), []string{team})
 			if err != nil || files.Save(dir, false) != nil {
 				t.Fatal(err)
 			}
@@ -92,7 +92,7 @@ func TestEachExportInItsHostsShape(t *testing.T) {
 }
 
 func TestAnExportRefusesBadSettings(t *testing.T) {
-	if _, err := gate.Export(t.Context(), "hcp", []byte("capacity: {floor: []}"), nil); err == nil || !strings.Contains(err.Error(), "capacity.floor is not a setting") {
+	if _, err := gate.Export(t.Context(), "hcp", given("capacity: {floor: []}"), nil); err == nil || !strings.Contains(err.Error(), "capacity.floor is not a setting") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -2,7 +2,6 @@ package gate_test
 
 import (
 	"encoding/json"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -64,11 +63,11 @@ func TestWhatCannotBeReadNeverPasses(t *testing.T) {
 		{plan, "capacity:\n\tfloors: []", "line 2"},
 		{plan, "# nothing", `no "capacity" key`},
 	} {
-		var settings io.Reader
+		var settings []gate.Input
 		if test.settings != "" {
-			settings = strings.NewReader(test.settings)
+			settings = given(test.settings)
 		}
-		result := gate.Check(t.Context(), gate.Request{Plan: strings.NewReader(test.plan), Settings: settings})
+		result := gate.Check(t.Context(), gate.Request{Plans: given(test.plan), Settings: settings})
 		if result.Readable() || result.Verdict != gate.Deny || !strings.Contains(result.Findings[0].Message+result.Findings[0].Remedy, test.want) {
 			t.Errorf("%.30q with %q: got %+v, want %q", test.plan, test.settings, result.Findings, test.want)
 		}
@@ -78,7 +77,7 @@ func TestWhatCannotBeReadNeverPasses(t *testing.T) {
 func TestFilesAsWindowsSavesThem(t *testing.T) {
 	plan, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(allowedPlan(t))
 	settings := "\ufeff---\r\ncapacity:\r\n  severity: {releases_capacity: Deny}\r\n  waivers:\r\n"
-	if result := gate.Check(t.Context(), gate.Request{Plan: strings.NewReader(plan), Settings: strings.NewReader(settings)}); rules(result.Findings, gate.Deny) != "releases_capacity" {
+	if result := gate.Check(t.Context(), gate.Request{Plans: given(plan), Settings: given(settings)}); rules(result.Findings, gate.Deny) != "releases_capacity" {
 		t.Errorf("got %+v", result.Findings)
 	}
 }

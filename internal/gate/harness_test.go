@@ -1,10 +1,7 @@
 package gate_test
 
 import (
-	"bytes"
 	"encoding/json"
-	"io"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -17,15 +14,8 @@ import (
 
 func TestMain(m *testing.M) { testenv.RunSeeded(m) }
 
-func opened(t testing.TB, path string) io.Reader {
-	t.Helper()
-	file, err := os.Open(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = file.Close() })
-	return file
-}
+// given is one plan or settings file, from its text.
+func given(text string) []gate.Input { return []gate.Input{{Content: strings.NewReader(text)}} }
 
 // check takes paths. That of the settings may be empty.
 func check(t testing.TB, plan, settings string) gate.Result {
@@ -40,9 +30,9 @@ func check(t testing.TB, plan, settings string) gate.Result {
 // checkText also holds the result to be the same where nothing can be worded.
 func checkText(t testing.TB, plan, settings []byte) gate.Result {
 	t.Helper()
-	request := gate.Request{Plan: bytes.NewReader(plan)}
+	request := gate.Request{Plans: given(string(plan))}
 	if settings != nil {
-		request.Settings = bytes.NewReader(settings)
+		request.Settings = given(string(settings))
 	}
 	result := gate.Check(t.Context(), request)
 	sameWithoutWords(t, result, plan, settings)

@@ -171,7 +171,7 @@ func TestGoAndRegoAgreeOnTheLongestTerm(t *testing.T) {
 		{discount: 0.7, swapRight: true, months: 12, longestDays: 368},
 	} {
 		quote := decide.Quote{OnDemandRate: 1, CommittedRate: 1 - test.discount, SwapRight: test.swapRight}
-		advised, err := decide.Judge(quote)
+		advised, err := decide.BreakEven(quote)
 		if err != nil || advised.MaxTermMonths != test.months {
 			t.Errorf("%+v: the break-even gives %d months, %v", test, advised.MaxTermMonths, err)
 		}

@@ -49,9 +49,7 @@ type resource struct {
 }
 
 func scanPlan(text []byte) (*outline, error) {
-	o := &outline{text: text, seen: map[string]string{}}
-	o.decoder = jsontext.NewDecoder(bytes.NewBuffer(text),
-		jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	o := &outline{text: text, seen: map[string]string{}, decoder: newDecoder(text)}
 	err := o.members(func(name []byte) error {
 		switch string(name) {
 		case `"resource_changes"`:
@@ -223,9 +221,10 @@ func (o *outline) types() ast.Value {
 	return types
 }
 
-// only returns the plan without the resources of other types.
-func (o *outline) only(types []string) []byte {
-	var kept []byte
+// prune returns the plan without the resources of other types.
+// It saves a copy by writing over the text that it has read, so the outline is of no use afterwards.
+func (o *outline) prune(types []string) []byte {
+	kept := o.text[:0]
 	from := 0
 	for _, list := range o.lists {
 		kept = append(kept, o.text[from:list.start]...)

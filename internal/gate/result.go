@@ -22,6 +22,8 @@ type Result struct {
 	Pools    []Pool    `json:"pools"`
 	// Waivers are those that this plan relies on.
 	Waivers []Waiver `json:"waivers"`
+	// SettingsOnly says that there was no plan, so Verdict is only whether the settings are valid.
+	SettingsOnly bool `json:"settings_only,omitempty"`
 }
 
 // Finding is one rule that fired.

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/open-policy-agent/opa/v1/ast"
-	"github.com/open-policy-agent/opa/v1/storage/inmem"
 )
 
 // Schema is a JSON Schema.
@@ -51,7 +50,7 @@ func SettingsSchema(ctx context.Context, teamDirs []string) (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	policies := evaluator{compiler: compiler, settings: inmem.New()}
+	policies := evaluator{compiler: compiler}
 	fields, err := ask[map[string]field](ctx, policies, fieldsRule, ast.Null{})
 	if err != nil {
 		return nil, err

@@ -2,7 +2,6 @@ package gate_test
 
 import (
 	"regexp"
-	"strings"
 	"testing"
 
 	"github.com/xeipuuv/gojsonschema"
@@ -29,7 +28,7 @@ func TestTheSchemaAndTheGateTakeTheSameSettings(t *testing.T) {
 	for settings, valid := range cases {
 		asJSON, _ := yaml.YAMLToJSON([]byte(settings))
 		verdict, err := gojsonschema.Validate(gojsonschema.NewGoLoader(schema), gojsonschema.NewBytesLoader(asJSON))
-		result := gate.Check(t.Context(), gate.Request{Plan: strings.NewReader(bucketPlan), Settings: strings.NewReader(settings)})
+		result := gate.Check(t.Context(), gate.Request{Plans: given(bucketPlan), Settings: given(settings)})
 		if err != nil || verdict.Valid() != valid || result.Readable() != valid {
 			t.Errorf("%s: the schema says %v %v, and the gate %+v", settings, verdict, err, result.Findings)
 		}

@@ -15,7 +15,7 @@ func withTeamRule(t *testing.T, source, settings string) gate.Result {
 	if err := (gate.Files{"rule.rego": []byte(source)}).Save(dir, false); err != nil {
 		t.Fatal(err)
 	}
-	return gate.Check(t.Context(), gate.Request{Plan: strings.NewReader(bucketPlan), Settings: strings.NewReader(settings), Policies: []string{dir}})
+	return gate.Check(t.Context(), gate.Request{Plans: given(bucketPlan), Settings: given(settings), Policies: []string{dir}})
 }
 
 func TestATeamsRuleSeesTheWholePlanAndTakesWaivers(t *testing.T) {

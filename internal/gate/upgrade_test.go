@@ -24,13 +24,13 @@ func TestATeamsRulesForTheFirstReleaseFindTheSame(t *testing.T) {
 	}
 
 	result := gate.Check(t.Context(), gate.Request{
-		Plan: opened(t, plan), Settings: opened(t, settings), Policies: []string{dir},
+		Plans: gate.Paths(plan), Settings: gate.Paths(settings), Policies: []string{dir},
 	})
 	sameFindings(t, result.Findings, recorded.Findings)
 
 	t.Run("exported", func(t *testing.T) {
 		exported := t.TempDir()
-		files, err := gate.Export(t.Context(), "conftest", []byte(testenv.Contents(t, settings)), []string{dir})
+		files, err := gate.Export(t.Context(), "conftest", gate.Paths(settings), []string{dir})
 		if err != nil || files.Save(exported, false) != nil {
 			t.Fatal(err)
 		}

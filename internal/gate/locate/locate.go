@@ -2,16 +2,15 @@
 package locate
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclparse"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"go.yaml.in/yaml/v3"
 )
 
 // Place is a line of a file. The zero value is nowhere.
@@ -22,22 +21,61 @@ type Place struct {
 
 // Finder reads each directory once.
 type Finder struct {
-	// Root is the root module's directory, and Settings the settings file, if there is one.
-	Root, Settings string
+	// ConfigDir, unless it is empty, is where to look in place of each plan's own directory.
+	ConfigDir string
+	// Settings are the paths of the settings files.
+	Settings []string
 
 	modules map[string]map[string]*hcl.Block
 }
 
-// Find returns an address's block.
-// For one that is removed, or in a module from elsewhere, it returns the nearest module call.
-func (f *Finder) Find(address string) Place {
+// Find returns the block of an address in the plan at a path, or the line of an address in the settings.
+func (f *Finder) Find(plan, address string) Place {
+	file, within, isSetting := f.settingsFile(address)
+	if isSetting {
+		return settingIn(file, within)
+	}
 	steps, problems := hclsyntax.ParseTraversalAbs([]byte(address), "", hcl.InitialPos)
 	if problems.HasErrors() {
 		return Place{}
 	}
-	if steps.RootName() == "capacity" {
-		return f.setting(steps)
+	root := f.rootOf(plan)
+	return cmp.Or(f.block(root, steps), terragruntUnit(root))
+}
+
+// rootOf is the directory of a plan's root module.
+// A ConfigDir that is no root module itself is a tree of them, laid out as the plans are:
+// for out/prod/gpu/plan.json it gives the first there is of DIR/out/prod/gpu, DIR/prod/gpu and DIR/gpu.
+func (f *Finder) rootOf(plan string) string {
+	planDir := filepath.Dir(plan)
+	if f.ConfigDir == "" {
+		return planDir
 	}
+	if len(f.blocks(f.ConfigDir)) > 0 {
+		return f.ConfigDir
+	}
+	folders := strings.Split(filepath.ToSlash(planDir), "/")
+	for i := range folders {
+		dir := filepath.Join(f.ConfigDir, filepath.Join(folders[i:]...))
+		if len(f.blocks(dir)) > 0 || terragruntUnit(dir) != (Place{}) {
+			return dir
+		}
+	}
+	return f.ConfigDir
+}
+
+// terragruntUnit is the file that sets a unit's inputs. The unit's module is usually elsewhere.
+func terragruntUnit(dir string) Place {
+	path := filepath.Join(dir, "terragrunt.hcl")
+	_, err := os.Stat(path)
+	if err != nil {
+		return Place{}
+	}
+	return Place{File: path, Line: 1}
+}
+
+// block returns the nearest module call for an address that is removed, or in a module from elsewhere.
+func (f *Finder) block(root string, steps hcl.Traversal) Place {
 	names := []string{steps.RootName()}
 	for _, step := range steps {
 		if attribute, named := step.(hcl.TraverseAttr); named {
@@ -45,7 +83,7 @@ func (f *Finder) Find(address string) Place {
 		}
 	}
 	var nearest Place
-	dir := f.Root
+	dir := root
 	for ; len(names) > 2 && names[0] == "module"; names = names[2:] {
 		call := f.blocks(dir)["module."+names[1]]
 		if call == nil {
@@ -131,36 +169,4 @@ func collect(body hcl.Body, into map[string]*hcl.Block) {
 		}
 		into[strings.TrimPrefix(block.Type+"."+strings.Join(block.Labels, "."), "resource.")] = block
 	}
-}
-
-func (f *Finder) setting(steps hcl.Traversal) Place {
-	text, _ := os.ReadFile(f.Settings)
-	var document yaml.Node
-	if yaml.Unmarshal(text, &document) != nil || len(document.Content) == 0 {
-		return Place{}
-	}
-	node := valueOf(document.Content[0], steps.RootName())
-	for _, step := range steps[1:] {
-		switch step := step.(type) {
-		case hcl.TraverseAttr:
-			node = valueOf(node, step.Name)
-		case hcl.TraverseIndex:
-			for i, item := range node.Content {
-				if step.Key.RawEquals(cty.NumberIntVal(int64(i))) {
-					node = item
-				}
-			}
-		}
-	}
-	return Place{File: f.Settings, Line: node.Line}
-}
-
-// valueOf returns the map itself if it lacks the key.
-func valueOf(mapping *yaml.Node, key string) *yaml.Node {
-	for pair := range slices.Chunk(mapping.Content, 2) {
-		if pair[0].Value == key {
-			return pair[len(pair)-1]
-		}
-	}
-	return mapping
 }

@@ -37,12 +37,12 @@ func TestFind(t *testing.T) {
 	if err != nil || os.CopyFS(".", tree) != nil {
 		t.Fatal(err)
 	}
-	finder := locate.Finder{Root: ".", Settings: "capacity.yaml"}
+	finder := locate.Finder{Settings: []string{"capacity.yaml"}}
 	for address, want := range map[string]string{
 		`a_b.c["x.y"]`: "main.tf:2", "data.a_b.c": "main.tf:6", `module.local["a"].a_b.c[0]`: "child/main.tf.json:2",
 		"module.local.a_b.gone": "main.tf:3", "module.remote.a_b.c": "main.tf:4", "capacity.waivers[1]": "capacity.yaml:4", "a_b.gone": ":0", "": ":0",
 	} {
-		if place := finder.Find(address); fmt.Sprintf("%s:%d", place.File, place.Line) != want {
+		if place := finder.Find("plan.json", address); fmt.Sprintf("%s:%d", place.File, place.Line) != want {
 			t.Errorf("%s is at %v, want %s", address, place, want)
 		}
 	}

@@ -43,7 +43,7 @@ func rendered(t *testing.T, write func(io.Writer) error) string {
 	return out.String()
 }
 
-func somewhere(string) locate.Place { return locate.Place{File: "a,b:c d.tf", Line: 3} }
+func somewhere(gate.Finding) locate.Place { return locate.Place{File: "a,b:c d.tf", Line: 3} }
 
 // tags lists the elements that GitHub's flavour of Markdown makes of a text.
 func tags(t *testing.T, markdown string) string {

@@ -11,8 +11,8 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 )
 
-// Locator finds where an address is written.
-type Locator func(address string) locate.Place
+// Locator finds where a finding's address is written.
+type Locator func(gate.Finding) locate.Place
 
 var (
 	// The runner also takes ##[ anywhere in a line for a command.
@@ -25,7 +25,7 @@ func GitHub(w io.Writer, result gate.Result, find Locator) error {
 	var out strings.Builder
 	for _, finding := range result.Findings {
 		properties := "title=" + commandProperty.Replace(words.OneLine("capacity "+finding.Rule))
-		place := find(finding.Address)
+		place := find(finding)
 		if place.File != "" {
 			file := commandProperty.Replace(words.OneLine(filepath.ToSlash(place.File)))
 			properties = fmt.Sprintf("file=%s,line=%d,%s", file, place.Line, properties)

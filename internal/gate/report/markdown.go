@@ -40,7 +40,7 @@ func Markdown(w io.Writer, result gate.Result) error {
 		waivers = append(waivers, "- "+usersText(waiverLine(waiver))+"\n")
 	}
 	page := "## Capacity gate\n\n**" + verdictLine(result) + "**\n"
-	if len(pools) == 0 && result.Readable() {
+	if len(pools) == 0 && result.Readable() && !result.SettingsOnly {
 		page += "\nNo pool changes.\n"
 	}
 	// Each section has a share of the limit, so that a flood of one kind hides none of the others.

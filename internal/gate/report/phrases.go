@@ -60,7 +60,18 @@ func waiverLine(waiver gate.Waiver) string {
 
 var verdicts = map[string]string{gate.Allow: "Allowed", gate.Deny: "Denied"}
 
+func settingsLine(result gate.Result) string {
+	warnings := words.Count(result.Count(gate.Warn), "warning")
+	if result.Verdict == gate.Allow {
+		return fmt.Sprintf("The settings are valid: %s. No plan was judged.", warnings)
+	}
+	return fmt.Sprintf("The settings are not valid: %s, %s.", words.Count(result.Count(gate.Deny), "mistake"), warnings)
+}
+
 func verdictLine(result gate.Result) string {
+	if result.SettingsOnly {
+		return settingsLine(result)
+	}
 	if !result.Readable() {
 		return "Could not judge the plan."
 	}

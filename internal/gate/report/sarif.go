@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"io"
@@ -21,7 +22,7 @@ const home = "https://github.com/terraformprovidercapacity/terraform-provider-capacity"
 var sarifText = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
 
 // SARIF writes the findings as SARIF 2.1.0.
-// Code scanning refuses a result with no file, so those with no place get the first line of fallback.
+// Code scanning refuses a result with no file, so those with no place get the first line of their plan, or of fallback.
 func SARIF(w io.Writer, result gate.Result, find Locator, fallback, version string) error {
 	run := sarif.NewRunWithInformationURI("capacity", home)
 	run.Tool.Driver.Version = &version
@@ -32,11 +33,11 @@ func SARIF(w io.Writer, result gate.Result, find Locator, fallback, version stri
 			described = append(described, finding.Rule)
 			describe(run.AddRule(finding.Rule), finding.Rule)
 		}
-		place := find(finding.Address)
+		place := find(finding)
 		if place.File == "" {
-			place = locate.Place{File: fallback, Line: 1}
+			place = locate.Place{File: cmp.Or(finding.Plan, fallback), Line: 1}
 		}
-		fingerprint := sha256.Sum256([]byte(finding.Rule + finding.Address + finding.Pool))
+		fingerprint := sha256.Sum256([]byte(finding.Rule + finding.Plan + finding.Address + finding.Pool))
 		run.AddResult(sarif.NewRuleResult(finding.Rule).
 			WithRuleIndex(slices.Index(described, finding.Rule)).
 			WithLevel(level(finding.Severity)).
