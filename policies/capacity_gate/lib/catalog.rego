@@ -35,3 +35,8 @@ series(type) := prefix if {
 	some prefix in long_series
 	startswith(type, prefix)
 } else := substring(type, 0, 1)
+
+# The key of a commitment that a zone goes under: zone_id for use1-az1, and zone for a name.
+zone_key(zone) := "zone_id" if {
+	regex.match(`-az\d+$`, zone)
+} else := "zone"

@@ -51,6 +51,10 @@ is_ec2_reservation(commitment) if {
 	commitment.kind in {"reservation", "future", "block"}
 }
 
+holds_ec2_capacity(commitment) if is_ec2_reservation(commitment)
+
+holds_ec2_capacity(commitment) if commitment.kind == "host"
+
 # What cannot be known of a commitment's size. It is counted only when this is empty.
 unknowns(commitment) := ["size in instances"] if {
 	unit := adapters.own_pools[commitment.instance_type].unit

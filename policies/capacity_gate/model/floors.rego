@@ -9,28 +9,51 @@ import data.capacity_gate.calendar
 import data.capacity_gate.catalog
 import data.capacity_gate.names
 import data.capacity_gate.plan
+import data.capacity_gate.plan_files
 import data.capacity_gate.settings
 
 # METADATA
 # description: |
 #   Each has its pool's `instance_types`, `region` and `zones`, its `unit`, the `units` in an instance of each type,
 #   the `floor`, its `origin` and `address`, the time that it is measured `through`, and the `values` as given.
-listed := [_with_successors(entry) | some entry in array.concat(_reviewers, _authors)]
+given := [_with_successors(entry) | some entry in array.concat(_reviewers, _authors)]
+
+# Roots that share a module each measure the same floor, and that is one pool.
+listed := [entry | some entry in given; stands_for[entry.address]]
+
+# Maps the address of a listed floor to those of all the floors that are the same as it, with its own first.
+stands_for := {addresses[0]: addresses |
+	keyed := [{"address": entry.address, "identity": _identity(entry)} | some entry in given]
+	some identity in {item.identity | some item in keyed}
+	addresses := [item.address | some item in keyed; item.identity == identity]
+}
+
+_identity(entry) := object.filter(entry, {"units", "region", "zones", "unit", "floor", "secret"}) if {
+	plan_files.several
+	entry.origin == "author"
+} else := entry.address
 
 deferred := plan.deferred_reads("capacity_floor", "floor")
 
 reviewers_units := {entry.unit | some entry in _reviewers}
 
 _reviewers := [entry |
-	some i, given in settings.entries("floors")
-	values := object.union(given, _pool_of_unit(given.unit))
+	some i, written in settings.entries("floors")
+	values := object.union(written, _pool_of_unit(written.unit))
 	entry := object.union(_floor(values), {
 		"origin": "reviewers",
 		"address": names.indexed("capacity.floors", i),
-		"through": calendar.seconds_or(object.get(values, "measured_through", null), null),
+		"through": _measured_through(object.get(values, "measured_through", null)),
 		"secret": false,
 	})
 ]
+
+# A date lasts to its last second. Today's has lasted only until now, or it would be in the future.
+_measured_through(written) := min([last_second, max([start, plan.now])]) if {
+	not contains(written, ":")
+	start := calendar.seconds(written)
+	last_second := (start + calendar.day) - 1
+} else := calendar.seconds_or(written, null)
 
 # A floor in a unit that has a pool of its own need not name it.
 _pool_of_unit(unit) := {"instance_types": [type], "region": pool.region} if {
@@ -116,12 +139,15 @@ may_be_in(zones, commitment) if {
 	_in_zones(zones, commitment)
 } else if {
 	some zone in zones
-	commitment[_zone_key(zone)] == null
+	commitment[catalog.zone_key(zone)] == null
 }
 
-_zone_key(zone) := "zone_id" if {
-	regex.match(`-az\d+$`, zone)
-} else := "zone"
+# It counts in a zonal pool only because it may be there: its zone is not known, or one side has a name and the
+# other an ID. Names stand for different zones in each account, so the gate cannot translate them.
+zone_doubt(entry, held) if {
+	not _in_zones(entry.zones, held)
+	may_be_in(entry.zones, held)
+}
 
 # Any part of a deferred floor's pool may be unknown too.
 may_cover(read, commitment) if {

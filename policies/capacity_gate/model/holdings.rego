@@ -7,6 +7,7 @@ package capacity_gate.holdings
 
 import data.capacity_gate.adapters
 import data.capacity_gate.calendar
+import data.capacity_gate.catalog
 import data.capacity_gate.commitments
 import data.capacity_gate.plan
 import data.capacity_gate.settings
@@ -90,11 +91,12 @@ _bound_key(kind) := "end_date" if {
 
 _declared := [held |
 	some entry in settings.entries("held_elsewhere")
+	zone := object.get(entry, "zone", null)
 	held := {
 		"id": object.get(entry, "id", null),
 		"instance_type": entry.instance_type,
 		"region": entry.region,
-		"zone": object.get(entry, "zone", null),
+		catalog.zone_key(zone): zone,
 		"count": entry.count,
 		"owner": object.get(entry, "owner", null),
 		"start": calendar.seconds_or(object.get(entry, "start", null), 0),

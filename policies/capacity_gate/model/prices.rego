@@ -37,7 +37,7 @@ _break_evens := [object.union(pool, quote) |
 _pools_of(values) := array.concat(by_history, by_name) if {
 	by_history := [object.filter(entry, {"instance_types", "region", "units"}) |
 		history := floors.history_hash(values.history)
-		some entry in floors.listed
+		some entry in floors.given
 		entry.history == history
 	]
 	by_name := [object.filter(values.pool, {"instance_types", "region"}) | is_object(values.pool)]

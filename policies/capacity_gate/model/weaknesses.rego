@@ -16,13 +16,13 @@ of[entry.address] contains {"problem": "left_over"} if {
 }
 
 of[entry.address] contains {"problem": "old", "through": entry.through} if {
-	some entry in floors.listed
+	some entry in floors.given
 	plan.now - entry.through > settings.max_age_days * calendar.day
 }
 
 # The hour that is under way may be in the window.
 of[entry.address] contains {"problem": "future_dated", "through": entry.through} if {
-	some entry in floors.listed
+	some entry in floors.given
 	entry.through - plan.now > calendar.hour
 }
 
@@ -54,7 +54,7 @@ of[entry.address] contains {"problem": "reuses_data", "other": other.address} if
 	not _within(other, entry)
 }
 
-_authors := [entry | some entry in floors.listed; entry.origin == "author"]
+_authors := [entry | some entry in floors.given; entry.origin == "author"]
 
 _hours(entry, key) := entry.values[key] if {
 	is_number(entry.values[key])

@@ -3,6 +3,7 @@
 package capacity_gate.rules.weak_floor
 
 import data.capacity_gate.calendar
+import data.capacity_gate.commitments
 import data.capacity_gate.model.floors
 import data.capacity_gate.plan
 import data.capacity_gate.pools
@@ -18,11 +19,12 @@ facts contains _about(held, {
 	"problem": "weak",
 	"pool": pool.key,
 	"secret": pool.secret,
-	"floor": pool.address,
+	"floor": address,
 	"weaknesses": found,
 }) if {
 	some pool in pools.measured
-	found := weaknesses.of[pool.address]
+	some address in floors.stands_for[pool.address]
+	found := weaknesses.of[address]
 	count(found) > 0
 	some held in pool.adders
 }
@@ -36,6 +38,17 @@ facts contains _about(held, {"problem": "floor_deferred", "read": read.address})
 facts contains _about(held, {"problem": "inventory_deferred", "read": read.address}) if {
 	some read in plan.deferred_reads("capacity_reservations", "reservations")
 	some held in _all_adders
+	not _needs_no_floor(held)
+}
+
+facts contains _about(held, {"problem": "inventory_left_over", "read": inventory.address}) if {
+	some inventory in plan.results("capacity_reservations", "reservations")
+	is_string(inventory.values.measured_at)
+	plan.is_left_over(inventory.address, inventory.values)
+	some pool in pools.measured
+	object.get(inventory.values, "region", null) in {null, pool.region}
+	some held in pool.adders
+	commitments.holds_ec2_capacity(held)
 }
 
 facts contains {"address": pool.address, "pool": pool.key, "advisory": true, "problem": "undated"} if {
@@ -45,6 +58,13 @@ facts contains {"address": pool.address, "pool": pool.key, "advisory": true, "pr
 }
 
 _all_adders := [held | some pool in pools.listed; some held in pool.adders]
+
+_needs_no_floor(held) if {
+	held.warns_without_floor
+	not held.key in _measured_adders
+}
+
+_measured_adders := {held.key | some pool in pools.measured; some held in pool.adders}
 
 _about(held, fact) := object.union(fact, {
 	"address": held.address,
@@ -63,6 +83,11 @@ _words("floor_deferred", fact) := {
 _words("inventory_deferred", fact) := {
 	"message": sprintf("What other states hold is not known, since %s is not read until apply.", [fact.read]),
 	"remedy": "Take depends_on, and references to changing resources, off that data source.",
+}
+
+_words("inventory_left_over", fact) := {
+	"message": sprintf("What other states hold is not known, since %s is left over from an earlier run.", [fact.read]),
+	"remedy": "Plan without -target or -exclude, or target that data source too.",
 }
 
 _words("undated", _) := {

@@ -59,3 +59,15 @@ test_the_reviewers_floor_ages_too if {
 	made.check(new, {"floors": [reviewed]}) == {"warn weak_floor"}
 	made.check(new, {"floors": [object.union(reviewed, {"measured_through": "2026-05-01"})]}) == denied
 }
+
+test_an_inventory_that_is_left_over if {
+	addition := [made.create("capacity_reservation.a", made.reservation(1))]
+	every values, want in {
+		{"measured_at": made.now, "region": "us-east-1"}: set(),
+		{"measured_at": made.in_days(-1), "region": "us-east-1"}: {"deny weak_floor"},
+		{"measured_at": made.in_days(-1), "region": "eu-west-1"}: set(),
+	} {
+		inventory := made.read("capacity_reservations.all", object.union(values, {"reservations": []}))
+		made.outcomes(made.plan(addition, [made.four, inventory]), {}) == want
+	}
+}

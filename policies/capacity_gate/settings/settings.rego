@@ -31,7 +31,14 @@ _tidied_value(key, value) := to_number(value) if {
 	key in {"rule", "unit", "region", "instance_type", "zone", "from", "to"}
 } else := [lower(item) | some item in value] if {
 	key in {"instance_types", "zones"}
+} else := {type: size | some type in _lowered_keys(value); size := _largest_size(value, type)} if {
+	key == "units_per_instance"
 } else := value
+
+_lowered_keys(sizes) := {lower(type) | some type, _ in sizes}
+
+# A type that is written in two letter cases has the larger of its sizes.
+_largest_size(sizes, type) := max([to_number(size) | some written, size in sizes; lower(written) == type])
 
 _number_keys := {
 	"floor", "count", "up_to", "term_months", "discount", "hourly_rate", "replaces",
