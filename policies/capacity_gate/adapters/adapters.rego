@@ -30,15 +30,22 @@
 #     latest_end          the end of a block's search window
 #     ultraserver         the block is an UltraServer
 #     calendar_mode       Google's calendar mode, whose window ends at window_end
+#     discount_days       the term of the discount that comes with a Google future reservation, or 0
 #     attached            a discount has a reservation attached
 #     unsized_reason      the key in its advice that says why it may have no size
+#     holds               other types that one of it counts as, and how many: a machine's GPUs, or what fits on a host
+#     warns_without_floor with no floor for it, an addition only warns
+#     missing             the instances of its count that are not held, such as those of a cancelled slice
+#     term_attribute      the attribute that sets a new term
+#     sold_terms          the only terms that are sold: each has its `days`, and the `choice` that buys it
+#     reservations        the shapes of the reservations that a document shows, with null for what it does not
 #     content             a hash of what cannot be read, so that a change in it shows
 package capacity_gate.adapters
 
 import data.capacity_gate.calendar
 
 blank := {
-	# Also future, block, throughput and document, and savings_plan or discount, which hold no capacity.
+	# Also future, block, host, throughput and document, and savings_plan or discount, which hold no capacity.
 	"kind": "reservation",
 	"cloud": "aws",
 	"id": null,

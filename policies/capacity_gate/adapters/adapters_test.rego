@@ -4,11 +4,13 @@ import data.capacity_gate.made_test as made
 
 import data.capacity_gate.adapters
 
+optional := {"unsized_reason", "tenancy", "warns_without_floor", "term_attribute", "sold_terms"}
+
 test_each_declaration_is_whole_and_has_no_misspelt_key if {
 	every declaration in adapters.declared {
 		object.keys(declaration) - {"reads"} == {"sensitive", "traits"}
 		count(declaration.sensitive) > 0
-		(object.keys(declaration.traits) - object.keys(adapters.blank)) - {"unsized_reason"} == set()
+		(object.keys(declaration.traits) - object.keys(adapters.blank)) - optional == set()
 	}
 	object.keys(adapters.advice) - adapters.types == set()
 }

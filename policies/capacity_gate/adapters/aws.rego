@@ -25,6 +25,10 @@ declared["aws_savingsplans_savings_plan"] := {
 		"hourly_rate": 1,
 		"count_attribute": "commitment",
 		"least_count": 0.001,
+		"sold_terms": [
+			{"days": 365, "choice": "a one-year offering, looked up with aws_savingsplans_offerings so that its term shows"},
+			{"days": 1095, "choice": "a three-year offering"},
+		],
 		"releasable": false,
 		"unsized_reason": "no_spend_floor",
 	},

@@ -4,16 +4,18 @@ package capacity_gate.adapters
 import data.capacity_gate.configuration
 import data.capacity_gate.names
 import data.capacity_gate.plan
+import data.capacity_gate.plan_files
+import data.capacity_gate.references
 
 declared["azurerm_capacity_reservation"] := {
 	"sensitive": {"sku", "zone"},
-	"reads": {"azurerm_capacity_reservation_group"},
+	"reads": {"azurerm_capacity_reservation_group", "azapi_resource"},
 	"traits": _azure_traits,
 }
 
 declared["azurerm_cognitive_deployment"] := {
 	"sensitive": {"sku", "model"},
-	"reads": {"azurerm_cognitive_account", "azurerm_ai_services"},
+	"reads": {"azurerm_cognitive_account", "azurerm_ai_services", "azapi_resource"},
 	"traits": object.union(_azure_traits, {"kind": "throughput"}),
 }
 
@@ -24,7 +26,7 @@ commitment(resource) := {
 	"id": _value(resource, "id"),
 	"instance_type": _azure_machine_type(resource),
 	"count": _at(resource, ["sku", 0, "capacity"]),
-	"region": _azure_region(configuration.named(resource, "capacity_reservation_group_id", groups)),
+	"region": _azure_region(_azure_parents(resource, "capacity_reservation_group_id", groups)),
 	"zone": _value(resource, "zone"),
 } if {
 	resource.type == "azurerm_capacity_reservation"
@@ -35,7 +37,7 @@ commitment(resource) := {
 	"id": _value(resource, "id"),
 	"instance_type": _azure_model(resource),
 	"count": _at(resource, ["sku", 0, "capacity"]),
-	"region": _azure_region(configuration.named(resource, "cognitive_account_id", _azure_accounts)),
+	"region": _azure_region(_azure_parents(resource, "cognitive_account_id", _azure_accounts)),
 	"ended": _billed_by_token(_azure_sku(resource)),
 } if {
 	resource.type == "azurerm_cognitive_deployment"
@@ -48,13 +50,52 @@ _azure_accounts := array.concat(
 	plan.results("azurerm_cognitive_account", "location"),
 )
 
+# An ID that is not known is that of a parent which this plan creates. Where the reference to it cannot be followed,
+# it may be any of those, and the region is known if they share one.
+_azure_parents(resource, attribute, candidates) := named if {
+	named := configuration.named(resource, attribute, candidates)
+	named != []
+} else := [] if {
+	not resource.unknown[attribute]
+} else := referred if {
+	addresses := references.followed(resource.place, attribute)
+	referred := [candidate | some candidate in candidates; _is_among(candidate.address, addresses)]
+	referred != []
+} else := [candidate |
+	not _has_unseen_parents(resource.address)
+	some candidate in candidates
+	candidate.unknown.id
+	plan_files.same(candidate.address, resource.address)
+]
+
+_is_among(address, addresses) if address in addresses
+
+# A reference by a computed key names only the block.
+_is_among(address, addresses) if regex.replace(address, `\[[^\[]*\]$`, "") in addresses
+
+# The parent may instead be made by azapi, or be looked up at apply.
+_has_unseen_parents(address) if {
+	some type in ["azapi_resource", "azurerm_cognitive_account"]
+	some change in plan.changes_of(type)
+	plan_files.same(change.address, address)
+	_hides_its_location(change)
+}
+
+_hides_its_location(change) if change.mode == "data"
+
+_hides_its_location(change) if {
+	change.type == "azapi_resource"
+	change.change.after_unknown.id
+}
+
 default _azure_region(_) := null
 
 # The region is that of the group or the account, which may be written "East US".
-_azure_region(parents) := _only({replace(lower(parent.values.location), " ", "") |
-	some parent in parents
+_azure_region(parents) := _only({_azure_location(parent) | some parent in parents})
+
+_azure_location(parent) := replace(lower(parent.values.location), " ", "") if {
 	not plan.any_marked(object.get(parent, "sensitive", {}), {"location"})
-})
+} else := null
 
 default _azure_machine_type(_) := null
 

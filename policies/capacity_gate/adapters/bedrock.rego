@@ -5,7 +5,16 @@ import data.capacity_gate.names
 
 declared["aws_bedrock_provisioned_model_throughput"] := {
 	"sensitive": {"model_arn", "model_units", "region"},
-	"traits": {"kind": "throughput", "count_attribute": "model_units", "yields_to_waiver": true},
+	"traits": {
+		"kind": "throughput",
+		"count_attribute": "model_units",
+		"sold_terms": [
+			{"days": 0, "choice": "no commitment_duration"},
+			{"days": _bedrock_days.OneMonth, "choice": `commitment_duration = "OneMonth"`},
+			{"days": _bedrock_days.SixMonths, "choice": `commitment_duration = "SixMonths"`},
+		],
+		"yields_to_waiver": true,
+	},
 }
 
 # The state has no start, so a term is taken to run from the plan.

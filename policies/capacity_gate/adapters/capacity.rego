@@ -12,12 +12,17 @@ declared["capacity_reservation"] := {
 
 declared["capacity_future_reservation"] := {
 	"sensitive": _ec2_sensitive | {"commitment_days"},
-	"traits": {"kind": "future", "booking_limits": "future", "tolerates_slices": true},
+	"traits": {
+		"kind": "future",
+		"booking_limits": "future",
+		"term_attribute": "commitment_days",
+		"tolerates_slices": true,
+	},
 }
 
 declared["capacity_block"] := {
 	"sensitive": _ec2_sensitive | {"duration_days", "earliest_start", "latest_end", "ultraserver_count"},
-	"traits": {"kind": "block", "booking_limits": "block"},
+	"traits": {"kind": "block", "booking_limits": "block", "term_attribute": "duration_days"},
 }
 
 ended_states := {"expired", "cancelled", "failed", "unsupported", "payment-failed", "missing"}
@@ -60,7 +65,20 @@ commitment(resource) := object.union(_purchase(resource), {
 	resource.type == "capacity_block"
 }
 
-_purchase(resource) := {
+_purchase(resource) := object.union(_purchase_as_asked(resource), gap) if {
+	gap := _gap(resource)
+} else := _purchase_as_asked(resource)
+
+# A surplus is billed, so it counts. A gap counts too, since its slots may have moved to where nothing counts them.
+_gap(resource) := {"count": max([asked, held]), "missing": max([0, asked - held])} if {
+	held := resource.values.held_count
+	asked := resource.values.instance_count
+	held != asked
+	is_number(held)
+	_state(resource) == "active"
+}
+
+_purchase_as_asked(resource) := {
 	"id": _value(resource, "id"),
 	"name": _value(resource, "name"),
 	"instance_type": _value(resource, "instance_type"),

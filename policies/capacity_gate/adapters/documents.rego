@@ -42,6 +42,7 @@ _document(_, _, null) := {"ended": true}
 _document(resource, attributes, reason) := {
 	"region": _aws_region(resource),
 	"unsized_reason": reason,
+	"reservations": _reservations_in(resource),
 	"content": crypto.sha256(json.marshal(object.filter(resource.values, attributes))),
 } if {
 	reason != null

@@ -24,6 +24,7 @@ declared["google_compute_future_reservation"] := {
 		"cloud": "google",
 		"count_attribute": "specific_sku_properties.total_count",
 		"end_attribute": "time_window",
+		"term_attribute": "time_window",
 		"releasable": false,
 		"yields_to_waiver": true,
 	},
@@ -37,6 +38,10 @@ declared["google_compute_region_commitment"] := {
 		"cloud": "google",
 		"count_attribute": "amount",
 		"end_attribute": "auto_renew",
+		"sold_terms": [
+			{"days": _google_term_days.TWELVE_MONTH, "choice": `plan = "TWELVE_MONTH"`},
+			{"days": _google_term_days.THIRTY_SIX_MONTH, "choice": `plan = "THIRTY_SIX_MONTH"`},
+		],
 		"releasable": false,
 		"yields_to_waiver": true,
 	},
@@ -63,6 +68,7 @@ commitment(resource) := object.union(_google_machines(resource, "specific_sku_pr
 	"ended": _value(resource, "planning_status") == "DRAFT",
 	"calendar_mode": _value(resource, "reservation_mode") == "CALENDAR",
 	"window_end": window_end,
+	"discount_days": term_days,
 	"count_is_fixed": object.get(resource.prior, "planning_status", "DRAFT") != "DRAFT",
 }) if {
 	resource.type == "google_compute_future_reservation"
@@ -88,7 +94,24 @@ commitment(resource) := object.union(_google_committed(resource), {
 	end := _time(resource, "end_timestamp", _days_ahead(days))
 }
 
-_google_machines(resource, block, count_attribute) := {
+_google_machines(resource, block, count_attribute) := object.union(
+	_google_machine_shape(resource, block, count_attribute),
+	_google_attached(resource, [block, 0, "instance_properties", 0, "guest_accelerators"]),
+)
+
+# Accelerators that are not known leave the size in GPUs unknown too.
+_google_attached(resource, path) := {"count": null} if {
+	plan.marked(object.get(resource.unknown, path, false))
+} else := {"holds": holds} if {
+	attached := [{"type": type, "count": _number(item.accelerator_count)} |
+		some item in _at(resource, path)
+		type := names.join("gpu:", lower(names.last_segment(item.accelerator_type)))
+	]
+	attached != []
+	holds := {item.type: sum([same.count | some same in attached; same.type == item.type]) | some item in attached}
+} else := {}
+
+_google_machine_shape(resource, block, count_attribute) := {
 	"id": _value(resource, "id"),
 	"instance_type": _at(resource, [block, 0, "instance_properties", 0, "machine_type"]),
 	"count": _number(_at(resource, [block, 0, count_attribute])),

@@ -82,3 +82,9 @@ test_a_future_reservation_outlives_its_window_unless_it_is_deleted if {
 }
 
 test_without_a_zone_the_region_is_not_known if "deny unsized" in made.check([reservation(1, {"zone": null})], settings)
+
+test_a_bigquery_reservation_with_no_baseline_commits_nothing if {
+	every slots, want in {0: set(), 100: {"deny unsized"}} {
+		made.check([made.create("google_bigquery_reservation.a", {"slot_capacity": slots})], {}) == want
+	}
+}

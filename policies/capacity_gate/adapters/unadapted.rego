@@ -27,3 +27,9 @@ _named_like_a_commitment(type) if {
 commits_money(type) if type in types
 
 commits_money(type) if unadapted(type)
+
+# A BigQuery reservation with no baseline slots pays only for what autoscaling uses.
+commits_nothing(resource) if {
+	resource.type == "google_bigquery_reservation"
+	resource.values.slot_capacity == 0
+}

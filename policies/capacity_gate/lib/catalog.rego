@@ -40,3 +40,25 @@ series(type) := prefix if {
 zone_key(zone) := "zone_id" if {
 	regex.match(`-az\d+$`, zone)
 } else := "zone"
+
+# The types of a family, such as p4d.
+family(name) := object.get(_families, name, set())
+
+_families[split(type, ".")[0]] contains type if some type, _ in vcpus
+
+# How many instances fill a Dedicated Host, which is taken to be as large as the family's largest type.
+# A type that the catalog lacks fills one alone.
+per_host(type) := min(fitting) if {
+	siblings := family(split(type, ".")[0])
+	fitting := [floor(max({table[sibling] | some sibling in siblings}) / table[type]) |
+		some table in [vcpus, gpus]
+		table[type] >= 1
+	]
+} else := 1
+
+# What the count of a type counts. Google's commitments and provisioned throughput are not sold in instances.
+counted_in(type) := _counted_in_by_prefix[split(type, ":")[0]] if {
+	contains(type, ":")
+} else := "instance"
+
+_counted_in_by_prefix := {"gpu": "gpu", "vcpu": "vcpu", "ptu": "ptu", "bedrock": "model_unit"}

@@ -4,6 +4,7 @@
 package capacity_gate.text
 
 import data.capacity_gate.calendar
+import data.capacity_gate.catalog
 
 figure(value) := json.marshal(round(value * 100) / 100)
 
@@ -15,7 +16,12 @@ amount(value, "hourly_spend") := sprintf("$%s an hour", [figure(value)])
 
 amount(value, unit) := counted(value, _nouns[unit])
 
-_nouns := {"gpu": "GPU", "vcpu": "vCPU", "instance": "instance"}
+_nouns := {"gpu": "GPU", "vcpu": "vCPU", "instance": "instance", "ptu": "PTU", "model_unit": "model unit"}
+
+# A commitment's count, in what its type is sold in: 4 instances, 64 vCPUs or 50 PTUs.
+quantity(value, "savings_plan") := amount(value, "hourly_spend")
+
+quantity(value, type) := amount(value, catalog.counted_in(type)) if type != "savings_plan"
 
 gpus(value) := amount(value, "gpu")
 
@@ -30,9 +36,13 @@ pool_change(figures) := sprintf("%s -> %s%s, %s", [before, after, _from(figures.
 }
 
 # Instances are what a reviewer edits, but only types of one size can be counted together.
-_scale(figures) := {"size": size, "unit": "instance"} if {
+_scale(figures) := {"size": size, "unit": unit} if {
 	figures.unit != "hourly_spend"
 	[size] := sort({each | some each in figures.units})
+	[unit] := sort({catalog.counted_in(type) | some type, _ in figures.units})
+} else := {"size": 1, "unit": "gpu"} if {
+	some type, 1 in figures.units
+	catalog.counted_in(type) == "gpu"
 } else := {"size": 1, "unit": figures.unit}
 
 _from(null) := ""
@@ -51,7 +61,7 @@ _rounded_down(value, unit) := floor(value) if {
 } else := value
 
 _floor_in_its_unit(figures, scale) := "" if {
-	figures.unit == scale.unit
+	figures.unit in {scale.unit, "instance"}
 } else := sprintf(" (%s)", [amount(figures.floor, figures.unit)])
 
 _over(excess) := sprintf(", %s over", [figure(excess)]) if {

@@ -131,7 +131,7 @@ _read(record, side) := _with_declared_shape(object.union_n(array.concat(_adapted
 }
 
 # The layers of a commitment, each overriding the last. An adapter that is undefined leaves its resource unsized.
-_adapted(resource) := [_unadapted, {"content": content}] if {
+_adapted(resource) := [_unadapted, {"content": content}, {"ended": true | adapters.commits_nothing(resource)}] if {
 	_has_no_adapter(resource.type, resource.address)
 	priced_values := object.remove(resource.values, {"tags", "tags_all", "labels", "timeouts"})
 	content := crypto.sha256(json.marshal(priced_values))

@@ -124,8 +124,15 @@ _instances_replaced(successor) := successor.replaces if {
 
 covers(entry, commitment) if {
 	entry.region == commitment.region
-	commitment.instance_type in entry.instance_types
+	names_type_of(entry, commitment)
 	_in_zones(entry.zones, commitment)
+}
+
+names_type_of(entry, commitment) if commitment.instance_type in entry.instance_types
+
+names_type_of(entry, commitment) if {
+	some type, _ in commitment.holds
+	type in entry.instance_types
 }
 
 _in_zones([], _) := true

@@ -9,15 +9,18 @@ import data.capacity_gate.adapters
 import data.capacity_gate.calendar
 import data.capacity_gate.catalog
 import data.capacity_gate.commitments
+import data.capacity_gate.documents
 import data.capacity_gate.plan
 import data.capacity_gate.settings
 import data.capacity_gate.timeline
 import data.capacity_gate.waiver
 
-before := _with_waivers(_without_repeats(array.concat(_own("before"), _elsewhere)))
+before := _with_waivers(_without_repeats(array.concat(own, _elsewhere))) if {
+	own := array.concat(_own("before"), documents.before)
+}
 
 after := _with_waivers(_without_repeats(array.concat(own, _elsewhere))) if {
-	own := array.concat(_own("after"), _own("remains"))
+	own := array.concat(_own("after"), array.concat(_own("remains"), documents.after))
 }
 
 default counts_other_states := false

@@ -6,6 +6,7 @@
 package capacity_gate.pools
 
 import data.capacity_gate.adapters
+import data.capacity_gate.contents
 import data.capacity_gate.holdings
 import data.capacity_gate.model.floors
 import data.capacity_gate.names
@@ -15,9 +16,10 @@ import data.capacity_gate.timeline
 listed := array.concat(measured, unmeasured)
 
 # Each floor, with what is held in its pool. Its levels leave out waived instances.
-measured := [_pool(entry, members) |
+measured := [_pool(pool.entry, pool.members) |
 	some entry in floors.listed
 	members := {"before": _under_floor("before", entry), "after": _under_floor("after", entry)}
+	some pool in contents.pools_of(entry, members)
 ]
 
 # What no floor covers, as a pool for each region and instance type.
@@ -74,7 +76,7 @@ _has_waived_instances(members) if {
 }
 
 # A pool with no floor has no address. Its key is a hash, since its type or region may be sensitive.
-_key(entry) := entry.address if {
+_key(entry) := object.get(entry, "key", entry.address) if {
 	entry.address != ""
 } else := substring(crypto.sha256(json.marshal(["", _name(entry)])), 0, 12)
 
@@ -86,6 +88,12 @@ _own_pool(entry) := adapters.own_pools[type] if [type] := entry.instance_types
 
 _covered(candidates, held) if {
 	some entry in candidates
+	floors.covers(entry, held)
+}
+
+_covered(_, held) if {
+	held.holds
+	some entry in floors.listed
 	floors.covers(entry, held)
 }
 

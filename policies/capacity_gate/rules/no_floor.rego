@@ -11,6 +11,7 @@ level := "deny"
 
 facts contains {
 	"address": held.address,
+	"advisory": object.get(held, "warns_without_floor", false),
 	"pool": pool.key,
 	"outline": outline,
 	"waive": [{"address": held.address, "up_to": held.count}],

@@ -30,19 +30,22 @@ facts contains {
 }
 
 facts contains {
-	"address": members[0].address,
+	"address": first.address,
 	"secret": true in {member.secret | some member in members},
 	"problem": "too_few",
 	"requirement": requirement,
 	"usable": usable,
 	"held_back": held_back,
-	"waive": [{"address": members[0].address}],
+	"waive": [{"address": first.address}],
 } if {
 	some requirement in requirements.with_flag("single_tenant")
 	members := array.concat(
 		[group | some group in _node_groups; requirements.in_pool(requirement, group)],
 		[held | some held in _reservations(requirement); _dedicated(held); pools.holds_at(held, plan.now)],
 	)
+
+	# Where hosts are all there is, below_requirement warns.
+	some first in array.slice([member | some member in members; object.get(member, "kind", "") != "host"], 0, 1)
 	held_back := sum([member.held_back | some member in members])
 	usable := sum([member.count | some member in members; is_number(member.count)]) - held_back
 	usable < requirement.min_count

@@ -11,6 +11,7 @@ level := "deny"
 
 facts contains {
 	"address": change.address,
+	"advisory": change.before.kind == "host",
 	"problem": "replaced",
 	"type": change.type,
 	"releasable": change.before.releasable,

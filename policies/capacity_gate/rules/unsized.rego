@@ -6,7 +6,7 @@ import data.capacity_gate.accounting
 import data.capacity_gate.adapters
 import data.capacity_gate.commitments
 import data.capacity_gate.declarations
-import data.capacity_gate.pools
+import data.capacity_gate.unsized_holdings
 
 title := "A commitment's size must be in the plan"
 
@@ -14,6 +14,7 @@ level := "deny"
 
 facts contains {
 	"address": change.address,
+	"advisory": _needs_no_size(change.after),
 	"problem": _problem(change.after),
 	"type": change.type,
 	"reason": object.get(change.after, "unsized_reason", null),
@@ -29,15 +30,15 @@ facts contains {
 
 # What is already held may have no size either, and then a pool's total is too low.
 facts contains {
-	"address": change.address,
-	"advisory": _nothing_added_beside(change.after),
-	"problem": "held_block",
-	"waive": [_declaration(change.after)],
+	"address": held.commitment.address,
+	"advisory": _only_warns(held),
+	"problem": "held",
+	"kind": held.commitment.kind,
+	"beside": held.beside,
+	"waive": [_declaration(held.commitment)],
 } if {
-	some change in commitments.changes
-	change.after.kind == "block"
-	not _new_or_changed(change)
-	commitments.unknowns(change.after) != []
+	some held in unsized_holdings.listed
+	_is_worth_saying(held)
 }
 
 facts contains {"address": address, "problem": "lost"} if some address in accounting.lost
@@ -46,14 +47,23 @@ _new_or_changed(change) if commitments.bought(change)
 
 _new_or_changed(change) if change.after != change.before
 
-default _nothing_added_beside(_) := true
+_is_worth_saying(held) if count(held.beside) > 0
 
-_nothing_added_beside(block) := false if {
-	some pool in pools.measured
-	pool.region == block.region
-	block.instance_type in pool.instance_types
-	some held in pool.adders
-	held.start < block.end
+_is_worth_saying(held) if held.commitment.kind == "block"
+
+default _only_warns(_) := true
+
+_only_warns(held) := false if {
+	held.certain
+	count(held.beside) > 0
+}
+
+default _needs_no_size(_) := false
+
+# With no floor that it may fall under, it would only warn whatever its size.
+_needs_no_size(commitment) if {
+	commitment.warns_without_floor
+	not unsized_holdings.may_have_floor(commitment)
 }
 
 # Spend whose amount is not known would be no better off with a floor, so its adapter's reason does not apply.
@@ -88,9 +98,12 @@ _words("unknown_values", fact) := {
 	"remedy": "Use literals or variables, not values that are computed at apply.",
 }
 
-_words("held_block", _) := {
-	"message": "The state has no count for this block, so it is missing from its pool's total.",
-	"remedy": "Move it to a capacity_block with a `moved` block.",
+_words("held", fact) := {
+	"message": sprintf(
+		"The state does not show the size of what it holds, so that is missing from its pool's total.%s",
+		[_added_beside(sort(fact.beside))],
+	),
+	"remedy": object.get(_how_to_show, fact.kind, "State its type, count and region in its own arguments."),
 }
 
 _words("lost", _) := {
@@ -100,3 +113,15 @@ _words("lost", _) := {
 		"Otherwise report this as a bug.",
 	]),
 }
+
+_how_to_show := {
+	"block": "Move it to a capacity_block with a `moved` block.",
+	"document": "Give its reservations a literal type and count, or import them as Terraform resources.",
+	"unadapted": "Use a release of these rules that reads it, or an adapter of your own.",
+}
+
+_added_beside(addresses) := "" if {
+	addresses == []
+} else := sprintf(" So %s cannot be held to the floor.", addresses) if {
+	count(addresses) == 1
+} else := sprintf(" So %s and %d more cannot be held to the floor.", [addresses[0], count(addresses) - 1])
