@@ -71,6 +71,6 @@ lint:
 	golangci-lint run --timeout 20m
 	opa check --strict policies internal/gate/rego
 	regal lint policies internal/gate/rego
-	actionlint examples/ci/github.yml .github/workflows/*.yml
-	shellcheck .ci/* .github/actions/gate/gate.sh
+	actionlint examples/ci/github*.yml .github/workflows/*.yml
+	shellcheck .ci/* .github/actions/gate/*.sh
 	terraform fmt -check -recursive examples

@@ -1,17 +1,20 @@
 name: Capacity gate
-description: Deny a Terraform plan that commits above the usage floor or leaves a reservation untargeted.
+description: Deny Terraform plans that commit above the usage floor or leave a reservation untargeted.
 inputs:
   plan:
-    description: The output of `terraform show -json`.
+    description: The output of `terraform show -json`. Several paths or patterns, one a line, are judged together.
     default: plan.json
   settings:
-    description: The reviewers' settings, from the top of the repository. A pull request is judged by its base branch's. Empty for none.
+    description: The reviewers' settings, from the top of the repository. Several, one a line, are merged. A pull request is judged by its base branch's. Empty for none.
     default: capacity.yaml
   policy:
     description: A directory of your team's own rules, also read from the base branch.
     default: ""
   config-dir:
-    description: The root module's directory, for annotations. The default is the plan's.
+    description: The root module's directory, or a tree of them, for annotations. The default is each plan's.
+    default: ""
+  name:
+    description: What tells this job's comment from another's. The default is the job's matrix values.
     default: ""
   token:
     description: A token that may write to pull requests. Empty for no comment.
@@ -32,7 +35,7 @@ runs:
         command -v capacity && exit
         GOTOOLCHAIN=auto go build -C "$GITHUB_ACTION_PATH/../../.." -o "$RUNNER_TEMP/capacity-bin/capacity" .
         echo "$RUNNER_TEMP/capacity-bin" >>"$GITHUB_PATH"
-    - name: Judge the plan
+    - name: Judge the plans
       id: gate
       shell: bash
       run: '"$GITHUB_ACTION_PATH/gate.sh"'
@@ -41,6 +44,8 @@ runs:
         SETTINGS: ${{ inputs.settings }}
         POLICY: ${{ inputs.policy }}
         CONFIG_DIR: ${{ inputs.config-dir }}
+        NAME: ${{ inputs.name }}
+        MATRIX: ${{ toJSON(matrix) }}
         TOKEN: ${{ inputs.token }}
         COMMENT_AUTHOR: ${{ inputs.comment-author }}
         PULL_REQUEST: ${{ github.event.pull_request.number }}
