@@ -8,7 +8,7 @@ import (
 // inputError is input that cannot be checked, and what to do about it.
 type inputError struct {
 	message, remedy string
-	// Where there are several of its kind, one of these names the file.
+	// One of these may name the file.
 	plan, settings string
 }
 

@@ -56,7 +56,7 @@ func usableSettings(ctx context.Context, files []Input, teamDirs []string) (*ast
 	if err != nil {
 		return nil, err
 	}
-	settings, err := loadSettings(ctx, compiler, files)
+	settings, err := loadSettings(ctx, compiler, Request{Settings: files})
 	if err != nil {
 		return nil, err
 	}

@@ -31,6 +31,9 @@ type Request struct {
 	Settings []Input
 	// Policies are directories of a team's own rules.
 	Policies []string
+
+	// namesSettings says to name the file of a mistake even if there is only one.
+	namesSettings bool
 }
 
 // Check gives the verdict on the plans. Whatever goes wrong is a denial under unreadable_plan.
@@ -73,7 +76,7 @@ func Additions(ctx context.Context, plans []Input, policies []string) (Result, [
 
 // Validate checks settings with no plan. The verdict is Allow if they are valid.
 func Validate(ctx context.Context, settings []Input, policies []string, now time.Time) Result {
-	request := Request{Plans: []Input{emptyPlan(now)}, Settings: settings, Policies: policies}
+	request := Request{Plans: []Input{emptyPlan(now)}, Settings: settings, Policies: policies, namesSettings: true}
 	result, err := evaluate[Result](ctx, request, validationRule)
 	if err != nil {
 		result = unreadableBecause(err)
@@ -104,7 +107,7 @@ func evaluate[T any](ctx context.Context, request Request, rule string) (T, erro
 	if err != nil {
 		return none, err
 	}
-	settings, settingsErr := loadSettings(ctx, compiler, request.Settings)
+	settings, settingsErr := loadSettings(ctx, compiler, request)
 	err = errors.Join(settingsErr, plansErr)
 	if err != nil {
 		return none, err

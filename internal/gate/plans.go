@@ -122,7 +122,11 @@ func outlineOf(plan Input) (*outline, error) {
 			remedy:  "Convert it with `" + showJSON + "` (or tofu), and check that file.",
 		}
 	case len(bytes.TrimSpace(text)) == 0:
-		return nil, &inputError{message: "The plan is empty.", remedy: "Check that `" + showJSON + "` succeeded."}
+		remedy := "Check that `" + showJSON + "` succeeded."
+		if plan.Content != nil {
+			remedy += " To validate the settings with no plan, add --settings-only."
+		}
+		return nil, &inputError{message: "The plan is empty.", remedy: remedy}
 	case bytes.HasPrefix(text, []byte(`{"@level"`)):
 		return nil, &inputError{
 			message: "This is the log of `terraform plan -json`, not a plan.",

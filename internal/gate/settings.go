@@ -29,12 +29,12 @@ type settingsFile struct {
 
 // loadSettings leaves one file for the rules to check as they run.
 // It checks each of several on its own first, since merging would move or hide a mistake.
-func loadSettings(ctx context.Context, compiler *ast.Compiler, inputs []Input) (settings, error) {
-	inputs = distinct(inputs)
-	switch len(inputs) {
-	case 0:
+func loadSettings(ctx context.Context, compiler *ast.Compiler, request Request) (settings, error) {
+	inputs := distinct(request.Settings)
+	switch {
+	case len(inputs) == 0:
 		return settings{}, nil
-	case 1:
+	case len(inputs) == 1 && !request.namesSettings:
 		values, err := readSettings(inputs[0])
 		return settings{values: values}, err
 	}
@@ -53,6 +53,9 @@ func loadSettings(ctx context.Context, compiler *ast.Compiler, inputs []Input) (
 	}
 	if len(mistakes) > 0 {
 		return settings{}, errors.Join(mistakes...)
+	}
+	if len(files) == 1 {
+		return settings{values: files[0].values}, nil
 	}
 	return merge(files)
 }

@@ -114,6 +114,10 @@ func checkTeamModule(module *ast.Module, ours moduleSet) error {
 			return errors.New("must be in a package capacity_gate.rules.NAME, " +
 				"and define level and findings, or level and facts")
 		}
+		if results == "facts" && readsInput(module) {
+			return errors.New("gives facts and reads input, which is a list when several plans are checked: " +
+				"read data.capacity_gate.plan, or give findings")
+		}
 		resultSets = []string{results}
 	}
 	for _, rule := range module.Rules {
@@ -123,6 +127,15 @@ func checkTeamModule(module *ast.Module, ours moduleSet) error {
 		}
 	}
 	return nil
+}
+
+func readsInput(module *ast.Module) bool {
+	reads := false
+	ast.WalkRefs(module, func(ref ast.Ref) bool {
+		reads = reads || ref.HasPrefix(ast.InputRootRef)
+		return reads
+	})
+	return reads
 }
 
 // isReserved covers the settings and all of our packages, but for the one that adapters share.

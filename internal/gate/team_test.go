@@ -43,6 +43,7 @@ func TestTeamRulesThatWouldNotRunOrWouldChangeOursAreRefused(t *testing.T) {
 		"package main\ndeny := true":                                               "must have the form",
 		"package helpers\nx := 1":                                                  "has no .rego file in a package",
 		"package capacity_gate.rules.a\nfindings contains 1":                       "define level and findings",
+		"package capacity_gate.rules.a\nlevel := \"deny\"\nfacts contains input.a": "gives facts and reads input",
 		"package main\ndeny contains":                                              "rule.rego:2",
 		"package main\ndeny contains http.send({\"url\": \"http://127.0.0.1:9\"})": "undefined function http.send",
 	} {

@@ -3,6 +3,7 @@ package locate_test
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"testing"
 
 	"golang.org/x/tools/txtar"
@@ -24,6 +25,13 @@ resource "a_b" "c" {}
 -- child/main.tf.json --
 {"resource": {"a_b": {
   "c": {}}}}
+-- live/prod/gpu/main.tf --
+resource "a_b" "c" {}
+-- live/dev/terragrunt.hcl --
+-- team.yaml --
+
+capacity:
+  waivers: [{rule: c}]
 -- capacity.yaml --
 capacity:
   waivers:
@@ -31,16 +39,38 @@ capacity:
     - {rule: b}
 `
 
-func TestFind(t *testing.T) {
+func inTree(t *testing.T) {
 	t.Chdir(t.TempDir())
 	tree, err := txtar.FS(txtar.Parse([]byte(files)))
 	if err != nil || os.CopyFS(".", tree) != nil {
 		t.Fatal(err)
 	}
-	finder := locate.Finder{Settings: []string{"capacity.yaml"}}
+}
+
+func TestEachPlanHasItsOwnRoot(t *testing.T) {
+	inTree(t)
+	for _, test := range []struct{ configDir, plan, want string }{
+		{"", "live/prod/gpu/plan.json", "live/prod/gpu/main.tf"},
+		{"", "live/dev/plan.json", "live/dev/terragrunt.hcl"},
+		{"live", "/tmp/plans/prod/gpu/tfplan.json", "live/prod/gpu/main.tf"},
+		{"live", "plans/dev/tfplan.json", "live/dev/terragrunt.hcl"},
+		{"live", "plans/other/tfplan.json", ""},
+		{".", "live/prod/gpu/plan.json", "main.tf"},
+	} {
+		finder := locate.Finder{ConfigDir: test.configDir}
+		if place := finder.Find(test.plan, "a_b.c"); filepath.ToSlash(place.File) != test.want {
+			t.Errorf("%+v: got %v", test, place)
+		}
+	}
+}
+
+func TestFind(t *testing.T) {
+	inTree(t)
+	finder := locate.Finder{Settings: []string{"capacity.yaml", "team.yaml"}}
 	for address, want := range map[string]string{
 		`a_b.c["x.y"]`: "main.tf:2", "data.a_b.c": "main.tf:6", `module.local["a"].a_b.c[0]`: "child/main.tf.json:2",
 		"module.local.a_b.gone": "main.tf:3", "module.remote.a_b.c": "main.tf:4", "capacity.waivers[1]": "capacity.yaml:4", "a_b.gone": ":0", "": ":0",
+		"team.yaml:capacity.waivers[0]": "team.yaml:3", "team.yaml": "team.yaml:1",
 	} {
 		if place := finder.Find("plan.json", address); fmt.Sprintf("%s:%d", place.File, place.Line) != want {
 			t.Errorf("%s is at %v, want %s", address, place, want)
