@@ -9,6 +9,7 @@ import data.capacity_gate.model.floors
 import data.capacity_gate.names
 import data.capacity_gate.plan
 import data.capacity_gate.records
+import data.capacity_gate.waiver
 
 # METADATA
 # description: |
@@ -152,8 +153,8 @@ _has_no_adapter(type, address) if {
 	declarations.gives_whole_shape(address)
 }
 
-_with_declared_shape(commitment) := object.union(commitment, declarations.shape(entry, commitment)) if {
-	some entry in declarations.first_for(commitment.address)
+_with_declared_shape(commitment) := object.union(commitment, declarations.shape(commitment)) if {
+	waiver.declarations != []
 	unknowns(commitment) != []
 } else := commitment
 

@@ -5,12 +5,33 @@ package capacity_gate.declarations
 
 import data.capacity_gate.calendar
 import data.capacity_gate.plan
+import data.capacity_gate.records
 import data.capacity_gate.waiver
 
-# The first waiver that matches an address, as a list of one. It is undefined where the settings have none.
-first_for(address) := array.slice(entries, 0, 1) if {
-	waiver.declarations != []
-	entries := [entry | some entry in waiver.declarations; waiver.matches(entry, address)]
+# What the first waiver that agrees with the plan sets on a commitment. It is undefined where there is none.
+shape(commitment) := [declared |
+	some entry in waiver.declarations
+	waiver.matches(entry, commitment.address)
+	declared := object.union(_size(entry, commitment), _dates(entry, commitment))
+	_agrees(entry, object.union(commitment, declared))
+][0]
+
+_agrees(_, commitment) if commitment.ended
+
+_agrees(entry, commitment) if {
+	waiver.fits(entry, commitment)
+	commitment.count <= object.get(entry, "count", commitment.count)
+	_within_up_to(entry, commitment.count)
+}
+
+_within_up_to(entry, size) if {
+	not entry.up_to
+} else if {
+	size <= entry.up_to
+	not entry.count
+} else if {
+	matched := [address | some address in records.addresses; waiver.matches(entry, address)]
+	size * count(matched) <= entry.up_to
 }
 
 gives_whole_shape(address) if {
@@ -27,9 +48,6 @@ _is_whole(entry) if {
 	count({"count", "up_to"} & object.keys(entry)) > 0
 }
 
-# The keys that a waiver sets on a commitment.
-shape(entry, commitment) := object.union(_size(entry, commitment), _dates(entry, commitment))
-
 # The keys of a commitment's size that a waiver may set. It restates spend as instances, and so sets all three.
 open_keys(commitment) := _size_keys if {
 	commitment.unit != "instance"
@@ -39,7 +57,8 @@ _size_keys := {"instance_type", "region", "count"}
 
 _size(entry, commitment) := {"ended": true} if {
 	entry.count == 0
-	commitment.kind in {"document", "unadapted"}
+	"count" in open_keys(commitment)
+	_is_outside_every_pool(entry, commitment)
 } else := object.filter(declared, open_keys(commitment)) if {
 	declared := {
 		"instance_type": object.get(entry, "instance_type", null),
@@ -48,14 +67,26 @@ _size(entry, commitment) := {"ended": true} if {
 	}
 }
 
+_is_outside_every_pool(_, commitment) if commitment.kind in {"document", "unadapted"}
+
+_is_outside_every_pool(entry, _) if count({"instance_type", "region"} & object.keys(entry)) == 0
+
 _dates(entry, commitment) := {"start": start, "end": end, "bound_until": end, "term_days": days} if {
 	_hides_its_dates(commitment)
 	start := calendar.seconds_or(object.get(entry, "start", null), plan.now)
 	end := _end(entry, start)
 	days := ceil((end - start) / calendar.day)
+} else := {"start": calendar.seconds(entry.start)} if {
+	_hides_its_dates(commitment)
 } else := {}
 
-_hides_its_dates(commitment) if commitment.kind in {"block", "document", "unadapted"}
+_hides_its_dates(commitment) if commitment.kind in {"document", "unadapted"}
+
+# A block that is bought by shape states its window.
+_hides_its_dates(commitment) if {
+	commitment.kind == "block"
+	commitment.booking_limits == null
+}
 
 _hides_its_dates(commitment) if commitment.unit != "instance"
 

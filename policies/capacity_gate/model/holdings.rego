@@ -2,7 +2,7 @@
 # title: All that is held before and after the plan, here and in other states
 # description: |
 #   A holding is a sized commitment with two more keys: `counted`, the instances that no waiver takes out of the pool,
-#   and `waivers`, the indexes of those that took some.
+#   and `waivers`, the indexes of those that took some. Here none is waived yet: a pool's members are.
 package capacity_gate.holdings
 
 import data.capacity_gate.adapters
@@ -12,14 +12,12 @@ import data.capacity_gate.commitments
 import data.capacity_gate.documents
 import data.capacity_gate.plan
 import data.capacity_gate.settings
-import data.capacity_gate.timeline
-import data.capacity_gate.waiver
 
-before := _with_waivers(_without_repeats(array.concat(own, _elsewhere))) if {
+before := _unwaived(_without_repeats(array.concat(own, _elsewhere))) if {
 	own := array.concat(_own("before"), documents.before)
 }
 
-after := _with_waivers(_without_repeats(array.concat(own, _elsewhere))) if {
+after := _unwaived(_without_repeats(array.concat(own, _elsewhere))) if {
 	own := array.concat(_own("after"), array.concat(_own("remains"), documents.after))
 }
 
@@ -111,24 +109,4 @@ _declared_end(entry) := calendar.through(entry.end) if {
 	entry.end
 } else := calendar.never
 
-_floor_waivers := [entry | some entry in waiver.active; entry.rule == "above_floor"]
-
-_with_waivers(list) := [object.union(commitment, {"counted": counted, "waivers": sort(object.keys(waived))}) |
-	shares_by_waiver := {entry.index: _shares(entry, list) | some entry in _floor_waivers}
-	some i, commitment in list
-	waived := {index: shares[i] | some index, shares in shares_by_waiver}
-	counted := max([0, commitment.count - sum([share | some share in waived])])
-]
-
-# Gives out a waiver's up_to to all that it covers, in order. The result maps a position in the list to its share.
-_shares(entry, list) := {i: share |
-	covered := [i |
-		some i, commitment in list
-		commitment.address != ""
-		waiver.covers(entry, commitment)
-	]
-	left := timeline.left_before_each(entry.up_to, [list[i].count | some i in covered])
-	some turn, i in covered
-	share := min([list[i].count, left[turn]])
-	share > 0
-}
+_unwaived(list) := [object.union(held, {"counted": held.count, "waivers": []}) | some held in list]

@@ -2,29 +2,42 @@
 # title: Pools, before and after the plan
 # description: |
 #   A pool has the keys of its floor, a `key` that findings name it by, its holdings `before` and `after` the plan,
-#   its `levels` over time, the holdings that add to it as `adders`, and whether any of it is `secret`.
+#   its `levels` over time, the holdings that are new, larger or longer as `growers`, the same as `adders` if the
+#   pool then grows, and whether any of it is `secret`.
 package capacity_gate.pools
 
 import data.capacity_gate.adapters
-import data.capacity_gate.contents
-import data.capacity_gate.holdings
+import data.capacity_gate.members
 import data.capacity_gate.model.floors
 import data.capacity_gate.names
 import data.capacity_gate.plan
+import data.capacity_gate.shares
 import data.capacity_gate.timeline
 
 listed := array.concat(measured, unmeasured)
 
 # Each floor, with what is held in its pool. Its levels leave out waived instances.
-measured := [_pool(pool.entry, pool.members) |
-	some entry in floors.listed
-	members := {"before": _under_floor("before", entry), "after": _under_floor("after", entry)}
-	some pool in contents.pools_of(entry, members)
-]
+measured := [_pool(_after_waivers(whole), whole.levels) | some whole in members.under_floors]
 
-# What no floor covers, as a pool for each region and instance type.
-unmeasured := [_pool(_no_floor(region, type), members) |
-	some [region, type] in object.keys(_by_shape.after)
+_after_waivers(whole) := whole if {
+	shares.before == {}
+	shares.after == {}
+} else := object.union(object.union(whole, held), {"levels": _levels_after_waivers(whole, held)}) if {
+	held := {"before": shares.applied(whole.before, shares.before), "after": shares.applied(whole.after, shares.after)}
+}
+
+# Where nothing grows, the plan adds nothing, however the waivers fall on its two sides.
+_levels_after_waivers(whole, held) := whole.levels if {
+	held == object.filter(whole, {"before", "after"})
+} else := [object.union(level, {"before": max([level.before, level.after])}) |
+	some level in members.levels(whole, held, "counted")
+] if {
+	members.growers(held) == []
+} else := members.levels(whole, held, "counted")
+
+# What no floor covers, as a pool for each region and instance type. A waiver of the floor has no effect on these.
+unmeasured := [_pool(object.union(object.union(entry, held), {"levels": levels}), levels) |
+	some [region, type] in members.shapes
 	candidates := [object.filter(entry, {"instance_types", "region", "zones"}) |
 		some entry in floors.listed
 		entry.region == region
@@ -33,12 +46,15 @@ unmeasured := [_pool(_no_floor(region, type), members) |
 
 	# A floor with no zones covers all of them.
 	not [] in {entry.zones | some entry in candidates}
-	members := {
-		"before": [held | some held in _held("before", region, type); not _covered(candidates, held)],
-		"after": [held | some held in _held("after", region, type); not _covered(candidates, held)],
-	}
-	members.after != []
+	held := {side: _uncovered(members.of_shape(side, region, type), candidates) | some side in ["before", "after"]}
+	held.after != []
+	entry := _no_floor(region, type)
+	levels := members.levels(entry, held, "count")
 ]
+
+_uncovered(list, candidates) := list if {
+	candidates == []
+} else := [held | some held in list; not _covered(candidates, held)]
 
 _no_floor(region, type) := {
 	"instance_types": [type],
@@ -52,31 +68,23 @@ _no_floor(region, type) := {
 	"secret": false,
 }
 
-_pool(entry, members) := object.union(entry, {
+# Takes a floor with its members and levels, and its levels before any waiver.
+_pool(entry, whole_levels) := object.union(entry, {
 	"key": _key(entry),
-	"before": members.before,
-	"after": members.after,
-	"levels": _levels_after_waivers(entry, members, whole_levels),
-	"adders": _adders(members, whole_levels),
-	"secret": true in ({entry.secret} | {held.secret | some side in members; some held in side}),
+	"growers": growers,
+	"adders": _adders(growers, whole_levels),
+	"secret": true in ({entry.secret} | {held.secret | some side in ["before", "after"]; some held in entry[side]}),
 }) if {
-	whole_levels := _levels(members, entry.units, "count")
+	growers := members.growers(entry)
 }
 
-# A waiver takes instances out from under a floor, so it has no effect where there is none.
-_levels_after_waivers(entry, members, whole_levels) := _levels(members, entry.units, "counted") if {
-	entry.floor != null
-	_has_waived_instances(members)
-} else := whole_levels
-
-_has_waived_instances(members) if {
-	some side in members
-	some held in side
-	held.counted != held.count
-}
+# The commitments that add to a pool, waived or not. There are none if the pool as a whole never grows.
+_adders(growers, whole_levels) := growers if {
+	true in {timeline.adds(level) | some level in whole_levels}
+} else := []
 
 # A pool with no floor has no address. Its key is a hash, since its type or region may be sensitive.
-_key(entry) := object.get(entry, "key", entry.address) if {
+_key(entry) := entry.key if {
 	entry.address != ""
 } else := substring(crypto.sha256(json.marshal(["", _name(entry)])), 0, 12)
 
@@ -96,70 +104,6 @@ _covered(_, held) if {
 	some entry in floors.listed
 	floors.covers(entry, held)
 }
-
-_under_floor(side, entry) := [held |
-	some type in entry.instance_types
-	some held in _held(side, entry.region, type)
-	floors.may_be_in(entry.zones, held)
-]
-
-_held(side, region, type) := object.get(_by_shape, [side, [region, type]], [])
-
-_by_shape := {"before": _grouped_by_shape(holdings.before), "after": _grouped_by_shape(holdings.after)}
-
-# Maps [region, type] to its holdings. It sorts them and cuts the list where the shape changes,
-# since a partial rule takes quadratic time to fill a large group.
-_grouped_by_shape(list) := {shapes[start]: group |
-	sorted := sort([[[held.region, held.instance_type], i] | some i, held in list])
-	shapes := [shape | some [shape, _] in sorted]
-	starts := [n | some n, shape in shapes; not shapes[n - 1] == shape]
-	cuts := array.concat(starts, [count(sorted)])
-	some n, start in starts
-	group := [list[i] | some [_, i] in array.slice(sorted, start, cuts[n + 1])]
-}
-
-# `quantity` is the key of a holding to add up.
-_levels(members, sizes, quantity) := timeline.levels({
-	"before": _spans(members.before, sizes, quantity),
-	"after": _spans(members.after, sizes, quantity),
-	"binding": [{"start": held.binds_from, "end": held.bound_until, "size": 1} |
-		some held in members.after
-		held.binds_from != null
-		held[quantity] > 0
-	],
-})
-
-_spans(list, sizes, quantity) := [span |
-	some held in list
-	held.end > held.start
-	span := {"start": held.start, "end": held.end, "size": held[quantity] * sizes[held.instance_type]}
-]
-
-# The commitments that add to a pool, waived or not. It is empty if the pool as a whole never grows.
-_adders(members, whole_levels) := [held |
-	_ever_adds(whole_levels)
-	previous := {held.key: held | some held in members.before}
-	some held in members.after
-	held.managed
-	_grows(held, object.get(previous, held.key, null))
-]
-
-_ever_adds(levels) if {
-	some level in levels
-	timeline.adds(level)
-}
-
-_grows(_, null) := true
-
-_grows(held, _) if held.binds_from != null
-
-_grows(held, previous) if held.count > previous.count
-
-_grows(held, previous) if held.end > previous.end
-
-_grows(held, previous) if previous.start > max([held.start, plan.now])
-
-_grows(held, previous) if held.instance_type != previous.instance_type
 
 # The first level at which the plan adds and the pool is furthest above what would pass.
 violation(pool) := _first_with_most(breaches, [excess(level, pool.floor) | some level in breaches]) if {

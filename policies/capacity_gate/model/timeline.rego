@@ -9,7 +9,7 @@ import data.capacity_gate.plan
 # description: |
 #   A span has a `start`, an `end` and a `size`. This takes the spans that are held before the plan, those held
 #   after it, and those of new terms that bind. It gives a level for each instant from now on where one starts or
-#   ends: the time `at`, the totals `before` and `after`, and whether a new term is `binding`.
+#   ends: the time `at`, the totals `before` and `after`, the number of new `terms`, and whether one is `binding`.
 levels(spans) := [level |
 	# Each step is [time, series, change], so that sorting puts them in order of time.
 	steps := sort(array.concat(
@@ -22,7 +22,7 @@ levels(spans) := [level |
 	after := _totals(steps, "after", last_steps)
 	binding := _totals(steps, "binding", last_steps)
 	some n, i in last_steps
-	level := {"at": times[i], "before": before[n], "after": after[n], "binding": binding[n] > 0}
+	level := {"at": times[i], "before": before[n], "after": after[n], "terms": binding[n], "binding": binding[n] > 0}
 ]
 
 _totals(steps, wanted, indexes) := running_sums(changes, indexes) if {

@@ -51,3 +51,15 @@ within(file, address) := address if {
 } else := file.module if {
 	address == ""
 } else := names.join_with(".", file.module, address)
+
+# The modules of the plans that a waiver names: by the whole name, or else by the end of the path. * matches anything.
+modules_named(name) := whole if {
+	whole := {file.module | some file in listed; path(file.name) == path(name)}
+	count(whole) > 0
+} else := {file.module |
+	some file in listed
+	regex.match(names.pattern(names.join("*/", path(name))), names.join("/", path(file.name)))
+}
+
+# A plan's name, however the shell or the system wrote it.
+path(name) := trim_prefix(replace(name, `\`, "/"), "./")

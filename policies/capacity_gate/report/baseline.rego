@@ -5,8 +5,10 @@ package capacity_gate.baseline
 
 import data.capacity_gate.calendar
 import data.capacity_gate.commitments
+import data.capacity_gate.facts
 import data.capacity_gate.plan
 import data.capacity_gate.pools
+import data.capacity_gate.suggested
 import data.capacity_gate.timeline
 import data.capacity_gate.verdict
 import data.capacity_gate.waiver
@@ -17,18 +19,18 @@ _days := 90
 # entrypoint: true
 with_report := {"report": verdict.report, "waivers": waivers}
 
-waivers := sort({waiver.written(needed.rule, needed.address, needed.bounds, expires, reason) |
+waivers := sort({waiver.written(needed.rule, suggested.address(needed.address), needed.bounds, expires, reason) |
 	expires := calendar.date(plan.now + (_days * calendar.day))
 	reason := sprintf("In place on %s, when the baseline was taken", [calendar.date(plan.now)])
 	some needed in _needed
 })
 
-_needed contains {"rule": finding.rule, "address": finding.address, "bounds": _bounds(finding.address)} if {
-	some finding in verdict.findings
-	finding.severity == "deny"
-	not finding.rule in _not_waived_by_address
-	finding.address != ""
-	not finding.address in _changing
+_needed contains {"rule": item.rule, "address": address, "bounds": _bounds(address)} if {
+	some item in verdict.denials
+	not item.rule in _not_waived_by_address
+	address := facts.address(item)
+	address != ""
+	not address in _changing
 }
 
 _needed contains {"rule": "above_floor", "address": address, "bounds": {"up_to": max(shares)}} if {

@@ -7,19 +7,17 @@ import data.capacity_gate.commitments
 import data.capacity_gate.facts
 import data.capacity_gate.plan_files
 import data.capacity_gate.plan_names
-import data.capacity_gate.waiver
+import data.capacity_gate.suggested
 
 # METADATA
 # description: |
 #   Takes an item of facts.listed. `fix` is the edit that passes, `waivers` are lines for the settings, and `remedy`
-#   says both. Where `restates_pool` is true, `note` is what the message adds to its pool's figures.
+#   says both. `edits` is the fix as data. Where `restates_pool` is true, `note` is what the message adds to its pool's figures.
 #   Where several plans are judged together, `plan` names the one that the address is in.
-new(item, severity) := found if {
+new(item, severity) := _found(item, severity) if {
 	not plan_files.several
-	found := _found(item, severity)
-} else := object.union(plan_names.in_words(_found(item, severity), address), place) if {
+} else := object.union(plan_names.in_words(_found(item, severity), address), _place(address)) if {
 	address := facts.address(item)
-	place := {"address": plan_files.local(address), "plan": plan_names.of(address)}
 }
 
 _found(item, severity) := object.union_n([
@@ -34,6 +32,7 @@ _words(item) := _withheld(item.rule) if {
 	{"message": object.get(item.words, "message", _title(item.rule))},
 	object.filter(item.words, {"restates_pool", "note"}),
 	_remedy(object.get(item.words, "remedy", ""), _waiver_lines(item)),
+	_edits(item),
 ])
 
 _title(rule) := title if {
@@ -46,10 +45,22 @@ _remedy(fix, lines) := {"fix": fix, "waivers": lines, "remedy": remedy} if {
 	remedy := sprintf("%s Or a reviewer adds to capacity.waivers: %s", [fix, concat(" and ", lines)])
 } else := {"fix": fix, "remedy": fix}
 
-_waiver_lines(item) := array.concat(
-	[waiver.suggest(item.rule, keys.address, object.remove(keys, {"address"})) | some keys in item.fact.waive],
-	[written | some written in item.words.waivers],
-)
+_waiver_lines(item) := array.concat(suggested.lines(item), [written | some written in item.words.waivers]) if {
+	item.fact.waive
+} else := [written | some written in item.words.waivers]
+
+# The edits as a script can make them.
+_edits(item) := {"edits": [_placed(object.filter(edit, _edit_keys)) | some edit in item.fact.edits]} if {
+	count(item.fact.edits) > 0
+} else := {}
+
+_edit_keys := {"address", "attribute", "value", "remove"}
+
+_placed(edit) := object.union(edit, _place(edit.address)) if {
+	plan_files.several
+} else := edit
+
+_place(address) := {"address": plan_files.local(address), "plan": plan_names.of(address)}
 
 _is_secret(item) if item.fact.secret
 

@@ -17,7 +17,7 @@ shown(value) := value if {
 } else := _replaced(value, _shown_as)
 
 # The same, but an address in the same plan as `own_address` needs no name. A pool's key is always written in full.
-in_words(found, own_address) := object.union(words, shown(object.filter(found, {"pool", "edits"}))) if {
+in_words(found, own_address) := object.union(words, shown(object.filter(found, {"pool"}))) if {
 	own := {names.join(module, "."): "" | module := plan_files.module_of(own_address); module != ""}
 	words := _replaced(found, object.union(_shown_as, own))
 }

@@ -31,10 +31,14 @@ _unreadable := facts.of("unreadable_plan")
 default _outcome := "allow"
 
 # It goes by the facts, so that not even the constructor of findings has a say.
-_outcome := "deny" if {
+_outcome := "deny" if denials != []
+
+denials := [] if {
+	_unreadable != []
+} else := [item |
 	some item in waived.standing
 	_severity(item.rule, object.get(item.fact, "advisory", false)) == "deny"
-}
+]
 
 # YAML reads a bare off as false. An advisory fact only warns, and a level that is not understood denies.
 _severity(rule, advisory) := "off" if {

@@ -4,8 +4,9 @@ package capacity_gate.waived
 
 import data.capacity_gate.commitments
 import data.capacity_gate.facts
-import data.capacity_gate.holdings
+import data.capacity_gate.shares
 import data.capacity_gate.waiver
+import data.capacity_gate.waiver_scope
 
 standing := [item |
 	waived := {match.item | some match in _matches}
@@ -30,40 +31,29 @@ used := [object.filter(entry, {"rule", "address", "up_to", "expires", "held_unti
 
 _used_indexes := union({
 	{match.waiver | some match in _matches},
-	{index | some held in holdings.after; some index in held.waivers},
+	{index | some list in shares.after; some share in list; some index in share.waivers},
 	{entry.index |
 		some entry in waiver.declarations
 		some change in commitments.changes
 		waiver.matches(entry, change.address)
+		not _is_unsized(change.after)
 	},
 })
+
+_is_unsized(commitment) if {
+	commitment != null
+	commitments.unknowns(commitment) != []
+}
 
 _matches := {{"item": i, "waiver": entry.index} |
 	some entry in waiver.active
 
 	# The model has applied these already: one takes instances out of a pool, and the other declares a shape.
 	not entry.rule in {"above_floor", "unsized"}
-	_within_bounds(entry)
 	some i, item in facts.listed
 	item.rule == entry.rule
 	not item.fact.if_waiver
-	waiver.matches(entry, facts.address(item))
+	address := facts.address(item)
+	waiver.matches(entry, address)
+	count(waiver_scope.unmet(entry, address)) == 0
 }
-
-# A waiver lapses if what it matches ends after held_until, or is more than up_to.
-_within_bounds(entry) if {
-	matched := [subject |
-		some change in commitments.changes
-		waiver.matches(entry, change.address)
-		subject := commitments.subject(change)
-		subject != null
-	]
-	every commitment in matched {
-		waiver.covers(entry, commitment)
-	}
-	_within_count(entry, [commitment.count | some commitment in matched])
-}
-
-_within_count(entry, _) if not entry.up_to
-
-_within_count(entry, counts) if sum(counts) <= entry.up_to

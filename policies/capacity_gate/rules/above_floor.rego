@@ -2,100 +2,59 @@
 # description: Capacity above the least that a pool has used will be idle at times, and is paid for all the same.
 package capacity_gate.rules.above_floor
 
-import data.capacity_gate.adapters
+import data.capacity_gate.edits
+import data.capacity_gate.fixes
 import data.capacity_gate.pools
 import data.capacity_gate.text
-import data.capacity_gate.timeline
 
 title := "Commit to no more than the floor"
 
 level := "deny"
 
-# A fix names at most this many resources.
-_most_shown := 20
-
 facts contains {
-	"address": _address(causes, pool.address),
+	"address": _address(pool, worst.at),
 	"pool": pool.key,
 	"secret": pool.secret,
 	"figures": pools.figures(pool, worst),
-	"cuts": [_cut(share) | some share in to_cut],
-	"waive": [{"address": share.held.address, "up_to": share.count} | some share in to_waive],
+	"edits": [edit | some fix in fixes.edits[pool.key]; some edit in edits.of(fix)],
+	"waive": [{"address": fix.held.address, "up_to": fix.up_to} | some fix in fixes.waivers[pool.key]],
 } if {
 	some pool in pools.measured
 	worst := pools.violation(pool)
-	causes := _causes(pool, worst.at)
-	to_cut := _shares(causes, "added", pools.excess(worst, pool.floor))
-
-	# A waiver takes instances out of both sides, so it must reach the floor and not only what was held.
-	to_waive := _shares(causes, "counted", worst.after - pool.floor)
 }
 
-_address(causes, floor_address) := causes[0].address if {
-	causes != []
-} else := floor_address
-
-# What adds at an instant, the largest first. Each has the instances `added`, and the `size` of one in the pool's unit.
-_causes(pool, at) := causes if {
-	previous := {held.key: held | some held in pool.before; pools.holds_at(held, at)}
-	ranked := sort([[0 - (added * size), held.key, added, i] |
-		some i, held in pool.adders
-		pools.holds_at(held, at)
-		added := _added(held, object.get(previous, held.key, null))
-		added > 0
-		size := pool.units[held.instance_type]
-	])
-	causes := [object.union(held, {"added": added, "size": pool.units[held.instance_type]}) |
-		some [_, _, added, i] in array.slice(ranked, 0, _most_shown)
-		held := pool.adders[i]
-	]
-}
-
-# All of it is new unless it only grew.
-_added(held, previous) := held.counted - previous.counted if {
-	held.binds_from == null
-	held.instance_type == previous.instance_type
-} else := held.counted
-
-# Spreads an excess over the causes in turn. `limit` is the key that says the most that each can give.
-_shares(causes, limit, excess) := [{"held": held, "count": share} |
-	left := timeline.left_before_each(excess, [(held[limit] * held.size) | some held in causes])
-	some i, held in causes
-	share := min([held[limit], _rounded_up(left[i] / held.size, held.instance_type)])
-	share > 0
-]
-
-_rounded_up(value, type) := ceil(value * parts) / parts if {
-	parts := adapters.own_pools[type].parts
-} else := ceil(value)
-
-_cut(share) := {
-	"address": share.held.address,
-	"attribute": share.held.count_attribute,
-	"to": share.held.count - share.count,
-}
+_address(pool, at) := cause.address if {
+	cause := fixes.cause(pool, at)
+} else := pool.address
 
 wording := {fact: _words(fact) | some fact in facts}
 
 _words(fact) := {
 	"message": sprintf("%s: %s.", [pools.label(fact.figures), text.pool_change(fact.figures)]),
 	"restates_pool": true,
-	"remedy": _remedy(fact.cuts),
+	"remedy": _remedy(fact.edits),
 }
 
 _remedy([]) := "Commit to less in this pool."
 
-_remedy(cuts) := sprintf("To pass, %s%s.", [concat(", and ", edits), _and_so_on(cuts)]) if {
-	cuts != []
-	edits := [_edit(cut) | some cut in cuts]
-}
+_remedy(list) := sprintf("To pass, %s.", [concat(", and ", [_edit(edit) | some edit in list])]) if list != []
 
-_and_so_on(cuts) := ", and so on for the rest" if {
-	count(cuts) == _most_shown
-} else := ""
+_edit(edit) := sprintf("add nothing with %s (%s)", [edit.address, _why_removed(edit.least)]) if {
+	edit.remove
+} else := sprintf("remove the slices of %s", [edit.address]) if {
+	edit.at_most == 0
+} else := sprintf("give the slices of %s at most %s in all", [edit.address, text.figure(edit.at_most)]) if {
+	edit.at_most
+} else := sprintf("cut %s to %s", [edit.address, text.figure(edit.value)]) if {
+	edit.attribute == null
+} else := sprintf("remove %s from %s", [edit.attribute, edit.address]) if {
+	edit.value == null
+} else := sprintf("set %s = %s on %s", [edit.attribute, _written(edit.value), edit.address])
 
-_edit(cut) := sprintf("add nothing with %s (the largest count that passes is 0)", [cut.address]) if {
-	cut.to <= 0
-} else := sprintf("cut %s to %s", [cut.address, text.counted(cut.to, "instance")]) if {
-	cut.attribute == null
-} else := sprintf("set %s = %s on %s", [cut.attribute, text.figure(cut.to), cut.address])
+_why_removed(least) := sprintf("it is sold from %s, and that is too many", [text.counted(least, "instance")]) if {
+	least > 1
+} else := "the largest count that passes is 0"
+
+_written(value) := text.figure(value) if {
+	is_number(value)
+} else := json.marshal(value)

@@ -7,6 +7,7 @@ import data.capacity_gate.adapters
 import data.capacity_gate.commitments
 import data.capacity_gate.declarations
 import data.capacity_gate.unsized_holdings
+import data.capacity_gate.waiver
 
 title := "A commitment's size must be in the plan"
 
@@ -79,10 +80,8 @@ _problem(commitment) := "no_adapter" if {
 # The placeholders are not valid settings, so the waiver cannot be used until they are filled in.
 _declaration(commitment) := object.union(
 	{"address": commitment.address},
-	object.filter(_placeholders, declarations.open_keys(commitment)),
+	object.filter(waiver.placeholders, declarations.open_keys(commitment)),
 )
-
-_placeholders := {"instance_type": "(type)", "region": "(region)", "count": "(count)"}
 
 wording := {fact: _words(fact.problem, fact) | some fact in facts}
 

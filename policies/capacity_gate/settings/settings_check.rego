@@ -8,6 +8,7 @@ import data.capacity_gate.catalog
 import data.capacity_gate.settings
 import data.capacity_gate.settings_schema
 import data.capacity_gate.stray_settings
+import data.capacity_gate.waiver
 
 mistakes contains mistake if some mistake in stray_settings.mistakes
 
@@ -92,7 +93,15 @@ _nodes := [{"path": path, "value": value} |
 _filled_nodes := [node |
 	some node in _nodes
 	not _left_empty(node)
+	not _needless_placeholder(node)
 ]
+
+# A waiver that says that a resource holds nothing has no type or region to fill in.
+_needless_placeholder(node) if {
+	["waivers", i, key] = node.path
+	node.value == waiver.placeholders[key]
+	to_number(settings.given.waivers[i].count) == 0
+}
 
 _left_empty(node) if {
 	node.value == null

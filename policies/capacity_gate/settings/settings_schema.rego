@@ -92,7 +92,6 @@ fields := {
 	"waivers.*": {"is": "map", "needs": ["rule", "address", "expires", "reason"]},
 	"waivers.*.rule": {"is": "rule"},
 	"waivers.*.address": {"is": "text"},
-	"waivers.*.plan": {"is": "text"},
 	"waivers.*.expires": {"is": "time"},
 	"waivers.*.reason": {"is": "text"},
 	"waivers.*.up_to": {"is": "number"},

@@ -8,15 +8,36 @@ import data.capacity_gate.plan
 import data.capacity_gate.plan_files
 import data.capacity_gate.settings
 
-listed := [object.union(entry, found_by) |
+listed := [object.union_n([filled_in, found_by, _patterns(entry.address)]) |
 	some i, entry in settings.entries("waivers")
-	found_by := {"index": i, "place": names.indexed("capacity.waivers", i), "pattern": names.pattern(entry.address)}
+	filled_in := {key: value | some key, value in entry; not value in placeholders}
+	found_by := {"index": i, "place": names.indexed("capacity.waivers", i)}
 ]
 
+# What a suggested unsized waiver has for the reviewer to fill in.
+placeholders := {"instance_type": "(type)", "region": "(region)", "count": "(count)"}
+
 active := [entry |
+	some entry in _unexpired
+	not repeated[entry.index]
+]
+
+_unexpired := [entry |
 	some entry in listed
 	plan.now < calendar.through(entry.expires)
 ]
+
+# Waivers of the floor add up, so one that is pasted twice must count once. This maps each repeat to the first.
+repeated := {entry.index: earlier[0] |
+	floor_waivers := [entry | some entry in _unexpired; entry.rule == "above_floor"]
+	approvals := [_approval(entry) | some entry in floor_waivers]
+	count({approval | some approval in approvals}) < count(approvals)
+	some i, entry in floor_waivers
+	earlier := [floor_waivers[j].place | some j, approval in approvals; j < i; approval == approvals[i]]
+}
+
+# The other keys are left out, or adding one to a repeat would make it count.
+_approval(entry) := [entry.address, entry.up_to, calendar.through(entry.expires), lower(trim_space(entry.reason))]
 
 # An unsized waiver declares the shape that the plan does not show.
 declarations := [entry |
@@ -24,27 +45,82 @@ declarations := [entry |
 	entry.rule == "unsized"
 ]
 
-matches(entry, address) if regex.match(entry.pattern, plan_files.local(address))
+# An address may be written PLAN:ADDRESS. A colon inside an index is part of the address.
+_patterns(address) := {"pattern": names.pattern(local), "modules": plan_files.modules_named(name)} if {
+	[[_, name, local]] := regex.find_all_string_submatch_n(`^([^"]+):([^:"]+(?:".*)?)$`, address, 1)
+} else := {"pattern": names.pattern(address), "modules": null}
+
+matches(entry, address) if {
+	regex.match(entry.pattern, plan_files.local(address))
+	_in_its_plan(entry.modules, address)
+}
+
+_in_its_plan(null, _) := true
+
+_in_its_plan(modules, address) if plan_files.module_of(address) in modules
 
 covers(entry, commitment) if {
 	matches(entry, commitment.address)
-	_ends_in_time(entry, commitment.end)
+	fits(entry, commitment)
 }
 
-_ends_in_time(entry, _) if not entry.held_until
+# The keys that hold each commitment to something. Those in total_keys hold all that the address matches.
+term_keys := {"instance_type", "region", "start", "end", "held_until", "term_months"}
 
-_ends_in_time(entry, end) if end <= calendar.through(entry.held_until)
+total_keys := {"up_to", "count"}
 
-# The rest is wording: a waiver as a line for the settings. `bounds` are the keys between the address and the expiry.
+fits(entry, commitment) if count(unmet(entry, commitment)) == 0
+
+# The term keys of a waiver that a commitment is outside of, or that its unknown values cannot be held to.
+unmet(entry, commitment) := {key |
+	some key, value in object.filter(entry, term_keys)
+	not _meets(key, value, commitment)
+}
+
+_meets("instance_type", type, commitment) if lower(commitment.instance_type) == type
+
+_meets("region", region, commitment) if lower(commitment.region) == region
+
+_meets("start", day, commitment) if _start(commitment) >= calendar.seconds(day)
+
+_meets("end", day, commitment) if commitment.end <= calendar.through(day)
+
+_meets("held_until", day, commitment) if commitment.end <= calendar.through(day)
+
+_meets("term_months", months, commitment) if term_months(commitment) <= months
+
+_start(commitment) := max([commitment.start, plan.now])
+
+# The months of its binding term or, if it has none, for which it is held. Six calendar months can have 184 days.
+term_months(commitment) := (_term_days(commitment) - 0.99) / 30.6
+
+# A term that is not bought yet may fall anywhere between its dates.
+_term_days(commitment) := ceil((commitment.end - _start(commitment)) / calendar.day) if {
+	commitment.bound_until <= plan.now
+} else := commitment.term_days if {
+	commitment.id == null
+	commitment.term_days != null
+	commitment.bound_until < calendar.never
+} else := ceil((commitment.bound_until - _start(commitment)) / calendar.day)
+
+# The rest is wording: a waiver as a line for the settings.
 suggest(rule, address, bounds) := written(rule, address, bounds, suggested_expiry, "Say why")
 
 written(rule, address, bounds, expires, reason) := line if {
-	pairs := [sprintf("%s: %s, ", [key, json.marshal(value)]) | some key, value in bounds]
+	sizes := _pairs(object.remove(bounds, _after_expiry(rule)))
+	terms := _pairs(object.filter(bounds, _after_expiry(rule)))
 	line := sprintf(
-		`{rule: %s, address: %s, %sexpires: "%s", reason: "%s"}`,
-		[rule, json.marshal(address), concat("", pairs), expires, reason],
+		`{rule: %s, address: %s, %sexpires: "%s", %sreason: "%s"}`,
+		[rule, json.marshal(address), sizes, expires, terms, reason],
 	)
 }
+
+# What is to be filled in, or counted, comes first.
+_after_expiry(rule) := set() if {
+	rule == "unsized"
+} else := term_keys
+
+_pairs(keys) := concat("", [sprintf("%s: %s, ", [key, json.marshal(value)]) | some key, value in keys])
 
 # The first of the month after next. It stays the same for a month, since some hosts tie an approval to the exact text.
 suggested_expiry := time.format([time.add_date(month_start, 0, 2, 0), "UTC", "2006-01-02"]) if {
