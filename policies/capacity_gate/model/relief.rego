@@ -106,8 +106,10 @@ _change(level, move, from, to) := {
 	most := _instances_before(move, level)
 }
 
-_with_changes(level, changes) := object.union(level, {key: (level[key] - sum([change[key] | some change in changes])) |
-	some key in ["after", "before", "terms"]
+_with_changes(level, changes) := object.union(level, {
+	"after": level.after - sum([change.after | some change in changes]),
+	"before": level.before - sum([change.before | some change in changes]),
+	"terms": level.terms - sum([change.terms | some change in changes]),
 })
 
 _units_a_step(move, level) := sum([(span.instances * move.sizes[level.pool]) |
