@@ -34,17 +34,22 @@ _own(side) := [commitment |
 	commitments.unknowns(commitment) == []
 ]
 
-# One reservation may be imported as it is forgotten, or be listed twice. The first record of an ID is kept.
-_without_repeats(list) := [commitment |
-	by_id := sort([[commitment.id, i] | some i, commitment in list; commitment.id != null])
+# One reservation may be in two plans, be imported as it is forgotten, or be listed twice. It counts once.
+_without_repeats(list) := [commitment | some i, commitment in list; not i in repeats] if {
+	ids := [commitment.id | some commitment in list; commitment.id != null]
+	count({id | some id in ids}) < count(ids)
+	by_id := sort([[commitment.id, _rank(commitment), i] | some i, commitment in list; commitment.id != null])
 	repeats := {i |
-		some rank, [id, i] in by_id
-		[previous_id, _] := by_id[rank - 1]
+		some position, [id, _, i] in by_id
+		[previous_id, _, _] := by_id[position - 1]
 		previous_id == id
 	}
-	some i, commitment in list
-	not i in repeats
-]
+} else := list
+
+# The record that is kept is the largest that a plan manages, or else the first.
+_rank(commitment) := [0, 0 - commitment.count, 0 - commitment.end] if {
+	commitment.managed
+} else := [1]
 
 _own_ids := {change.before.id | some change in commitments.changes; is_string(change.before.id)}
 

@@ -164,3 +164,56 @@ test_sensitive_values_are_withheld if {
 	report.verdict == "deny"
 	not regex.match(`7531|7527|60248`, json.marshal(report))
 }
+
+fixes_of(changes, settings) := {edit |
+	some found in made.report(made.plan(changes, [made.four]), settings).findings
+	some edit in found.edits
+}
+
+count_edit(address, to) := {"address": address, "attribute": "instance_count", "value": to}
+
+test_the_fix_covers_every_instant if {
+	first := made.create("capacity_block.a", made.block(8, 1, 8))
+	second := made.create("capacity_block.b", made.block(6, 20, 27))
+	fixes_of([first, second], {}) == {count_edit("capacity_block.a", 4), count_edit("capacity_block.b", 4)}
+}
+
+test_a_cut_that_serves_two_instants_is_not_made_twice if {
+	changes := [
+		made.create("capacity_block.a", made.block(4, 1, 8)),
+		made.create("capacity_block.b", made.block(2, 20, 27)),
+		new(3),
+	]
+	fixes_of(changes, {}) == {count_edit("capacity_block.a", 2), count_edit("capacity_reservation.a", 2)}
+}
+
+test_the_fix_for_a_longer_term_names_its_attribute if {
+	extended := made.update("capacity_block.a", made.bought_block(5, 1, 8), {"extension_days": 7, "end_date": null})
+	found := made.finding("above_floor", made.plan([extended], [made.four]), {})
+	found.fix == "To pass, remove extension_days from capacity_block.a."
+	ending := made.sized(5, {"end_date": made.in_days(5)})
+	later := made.update("capacity_reservation.a", ending, {"end_date": made.in_days(6)})
+	fixes_of([later], {}) == {{"address": "capacity_reservation.a", "attribute": "end_date", "value": made.in_days(5)}}
+}
+
+test_the_fix_never_asks_for_less_than_aws_sells if {
+	small := object.union(made.request(8, 60, 28), {"instance_type": "g6e.xlarge"})
+	settings := {"floors": [made.floor_of("g6e.xlarge", "us-east-1", 6)]}
+	fixes_of([made.create("capacity_future_reservation.a", small)], settings) == {{
+		"address": "capacity_future_reservation.a",
+		"remove": true,
+	}}
+}
+
+test_the_fix_leaves_room_for_the_slices if {
+	grow := made.update("capacity_reservation.a", made.sized(3, {"id": "cr-1"}), {"instance_count": 8})
+	slices := made.create("capacity_topology.t", {"source_id": "cr-1", "slices": {"x": {"instance_count": 5}}})
+	found := made.finding("above_floor", made.plan([grow, slices], [made.four]), {})
+	endswith(found.fix, "and give the slices of capacity_topology.t at most 3 in all.")
+}
+
+test_two_floors_suggest_one_waiver if {
+	report := made.report(made.plan([new(6)], [made.four]), {"floors": [made.floor_of("p5.48xlarge", "us-east-1", 3)]})
+	[line] := [line | some found in report.findings; some line in found.waivers]
+	yaml.unmarshal(line).up_to == 3
+}

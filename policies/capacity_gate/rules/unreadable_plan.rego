@@ -2,9 +2,10 @@
 # description: Rules find nothing in input that they cannot read, so such input would otherwise pass.
 package capacity_gate.rules.unreadable_plan
 
-import data.capacity_gate.adapters
+import data.capacity_gate.commitments
 import data.capacity_gate.plan
 import data.capacity_gate.plan_files
+import data.capacity_gate.records
 import data.capacity_gate.settings_check
 import data.capacity_gate.text
 
@@ -16,6 +17,19 @@ level := "deny"
 adjustable_rules := sort({name | data.capacity_gate.rules[name].level} - {"unreadable_plan"})
 
 facts contains object.union({"address": file.module}, _problem(file.contents)) if some file in plan_files.listed
+
+# Only a commitment has dates to judge, so a plan with none needs no timestamp.
+facts contains {"address": file.module, "problem": "too_old", "commitment": plan_files.local(min(addresses))} if {
+	some file in plan_files.listed
+	not plan.made_at(file)
+	not _problem(file.contents)
+	addresses := {address | some address in _committing; plan_files.module_of(address) == file.module}
+}
+
+_committing := {address | some address in records.addresses} - {change.address |
+	some change in commitments.changes
+	[change.before, change.after] == [null, null]
+}
 
 facts contains {"problem": "not_a_plan"} if plan_files.listed == []
 
@@ -46,10 +60,6 @@ _problem(contents) := {"problem": "state_file"} if {
 	contents.errored
 } else := {"problem": "malformed"} if {
 	not _changes_readable(contents)
-} else := {"problem": "too_old", "commitment": min(addresses)} if {
-	not _is_dated(contents)
-	addresses := _commitments_in(contents)
-	count(addresses) > 0
 }
 
 _shaped_like_a_plan(contents) if {
@@ -66,17 +76,6 @@ _changes_readable(contents) if {
 		change.mode in {"managed", "data", "ephemeral"}
 		is_string(change.change.actions[0])
 	}
-}
-
-_is_dated(contents) if plan.made_at({"contents": contents})
-
-# Only a commitment has dates to judge, so a plan with none needs no timestamp.
-_commitments_in(contents) := {resource.address |
-	resources := array.concat(plan.changes_in(contents), plan.stored_in(contents))
-	types := {type | some type in {resource.type | some resource in resources}; adapters.commits_money(type)}
-	some resource in resources
-	resource.type in types
-	resource.mode == "managed"
 }
 
 wording := {fact: _words(fact) | some fact in facts}

@@ -19,11 +19,27 @@ test_what_is_not_a_sound_plan if {
 			empty,
 			{"format_version": "2.0"},
 		),
-		object.remove(empty, ["timestamp"]),
+		object.remove(made.plan([made.keep("capacity_reservation.a", made.reservation(1))], []), ["timestamp"]),
 		object.union(empty, {"resource_changes": {}}), object.union(empty, {"resource_changes": [{"address": "a.b"}]}),
 	] {
 		made.outcomes(document, {"severity": {}}) == denied
 	}
+}
+
+old(changes) := {"format_version": "0.1", "planned_values": {}, "resource_changes": changes}
+
+test_an_old_plan_passes_unless_it_holds_a_commitment if {
+	stack := made.create("aws_cloudformation_stack.a", {"template_body": "Resources: {B: {Type: AWS::S3::Bucket}}"})
+	settings := {"floors": [made.floor_of("p5.48xlarge", "us-east-1", 4)]}
+	made.outcomes(old([made.create("aws_vpc.a", {}), stack]), settings) == set()
+	reserving := old([made.create("aws_ec2_capacity_reservation.a", made.reservation(1))])
+	startswith(made.finding("unreadable_plan", reserving, settings).message, "The plan is too old")
+}
+
+test_one_bad_plan_among_several_is_named if {
+	files := [{"path": "a.json", "contents": empty}, {"path": "b.json", "contents": {}}]
+	[found] := sort(made.report(files, {}).findings)
+	[found.rule, found.plan, found.address] == ["unreadable_plan", "b.json", ""]
 }
 
 test_mistakes_in_the_settings_are_named if {

@@ -1,0 +1,52 @@
+package capacity_gate.plan_files_test
+
+import data.capacity_gate.made_test as made
+
+floor := {"floors": [made.floor_of("p5.48xlarge", "us-east-1", 16)]}
+
+file(path, changes, stored) := {"path": path, "contents": made.plan(changes, stored)}
+
+buying(path, size) := file(path, [made.create("capacity_reservation.a", made.reservation(size))], [])
+
+test_plans_spend_one_floor if {
+	made.outcomes([buying("a/plan.json", 10), buying("b/plan.json", 6)], floor) == set()
+	found := made.finding("above_floor", [buying("a/plan.json", 7), buying("b/plan.json", 10)], floor)
+	[found.plan, found.address] == ["b/plan.json", "capacity_reservation.a"]
+	found.edits == [{"plan": "b/plan.json", "address": "capacity_reservation.a", "attribute": "instance_count", "value": 9}]
+}
+
+test_a_reservation_in_two_plans_counts_once_at_its_largest if {
+	held := made.sized(10, {"id": "cr-1"})
+	kept := file("a.json", [made.keep("capacity_reservation.a", held)], [])
+	made.outcomes([kept, file("b.json", [made.keep("capacity_reservation.b", held)], []), buying("c.json", 6)], floor) == set()
+	grown := file("b.json", [made.update("capacity_reservation.b", held, {"instance_count": 17})], [])
+	made.outcomes([kept, grown], floor) == {"deny above_floor"}
+}
+
+test_a_waiver_names_its_plan_where_addresses_repeat if {
+	files := [buying("./live/a/plan.json", 7), buying("live/b/plan.json", 10)]
+	suggestion := yaml.unmarshal(made.finding("above_floor", files, floor).waivers[0])
+	suggestion.address == "live/b/plan.json:capacity_reservation.a"
+	every address, outcome in {
+		suggestion.address: set(),
+		"b/plan.json:capacity_reservation.a": set(),
+		"live/a/*:capacity_reservation.*": set(),
+		"capacity_reservation.a": set(),
+		"c/plan.json:capacity_reservation.a": {"deny above_floor"},
+		"ive/b/plan.json:capacity_reservation.a": {"deny above_floor"},
+	} {
+		made.outcomes(files, object.union(floor, {"waivers": [object.union(suggestion, {"address": address})]})) == outcome
+	}
+}
+
+test_a_colon_in_an_index_names_no_plan if {
+	address := `capacity_reservation.a["x:y"]`
+	settings := {"waivers": [made.waiver("above_floor", address, {"up_to": 1})]}
+	made.check([made.create(address, made.reservation(5))], settings) == set()
+}
+
+test_each_plan_has_its_own_time if {
+	earlier := file("a.json", [made.create("capacity_reservation.a", made.reservation(4))], [made.four])
+	later := object.union(file("b.json", [], []), {"contents": {"timestamp": made.in_days(1)}})
+	made.outcomes([earlier, later], {}) == set()
+}
