@@ -30,6 +30,7 @@ type ReservationsSpec struct {
 // Reservations is what an account holds or is given in one region.
 type Reservations struct {
 	Region       string           `json:"region"`
+	AccountID    string           `json:"account_id"`
 	Owner        string           `json:"owner"`
 	MeasuredAt   time.Time        `json:"measured_at"`
 	IDs          []string         `json:"ids"`
@@ -70,6 +71,7 @@ func ListReservations(
 	}
 	found := Reservations{
 		Region:       client.Region,
+		AccountID:    client.Account,
 		Owner:        cmp.Or(spec.Owner, OwnerAny),
 		MeasuredAt:   clock.Now().UTC().Truncate(time.Second),
 		IDs:          []string{},

@@ -22,6 +22,14 @@ type Result struct {
 	Pools    []Pool    `json:"pools"`
 	// Waivers are those that this plan relies on.
 	Waivers []Waiver `json:"waivers"`
+	// Cost is the total of all that is billed, with each holding once however many floors cover it.
+	Cost Costs `json:"cost,omitzero"`
+	// Slices are the topologies whose slices change size.
+	Slices []SliceMove `json:"slices,omitempty"`
+	// Plans are the names of the plans, when several are judged.
+	Plans []string `json:"plans,omitempty"`
+	// Unsized are the addresses of the commitments that no pool counts.
+	Unsized []string `json:"unsized,omitempty"`
 	// SettingsOnly says that there was no plan, so Verdict is only whether the settings are valid.
 	SettingsOnly bool `json:"settings_only,omitempty"`
 }
@@ -84,7 +92,15 @@ type Pool struct {
 	// BoundInstances cannot be cancelled for free before the date BoundUntil, which is empty if it is not known yet.
 	BoundInstances float64 `json:"bound_instances"`
 	BoundUntil     string  `json:"bound_until,omitempty"`
-	// MonthlyCost is nil for a pool that is unpriced.
+	// Shown has the pool's amounts in the one unit that reports use for it, as do Moments and Holders.
+	Shown   Shown    `json:"shown,omitzero"`
+	Moments []Moment `json:"moments,omitempty"`
+	Holders []Holder `json:"holders,omitempty"`
+	// Counted names the sources of its total other than the plans, and NotCounted what they leave out.
+	Counted    []string `json:"counted,omitempty"`
+	NotCounted []string `json:"not_counted,omitempty"`
+	Cost       Costs    `json:"cost,omitzero"`
+	// MonthlyCost is Cost.Monthly if that is whole, and otherwise nil.
 	MonthlyCost       *Cost    `json:"monthly_cost"`
 	Term              string   `json:"term"`
 	CountsOtherStates bool     `json:"counts_other_states"`
@@ -92,7 +108,7 @@ type Pool struct {
 	Caveats           []string `json:"caveats"`
 }
 
-// Cost is US dollars for the 730 hours from a pool's At.
+// Cost is US dollars for a month of 730 hours.
 type Cost struct {
 	Before float64 `json:"before"`
 	After  float64 `json:"after"`

@@ -34,6 +34,7 @@ func newReservationsDataSource() datasource.DataSource {
 			"owner": echoed.text("`self`, `others` (shared with this account) or `any` (default).",
 				stringvalidator.OneOf(fleet.OwnerSelf, fleet.OwnerOthers, fleet.OwnerAny)),
 
+			"account_id":  result.text("The account that was asked. The gate's report names it."),
 			"measured_at": result.text("When this was read."),
 			"ids":         result.list("The IDs, in order.", types.StringType),
 			"reservations": result.objects("The reservations, in order of ID. A slice is a row of its own.",

@@ -22,13 +22,21 @@ import (
 const hostile = "a|b\n# c <img src=x> [d](https://example.invalid) www.example.invalid @everyone ```\r::error::e \x1b[2J ![f](g) **h** `i`"
 
 func resultWith(text string, findings int) gate.Result {
+	figure := &gate.Figure{After: 1, Change: 1, Sources: []string{text}, Basis: text, Partial: true, Unpriced: []string{text}}
+	pool := gate.Pool{
+		Key: "k", Label: text, Changed: true, Unit: "gpu", Origin: "author", Evidence: text, Caveats: []string{text},
+		Holders: []gate.Holder{{Plan: text, Address: text, Account: text}, {Source: "held_elsewhere", Owner: text}},
+		Counted: []string{text}, NotCounted: []string{text}, Cost: gate.Costs{Monthly: figure},
+	}
 	result := gate.Result{
-		Verdict: gate.Deny, Waivers: []gate.Waiver{{Rule: "untargeted", Address: text, Reason: text}},
-		Pools: []gate.Pool{{Key: "k", Label: text, Changed: true, Unit: "gpu", Origin: "author", Evidence: text, Caveats: []string{text}}},
+		Verdict: gate.Deny, Waivers: []gate.Waiver{{Rule: "untargeted", Plan: text, Address: text, Reason: text}},
+		Pools: []gate.Pool{pool}, Cost: gate.Costs{Monthly: figure, NonCancellable: figure},
+		Slices: []gate.SliceMove{{Plan: text, Address: text, Pool: "k", Changes: []gate.SliceChange{{Slice: text}}}},
+		Plans:  []string{text + "1", text + "2"}, Unsized: []string{text},
 	}
 	for range findings {
 		result.Findings = append(result.Findings, gate.Finding{
-			Rule: "above_floor", Severity: gate.Deny, Address: text,
+			Rule: "above_floor", Severity: gate.Deny, Plan: text, Address: text,
 			Message: text, Remedy: text, Fix: text, Waivers: []string{text},
 		})
 	}
@@ -70,8 +78,36 @@ func TestMarkdownFitsInAComment(t *testing.T) {
 
 func TestUsersTextMakesNoWorkflowCommand(t *testing.T) {
 	out := rendered(t, func(w io.Writer) error { return report.GitHub(w, resultWith(hostile, 1), somewhere) })
-	if strings.Count(out, "\n") != 2 || strings.ContainsAny(out, "\r\x1b") || !strings.HasPrefix(out, "::error file=a%2Cb%3Ac d.tf,line=3,") {
+	if strings.Count(out, "\n") != 4 || strings.Count(out, "\n:") != 0 || strings.ContainsAny(out, "\r\x1b") || !strings.HasPrefix(out, "::error file=a%2Cb%3Ac d.tf,line=3,") {
 		t.Errorf("got %q", out)
+	}
+}
+
+func TestUsersTextMovesNoCursor(t *testing.T) {
+	text := func(users string) string {
+		return rendered(t, func(w io.Writer) error { return report.Text(w, resultWith(users, 1)) })
+	}
+	got, tame := text(hostile), text("tame")
+	if strings.ContainsAny(got, "\r\x1b") || strings.Count(got, "\n") != strings.Count(tame, "\n") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAWaiverIsPrintedOnce(t *testing.T) {
+	const line = "up_to 2"
+	result := resultWith("tame", 2)
+	for i := range result.Findings {
+		result.Findings[i].Waivers = []string{line}
+	}
+	for format, write := range map[string]func(io.Writer) error{
+		"text":     func(w io.Writer) error { return report.Text(w, result) },
+		"markdown": func(w io.Writer) error { return report.Markdown(w, result) },
+		"github":   func(w io.Writer) error { return report.GitHub(w, result, somewhere) },
+		"sarif":    func(w io.Writer) error { return report.SARIF(w, result, somewhere, "plan.json", "1.0.0") },
+	} {
+		if out := rendered(t, write); strings.Count(out, line) != 1 {
+			t.Errorf("%s: %s", format, out)
+		}
 	}
 }
 

@@ -17,13 +17,14 @@ type Locator func(gate.Finding) locate.Place
 var (
 	// The runner also takes ##[ anywhere in a line for a command.
 	commandData     = strings.NewReplacer("%", "%25", "\n", "%0A", "##[", "## [")
+	logText         = strings.NewReplacer("##[", "## [")
 	commandProperty = strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C", "##[", "## [")
 )
 
 // GitHub writes the findings as workflow commands, which GitHub shows as annotations.
 func GitHub(w io.Writer, result gate.Result, find Locator) error {
 	var out strings.Builder
-	for _, finding := range result.Findings {
+	for _, finding := range withEachWaiverOnce(result.Findings) {
 		properties := "title=" + commandProperty.Replace(words.OneLine("capacity "+finding.Rule))
 		place := find(finding)
 		if place.File != "" {
@@ -32,6 +33,9 @@ func GitHub(w io.Writer, result gate.Result, find Locator) error {
 		}
 		message := commandData.Replace(findingText(finding))
 		fmt.Fprintf(&out, "::%s %s::%s\n", level(finding.Severity), properties, message)
+	}
+	for _, line := range scopeLines(result, len(result.Plans)) {
+		fmt.Fprintln(&out, logText.Replace(words.OneLine(line)))
 	}
 	fmt.Fprintln(&out, verdictLine(result))
 	_, err := io.WriteString(w, out.String())

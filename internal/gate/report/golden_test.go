@@ -15,8 +15,8 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the files named want.FORMAT in testdata; read the diff afterwards")
 
-// Each folder in testdata has a plan, its settings, and a file want.FORMAT with the exact output of each format that
-// it tests. An empty one and -update adds a format.
+// Each folder in testdata has its plans, its settings, and a file want.FORMAT with the exact output of each format
+// that it tests. An empty one and -update adds a format.
 func TestExactOutput(t *testing.T) {
 	wanted, _ := filepath.Glob(filepath.Join("testdata", "*", "want.*"))
 	if len(wanted) == 0 {
@@ -47,6 +47,7 @@ func output(t *testing.T, format string) string {
 	}
 	var out bytes.Buffer
 	env := cli.Env{Stdout: &out, Stderr: &out, Version: "0.1.0"}
-	cli.Run(t.Context(), []string{"check", "plan.json", "--settings=capacity.yaml", option}, env)
+	plans, _ := filepath.Glob("plan*.json")
+	cli.Run(t.Context(), append([]string{"check", "--settings=capacity.yaml", option}, plans...), env)
 	return out.String()
 }

@@ -15,40 +15,56 @@ import (
 // MaxMarkdownBytes leaves room under GitHub's limit for a comment, which is 65,536 characters.
 const MaxMarkdownBytes = 60_000
 
+// mostPlansNamed keeps the list of plans to a few lines of a comment.
+const mostPlansNamed = 20
+
 // Markdown writes the gate's result as a pull request's comment.
 func Markdown(w io.Writer, result gate.Result) error {
-	var pools, evidence, denials, warnings, waivers []string
-	concerned := map[string]bool{}
-	for _, finding := range result.Findings {
-		concerned[finding.Pool] = true
+	var pools, details, evidence, denials, warnings, waivers []string
+	for _, finding := range withEachWaiverOnce(result.Findings) {
 		if finding.Severity == gate.Deny {
 			denials = append(denials, findingItem(finding))
 		} else {
 			warnings = append(warnings, findingItem(finding))
 		}
 	}
-	for _, pool := range result.Pools {
-		if !pool.Changed && !concerned[pool.Key] {
+	shown := poolsShown(result)
+	for _, line := range totalLines(result, shown) {
+		details = append(details, "- **In all**: "+usersText(line)+".\n")
+	}
+	for _, move := range result.Slices {
+		details = append(details, "- **Slices** of "+usersText(moveLine(move, result.Pools))+"\n")
+	}
+	for _, pool := range shown {
+		pools = append(pools, poolRow(pool))
+		if pool.Sensitive {
 			continue
 		}
-		pools = append(pools, poolRow(pool))
-		if !pool.Sensitive {
-			evidence = append(evidence, evidenceItem(pool))
+		if detail := strings.TrimSpace(momentsLine(pool) + " " + holdersLine(pool)); detail != "" {
+			details = append(details, "- **"+usersText(pool.Label)+"**: "+usersText(detail)+"\n")
 		}
+		evidence = append(evidence, evidenceItem(pool, len(result.Plans)))
 	}
 	for _, waiver := range result.Waivers {
 		waivers = append(waivers, "- "+usersText(waiverLine(waiver))+"\n")
 	}
+	var scope []string
+	for _, line := range scopeLines(result, mostPlansNamed) {
+		scope = append(scope, "\n"+usersText(line)+"\n")
+	}
 	page := "## Capacity gate\n\n**" + verdictLine(result) + "**\n"
-	if len(pools) == 0 && result.Readable() && !result.SettingsOnly {
+	isQuiet := len(pools) == 0 && len(details) == 0
+	if isQuiet && result.Readable() && !result.SettingsOnly {
 		page += "\nNo pool changes.\n"
 	}
 	// Each section has a share of the limit, so that a flood of one kind hides none of the others.
-	page += section("\n"+markdown.TableHead(poolColumns...), pools, 20)
-	page += section("\n### Denials\n\n", denials, 40)
-	page += section("\n### Warnings\n\n", warnings, 15)
-	page += section("\n### Waivers used\n\n", waivers, 10)
-	page += section("\n### Evidence\n\n", evidence, 12)
+	page += section("\n"+markdown.TableHead(poolColumns...), pools, 15)
+	page += section("\n", details, 10)
+	page += section("\n### Denials\n\n", denials, 35)
+	page += section("\n### Warnings\n\n", warnings, 12)
+	page += section("\n### Waivers used\n\n", waivers, 8)
+	page += section("\n### Evidence\n\n", evidence, 11)
+	page += section("", scope, 6)
 	_, err := io.WriteString(w, page)
 	return err
 }
@@ -76,62 +92,74 @@ func poolRow(pool gate.Pool) string {
 	}
 	return markdown.TableRow(
 		usersText(pool.Label),
-		words.Amount(pool.Before, pool.Unit),
+		words.Amount(pool.Shown.Before, pool.Shown.Unit),
 		afterCell(pool),
-		floorCell(pool),
+		floorCell(pool.Shown),
 		boundCell(pool),
-		releasedCell(pool),
-		markdown.Escape(monthlyCost(pool)),
+		releasedCell(pool.Shown),
+		monthlyCell(pool.Cost.Monthly),
 	)
 }
 
 func afterCell(pool gate.Pool) string {
-	cell := words.Amount(pool.After, pool.Unit)
-	if pool.Floor != nil && pool.After > *pool.Floor {
-		cell = fmt.Sprintf("**%s** (%s over)", cell, words.Number(pool.After-*pool.Floor))
+	shown := pool.Shown
+	cell := words.Amount(shown.After, shown.Unit)
+	if shown.Over > 0 {
+		cell = fmt.Sprintf("**%s** (%s over)", cell, words.Number(shown.Over))
 	}
 	if pool.From != "" {
 		cell += " from " + pool.From
 	}
-	if pool.WaivedInstances > 0 {
-		cell += ", and " + held(pool, pool.WaivedInstances) + " waived"
+	if shown.Waived > 0 {
+		cell += ", and " + words.Amount(shown.Waived, shown.Unit) + " waived"
 	}
 	return cell
 }
 
-func floorCell(pool gate.Pool) string {
-	if pool.Floor == nil {
+func floorCell(shown gate.Shown) string {
+	if shown.Floor == nil {
 		return "none"
 	}
-	return words.Amount(*pool.Floor, pool.Unit)
+	return words.Amount(*shown.Floor, shown.Unit)
 }
 
 func boundCell(pool gate.Pool) string {
-	if pool.BoundInstances == 0 {
+	if pool.Shown.Bound == 0 {
 		return "nothing"
 	}
-	return held(pool, pool.BoundInstances) + " until " + cmp.Or(pool.BoundUntil, "a date that is not known yet")
+	cell := words.Amount(pool.Shown.Bound, pool.Shown.Unit)
+	cell += " until " + cmp.Or(pool.BoundUntil, "a date that is not known yet")
+	figure := pool.Cost.NonCancellable
+	switch {
+	case isPriced(figure):
+		cell += ": " + markdown.Escape(boundAmount(*figure)+boundChange(*figure))
+	case lacksPrice(figure):
+		cell += ": " + whyNoPrice(*figure)
+	}
+	return cell
 }
 
-func releasedCell(pool gate.Pool) string {
-	if pool.ReleasedInstances == 0 {
+func releasedCell(shown gate.Shown) string {
+	if shown.Released == 0 {
 		return "nothing"
 	}
-	return "**" + held(pool, pool.ReleasedInstances) + "**"
+	return "**" + released(shown) + "**"
 }
 
-// held words a count of commitments, which is in instances even where the floor is in GPUs or vCPUs.
-func held(pool gate.Pool, count float64) string {
-	if pool.Unit == "hourly_spend" {
-		return words.Amount(count, pool.Unit)
+func monthlyCell(figure *gate.Figure) string {
+	switch {
+	case isPriced(figure):
+		return markdown.Escape(monthlyAmount(*figure))
+	case lacksPrice(figure):
+		return whyNoPrice(*figure)
 	}
-	return words.Amount(count, "instance")
+	return "none"
 }
 
 func findingItem(finding gate.Finding) string {
 	item := "- **" + markdown.Escape(finding.Rule) + "**"
-	if finding.Address != "" {
-		item += " on " + usersText(finding.Address)
+	if subject := qualified(finding.Plan, finding.Address); subject != "" {
+		item += " on " + usersText(subject)
 	}
 	item += ": " + usersText(finding.Message) + "\n"
 	if finding.Fix != "" {
@@ -150,17 +178,30 @@ func findingItem(finding gate.Finding) string {
 	return item
 }
 
-func evidenceItem(pool gate.Pool) string {
+func evidenceItem(pool gate.Pool, plans int) string {
 	facts := []string{"No floor covers it."}
 	if pool.Origin != "" {
 		facts[0] = evidenceLine(pool) + "."
 	}
+	facts = append(facts, countedLine(pool, plans))
+	facts = append(facts, priceFacts("The monthly cost", pool.Cost.Monthly)...)
+	facts = append(facts, priceFacts("What cannot be cancelled", pool.Cost.NonCancellable)...)
 	facts = append(facts, pool.Caveats...)
-	facts = append(facts, statesCounted(pool)+".")
-	if pool.MonthlyCost != nil {
-		facts = append(facts, "The cost is at "+pool.MonthlyCost.Basis+".")
-	}
 	return "- **" + usersText(pool.Label) + "**: " + usersText(strings.Join(facts, " ")) + "\n"
+}
+
+func priceFacts(subject string, figure *gate.Figure) []string {
+	if !isPriced(figure) {
+		return nil
+	}
+	return []string{subject + " is at " + figure.Basis + "." + gapSentence(*figure)}
+}
+
+func gapSentence(figure gate.Figure) string {
+	if !figure.Partial {
+		return ""
+	}
+	return " " + leftOut(figure) + "."
 }
 
 func usersText(text string) string { return markdown.Escape(clipped(text)) }

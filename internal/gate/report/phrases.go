@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/gate"
@@ -10,18 +11,48 @@ import (
 
 // These are the phrases that several formats share.
 
-func statesCounted(pool gate.Pool) string {
-	if pool.CountsOtherStates {
-		return "Counts other states too"
+// qualified is an address, after its plan's name when several are judged.
+func qualified(plan, address string) string {
+	if plan == "" || address == "" {
+		return plan + address
 	}
-	return "Counts this state only"
+	return plan + ":" + address
 }
 
-func monthlyCost(pool gate.Pool) string {
-	if pool.MonthlyCost == nil {
-		return "unpriced"
+func someOf(items []string) string { return firstOf(items, 5) }
+
+func firstOf(items []string, most int) string {
+	if len(items) <= most {
+		return strings.Join(items, ", ")
 	}
-	return words.Dollars(pool.MonthlyCost.Before) + " -> " + words.Dollars(pool.MonthlyCost.After)
+	return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
+}
+
+// scopeLines name the plans that were judged together, and what could not be sized.
+func scopeLines(result gate.Result, mostPlans int) []string {
+	var lines []string
+	if len(result.Plans) > 1 {
+		lines = append(lines, fmt.Sprintf("Judged %d plans together: %s.", len(result.Plans), firstOf(result.Plans, mostPlans)))
+	}
+	if len(result.Unsized) > 0 {
+		lines = append(lines, "Not sized, so in no pool: "+someOf(result.Unsized)+".")
+	}
+	return lines
+}
+
+// withEachWaiverOnce leaves a line with the first finding that suggests it, so that nobody pastes it twice.
+func withEachWaiverOnce(findings []gate.Finding) []gate.Finding {
+	seen := map[string]bool{}
+	isRepeat := func(line string) bool {
+		was := seen[line]
+		seen[line] = true
+		return was
+	}
+	once := slices.Clone(findings)
+	for i := range once {
+		once[i].Waivers = slices.DeleteFunc(slices.Clone(once[i].Waivers), isRepeat)
+	}
+	return once
 }
 
 var evidenceOwners = map[string]string{"author": "author's", "reviewers": "reviewers'"}
@@ -31,7 +62,7 @@ func evidenceLine(pool gate.Pool) string {
 }
 
 func findingLines(finding gate.Finding) []string {
-	subject := strings.TrimSpace("[" + finding.Rule + "] " + finding.Address)
+	subject := strings.TrimSpace("[" + finding.Rule + "] " + qualified(finding.Plan, finding.Address))
 	if finding.Message != "" {
 		subject += ": " + finding.Message
 	}
@@ -55,7 +86,8 @@ func waiverLine(waiver gate.Waiver) string {
 	}
 	// YAML gives a date with no quotes as a timestamp.
 	expires := strings.TrimSuffix(waiver.Expires, "T00:00:00Z")
-	return fmt.Sprintf("[%s] %s%s, expires %s: %s", waiver.Rule, waiver.Address, limit, expires, waiver.Reason)
+	subject := qualified(waiver.Plan, waiver.Address)
+	return fmt.Sprintf("[%s] %s%s, expires %s: %s", waiver.Rule, subject, limit, expires, waiver.Reason)
 }
 
 var verdicts = map[string]string{gate.Allow: "Allowed", gate.Deny: "Denied"}

@@ -27,8 +27,11 @@ func SARIF(w io.Writer, result gate.Result, find Locator, fallback, version stri
 	run := sarif.NewRunWithInformationURI("capacity", home)
 	run.Tool.Driver.Version = &version
 	run.Invocations = append(run.Invocations, sarif.NewInvocation().WithExecutionSuccessful(result.Readable()))
+	for _, plan := range result.Plans {
+		run.AddArtifact(sarif.NewArtifact().WithLocation(artifactLocation(plan)).WithRoles([]string{"analysisTarget"}))
+	}
 	var described []string
-	for _, finding := range result.Findings {
+	for _, finding := range withEachWaiverOnce(result.Findings) {
 		if !slices.Contains(described, finding.Rule) {
 			described = append(described, finding.Rule)
 			describe(run.AddRule(finding.Rule), finding.Rule)
@@ -50,13 +53,17 @@ func SARIF(w io.Writer, result gate.Result, find Locator, fallback, version stri
 	return log.PrettyWrite(w)
 }
 
-func sarifLocation(place locate.Place, address string) *sarif.Location {
-	uri := url.URL{Path: filepath.ToSlash(place.File)}
-	if filepath.IsAbs(place.File) {
+func artifactLocation(file string) *sarif.ArtifactLocation {
+	uri := url.URL{Path: filepath.ToSlash(file)}
+	if filepath.IsAbs(file) {
 		uri.Scheme = "file"
 	}
+	return sarif.NewSimpleArtifactLocation(uri.String())
+}
+
+func sarifLocation(place locate.Place, address string) *sarif.Location {
 	physical := sarif.NewPhysicalLocation().
-		WithArtifactLocation(sarif.NewSimpleArtifactLocation(uri.String())).
+		WithArtifactLocation(artifactLocation(place.File)).
 		WithRegion(sarif.NewRegion().WithStartLine(place.Line))
 	location := sarif.NewLocationWithPhysicalLocation(physical)
 	if address != "" {

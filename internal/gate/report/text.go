@@ -3,28 +3,37 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/gate"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 )
 
-// Text writes the gate's result for a terminal: the pools, the other findings, then the verdict.
+// Text writes the gate's result for a terminal: the pools, the totals, the other findings, then the verdict.
 func Text(w io.Writer, result gate.Result) error {
 	var out strings.Builder
-	remaining := result.Findings
-	for _, pool := range result.Pools {
+	remaining := withEachWaiverOnce(result.Findings)
+	shown := poolsShown(result)
+	for _, pool := range shown {
 		var own []gate.Finding
 		own, remaining = splitByPool(remaining, pool.Key)
-		if len(own) > 0 || pool.Changed {
-			writeBlock(&out, status(own), poolLines(pool, own))
-		}
+		writeBlock(&out, status(own), poolLines(pool, own, len(result.Plans)))
+	}
+	for _, move := range result.Slices {
+		writeBlock(&out, "MOVE", []string{moveLine(move, result.Pools)})
+	}
+	if totals := totalLines(result, shown); len(totals) > 0 {
+		writeBlock(&out, "TOTAL", totals)
 	}
 	for _, finding := range remaining {
 		writeBlock(&out, strings.ToUpper(finding.Severity), findingLines(finding))
 	}
 	for _, waiver := range result.Waivers {
 		writeBlock(&out, "WAIVE", []string{waiverLine(waiver)})
+	}
+	for _, line := range scopeLines(result, len(result.Plans)) {
+		fmt.Fprintln(&out, words.OneLine(line))
 	}
 	fmt.Fprintln(&out, verdictLine(result))
 	_, err := io.WriteString(w, out.String())
@@ -59,8 +68,8 @@ func status(findings []gate.Finding) string {
 	return strings.ToUpper(findings[0].Severity)
 }
 
-func poolLines(pool gate.Pool, findings []gate.Finding) []string {
-	lines := poolHeading(pool)
+func poolLines(pool gate.Pool, findings []gate.Finding, plans int) []string {
+	lines := poolHeading(pool, plans)
 	for _, finding := range findings {
 		if finding.RestatesPool {
 			finding.Message = finding.Note
@@ -70,31 +79,35 @@ func poolLines(pool gate.Pool, findings []gate.Finding) []string {
 	return lines
 }
 
-func poolHeading(pool gate.Pool) []string {
+func poolHeading(pool gate.Pool, plans int) []string {
 	if pool.Sensitive {
 		return []string{pool.Label}
 	}
-	lines := []string{pool.Label + ": " + pool.Change, poolTerms(pool)}
-	if pool.MonthlyCost != nil {
-		lines = append(lines, fmt.Sprintf("Monthly cost: %s, at %s", monthlyCost(pool), pool.MonthlyCost.Basis))
+	lines := []string{pool.Label + ": " + pool.Change, momentsLine(pool), holdersLine(pool)}
+	if countsPlainly(pool) {
+		lines = append(lines, poolTerms(pool)+" "+countedLine(pool, plans))
+	} else {
+		lines = append(lines, poolTerms(pool), countedLine(pool, plans))
 	}
+	lines = append(lines, costLines(pool.Cost)...)
+	lines = append(lines, missingCostLine(pool.Cost))
 	if pool.Origin != "" {
 		lines = append(lines, evidenceLine(pool))
 	}
 	for _, caveat := range pool.Caveats {
 		lines = append(lines, "Note: "+caveat)
 	}
-	return lines
+	return slices.DeleteFunc(lines, func(line string) bool { return line == "" })
 }
 
 func poolTerms(pool gate.Pool) string {
 	releases := "Releases nothing"
-	if pool.ReleasedInstances > 0 {
-		releases = "Releases " + words.Amount(pool.ReleasedInstances, "instance")
+	if pool.Shown.Released > 0 {
+		releases = "Releases " + released(pool.Shown)
 	}
-	sentences := []string{pool.Term, releases, statesCounted(pool)}
-	if pool.WaivedInstances > 0 {
-		sentences = append(sentences, words.Number(pool.WaivedInstances)+" more waived")
+	sentences := []string{pool.Term, releases}
+	if pool.Shown.Waived > 0 {
+		sentences = append(sentences, words.Number(pool.Shown.Waived)+" more waived")
 	}
 	return strings.Join(sentences, ". ") + "."
 }

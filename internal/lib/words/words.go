@@ -23,12 +23,16 @@ func Dollars(value float64) string {
 	return message.NewPrinter(language.English).Sprintf("$%.0f", value)
 }
 
+var unitNouns = map[string]string{
+	"gpu": " GPU", "vcpu": " vCPU", "instance": " instance", "ptu": " PTU", "model_unit": " model unit",
+}
+
 // Amount writes a quantity with its unit.
 func Amount(value float64, unit string) string {
 	if unit == "hourly_spend" {
 		return Number(value) + " USD an hour"
 	}
-	noun := map[string]string{"gpu": " GPU", "vcpu": " vCPU", "instance": " instance"}[unit]
+	noun := unitNouns[unit]
 	if noun != "" && value != 1 {
 		noun += "s"
 	}

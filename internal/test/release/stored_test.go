@@ -119,6 +119,15 @@ func TestStoredSettingsGiveTheSameResult(t *testing.T) {
 			}
 			return lines
 		}
-		keeps(t, withoutWords(testenv.Contents(t, dir, "result.json")), withoutWords(out))
+		// 0.1.0 said this of every pool once any had a source. It is now true only of those that have one.
+		corrected := strings.NewReplacer("counts_other_states=true", "counts_other_states=false")
+		current := withoutWords(out)
+		old := withoutWords(testenv.Contents(t, dir, "result.json"))
+		for i, line := range old {
+			if !slices.Contains(current, line) {
+				old[i] = corrected.Replace(line)
+			}
+		}
+		keeps(t, old, current)
 	})
 }

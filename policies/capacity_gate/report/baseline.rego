@@ -40,6 +40,7 @@ _needed contains {"rule": "above_floor", "address": address, "bounds": {"up_to":
 _not_waived_by_address := {
 	"over_committed", "above_floor", "unsized",
 	"unreadable_plan", "expiring_waiver", "unused_waiver",
+	"above_monthly_cost", "above_non_cancellable",
 }
 
 _changing := {change.address | some change in plan.changes; change.change.actions != ["no-op"]}

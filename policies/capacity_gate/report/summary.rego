@@ -3,10 +3,12 @@
 package capacity_gate.summary
 
 import data.capacity_gate.calendar
-import data.capacity_gate.holdings
+import data.capacity_gate.coverage
+import data.capacity_gate.holders
+import data.capacity_gate.in_use
+import data.capacity_gate.money
 import data.capacity_gate.plan
 import data.capacity_gate.pools
-import data.capacity_gate.prices
 import data.capacity_gate.text
 
 rows := [_row(pool) | some pool in pools.listed]
@@ -19,19 +21,47 @@ _row(pool) := {"key": key(pool), "label": "A pool with sensitive values", "sensi
 	pool.secret
 } else := object.union_n([
 	object.filter(pool, {"key", "instance_types", "region", "zones", "unit", "floor", "origin"}),
-	_at_level(pool, _level_shown(pool)),
-	_term(pool.after),
+	_at_level(pool, level),
+	_term(pool.after, parts.bound),
+	money.of_pool(pool),
+	coverage.of_pool(pool),
 	{
 		"label": pools.label(pool),
-		"changed": _sizes(pool.before) != _sizes(pool.after),
-		"waived_instances": sum([(held.count - held.counted) | some held in pool.after]),
-		"released_instances": _released(pool),
-		"bound_instances": sum([held.count | some held in pool.after; held.bound_until > plan.now]),
-		"counts_other_states": holdings.counts_other_states,
+		"changed": _is_changed(pool),
+		"waived_instances": _instances(parts.waived),
+		"released_instances": _instances(parts.released),
+		"bound_instances": _instances(parts.bound),
+		"shown": _shown(pool, level, parts),
+		"moments": _moments(pool, level),
+		"holders": holders.largest(pool, level.at),
 		"evidence": _evidence(pool),
 		"caveats": _caveats(pool),
 	},
-])
+]) if {
+	level := _level_shown(pool)
+	parts := _parts(pool)
+}
+
+# Each is a list of things with an instance_type and a count.
+_parts(pool) := {
+	"waived": [_some_of(held, held.count - held.counted) | some held in pool.after; held.counted != held.count],
+	"bound": [held | now := plan.now; some held in pool.after; held.bound_until > now],
+	"released": [_some_of(release.held, release.held.count - release.kept) | some release in releases],
+	"released_in_use": [_some_of(release.held, in_use.given_back(release.held, release.kept)) | some release in releases],
+} if {
+	releases := _releases(pool)
+}
+
+_some_of(held, instances) := {"instance_type": held.instance_type, "count": instances}
+
+_instances(list) := sum([item.count | some item in list])
+
+_shown(pool, level, parts) := object.union(text.in_one_unit(pools.figures(pool, level)), amounts) if {
+	size := text.scale(pool).size
+	amounts := {name: (sum([(item.count * pool.units[item.instance_type]) | some item in list]) / size) |
+		some name, list in parts
+	}
+}
 
 # Where the pool is furthest over its floor, or else fullest.
 _level_shown(pool) := pools.violation(pool) if {
@@ -46,43 +76,67 @@ _at_level(pool, level) := {
 	"at": calendar.timestamp(level.at),
 	"from": _date_if_later(level.at),
 	"change": change(pool, level),
-	"monthly_cost": _monthly_cost(pool, level.at),
 }
+
+# The other instants that the level shown would hide, in order of time.
+_moments(pool, shown) := [moment |
+	found := array.concat(_over_moments(pool, shown), _change_moments(pool, shown))
+	{level.at | some [_, level] in found} - {shown.at} != set()
+	some [at, _, kind, level] in sort([[level.at, i, kind, level] | some i, [kind, level] in found])
+	figures := object.filter(text.in_one_unit(pools.figures(pool, level)), {"before", "after", "over"})
+	moment := object.union(figures, {"kind": kind, "from": _date_if_later(at)})
+]
+
+_over_moments(pool, shown) := array.concat([["first_over", over[0]]], peak) if {
+	pool.floor != null
+	over := [level | some level in pool.levels; level.after > pool.floor]
+	over != []
+	highest := pools.highest(pool)
+
+	# A pool that is equally far over at all three instants has no peak to tell of.
+	peak := [["peak", highest] | highest.after > min([over[0].after, shown.after])]
+} else := []
+
+# A pool may be fullest at a time that the plan does not touch.
+_change_moments(pool, shown) := [["first_change", changed[0]]] if {
+	shown.before == shown.after
+	changed := [level | some level in pool.levels; level.before != level.after]
+	changed != []
+} else := []
 
 _date_if_later(at) := calendar.date(at) if {
 	at > plan.now
 } else := null
 
-_monthly_cost(pool, at) := {"before": cost.before, "after": cost.after, "basis": basis} if {
-	cost := prices.monthly_cost(pool, at)
-	basis := concat(" and ", sort([phrase | some source, phrase in _price_sources; source in cost.sources]))
-} else := null
-
-_price_sources := {
-	"own_price": "its own price or price cap",
-	"reviewers_quote": "the reviewers' quote",
-	"authors_quote": "the author's quote",
-	"on_demand": "the public on-demand price",
-}
+# The first two tests settle nearly every pool without sorting it.
+_is_changed(pool) := false if {
+	pool.before == pool.after
+} else := true if {
+	count(pool.before) != count(pool.after)
+} else := _sizes(pool.before) != _sizes(pool.after)
 
 _sizes(list) := sort([[held.instance_type, held.count, max([held.start, plan.now]), held.end] | some held in list])
 
-_released(pool) := sum([max([0, held.count - object.get(kept, _identity(held), 0)]) |
+# Each holding that has fewer instances after the plan, and how many are `kept`.
+_releases(pool) := [{"held": held, "kept": kept} |
 	pool.before != []
-	kept := {_identity(held): held.count | some held in pool.after; held.releasable}
+	pool.before != pool.after
+	by_id := {held.id: held.count | some held in pool.after; held.id != null; held.releasable}
+	by_key := {held.key: held.count | some held in pool.after; held.id == null; held.releasable}
 	some held in pool.before
 	held.releasable
-])
+	kept := _kept(held, by_id, by_key)
+	kept < held.count
+]
 
-_identity(held) := held.id if {
+_kept(held, by_id, by_key) := object.get(by_id, held.id, 0) if {
 	held.id != null
-} else := held.key
+} else := object.get(by_key, held.key, 0)
 
-_term([]) := {"term": "Nothing is held"}
+_term([], _) := {"term": "Nothing is held"}
 
-_term(list) := _binding_term(bound_until) if {
-	bound_until := max([held.bound_until | some held in list])
-	bound_until > plan.now
+_term(list, bound) := _binding_term(max([held.bound_until | some held in bound])) if {
+	bound != []
 } else := _cancellable_term(max([held.end | some held in list]))
 
 _binding_term(until) := {"term": "Cannot be cancelled until a date that is not known yet"} if {
@@ -95,7 +149,7 @@ _cancellable_term(end) := {"term": "Cancellable, no end date"} if {
 	end >= calendar.never
 } else := {"term": sprintf("Cancellable, ends %s", [calendar.date(end)])}
 
-_caveats(pool) := array.concat(measured, inherited) if {
+_caveats(pool) := array.concat(array.concat(measured, inherited), coverage.zone_caveats(pool)) if {
 	measured := [caveat | some caveat in pool.values.caveats]
 	inherited := [sprintf("%s inherits this floor from %s through %s.", [successor.to, successor.from, last_day]) |
 		some successor in pool.successors

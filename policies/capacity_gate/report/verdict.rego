@@ -2,10 +2,13 @@
 # title: The verdict, and the findings that it rests on
 package capacity_gate.verdict
 
+import data.capacity_gate.coverage
 import data.capacity_gate.facts
 import data.capacity_gate.finding
+import data.capacity_gate.money
 import data.capacity_gate.plan_names
 import data.capacity_gate.settings
+import data.capacity_gate.slices
 import data.capacity_gate.summary
 import data.capacity_gate.waived
 
@@ -13,9 +16,16 @@ import data.capacity_gate.waived
 # entrypoint: true
 report := {"verdict": "deny", "findings": findings, "pools": [], "waivers": []} if {
 	_unreadable != []
-} else := {"verdict": _outcome, "findings": findings, "pools": _pools, "waivers": waived.used}
+} else := object.union(_for_reviewers, {"verdict": _outcome, "findings": findings, "waivers": waived.used})
 
-_pools := plan_names.shown(summary.rows)
+# Each of these has a value whatever becomes of its words, since the verdict is in the same object.
+_for_reviewers := plan_names.shown({
+	"pools": summary.rows,
+	"cost": money.total,
+	"slices": slices.moves,
+	"plans": coverage.plans,
+	"unsized": coverage.unsized,
+})
 
 # No other rule runs on input that cannot be read, and the settings cannot relax that denial.
 findings := {finding.new(item, "deny") | some item in _unreadable} if {

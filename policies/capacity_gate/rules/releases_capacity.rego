@@ -4,16 +4,23 @@ package capacity_gate.rules.releases_capacity
 
 import data.capacity_gate.calendar
 import data.capacity_gate.commitments
+import data.capacity_gate.in_use
 import data.capacity_gate.text
 
 title := "Capacity is given back"
 
 level := "warn"
 
-facts contains object.union({"address": change.address}, _release(change)) if {
+facts contains object.union(release, {"address": change.address, "in_use": _in_use(change.before, release)}) if {
 	some change in commitments.changes
 	change.before.releasable
+	change.before != change.after
+	release := _release(change)
 }
+
+default _in_use(_, _) := 0
+
+_in_use(held, release) := in_use.given_back(held, object.get(release, "to", 0))
 
 _release(change) := {"how": "cancelled", "count": change.before.count, "type": change.before.instance_type} if {
 	change.fate == "delete"
@@ -33,9 +40,18 @@ _release_in_place(before, after) := {"how": "ended"} if {
 wording := {fact: _words(fact) | some fact in facts}
 
 _words(fact) := {
-	"message": sprintf("It %s, and that capacity may not be available again.", [_phrase(fact.how, fact)]),
+	"message": sprintf("%s %s", [_what_happens(fact), _in_use_now(fact.in_use)]),
+	"remedy": "Keep what is in use, or move that work first. It runs on, but has no guarantee once it stops.",
+} if {
+	fact.in_use > 0
+} else := {
+	"message": _what_happens(fact),
 	"remedy": "If another team could use it, hand it over with capacity_topology or capacity_share.",
 }
+
+_what_happens(fact) := sprintf("It %s, and that capacity may not be available again.", [_phrase(fact.how, fact)])
+
+_in_use_now(instances) := sprintf("That gives back %s in use.", [text.counted(instances, "instance")])
 
 _phrase("cancelled", fact) := sprintf("is cancelled (%v x %v)", [fact.count, fact.type])
 

@@ -1,0 +1,70 @@
+# METADATA
+# title: The edits that bring a cost back under its limit
+# description: |
+#   A cause has its `address`, whether it `is_new`, and the dollars that it has `added`. One that can be lowered has a
+#   `dial`: the `attribute`, its `value`, the `least` that it may be, the `dollars` for each one of it, and the
+#   `parts` that one divides into.
+package capacity_gate.cost_cuts
+
+import data.capacity_gate.adapters
+import data.capacity_gate.timeline
+
+# METADATA
+# description: |
+#   Takes an excess out of the causes, the largest first. A cut has the `address`, and either the `attribute` and its
+#   new `value`, or `remove` for a new resource, or `undo` for a change.
+spread(causes, excess) := [_cut(causes[i], min([causes[i].added, left[turn]])) |
+	ranked := sort([[0 - cause.added, cause.address, i] | some i, cause in causes; cause.added > 0])
+	left := timeline.left_before_each(excess, [causes[i].added | some [_, _, i] in ranked])
+	some turn, [_, _, i] in ranked
+	left[turn] > 0
+]
+
+_cut(cause, dollars) := {"address": cause.address, "attribute": dial.attribute, "value": value} if {
+	dial := cause.dial
+
+	# The small allowance keeps a rounding error from costing a whole instance.
+	value := floor(((dial.value - (dollars / dial.dollars)) * dial.parts) + 0.000001) / dial.parts
+	value >= dial.least
+} else := whole(cause)
+
+whole(cause) := {"address": cause.address, "remove": true} if {
+	cause.is_new
+} else := {"address": cause.address, "undo": true}
+
+# Of several cuts to one address, the deepest.
+deepest(cuts) := [cuts[i] |
+	sorted := sort([[cut.address, object.get(cut, "value", -1), i] | some i, cut in cuts])
+	some n, [address, _, i] in sorted
+	not sorted[n - 1][0] == address
+]
+
+# A holding's count as a dial, where the count is all that the plan changes in it. `dollars` is what all of it costs.
+count_dial(held, previous, dollars) := {"dial": dial} if {
+	is_string(held.count_attribute)
+	not held.count_is_fixed
+	_only_grows(held, previous)
+	_is_its_own_count(held)
+	dial := {
+		"attribute": held.count_attribute,
+		"value": held.count,
+		"least": held.least_count,
+		"dollars": dollars / held.count,
+		"parts": object.get(adapters.own_pools, [held.instance_type, "parts"], 1),
+	}
+} else := {}
+
+_only_grows(_, null) := true
+
+_only_grows(held, previous) if object.filter(held, _terms) == object.filter(previous, _terms)
+
+_terms := {"instance_type", "region", "tenancy", "platform", "start", "end", "bound_until"}
+
+# A waiver may restate a Savings Plan as instances, and those are not what its attribute holds.
+_is_its_own_count(held) if object.get(held, "hourly_spend", held.count) == held.count
+
+# The cuts as a finding's edits. An undone change is no single edit, and then there are none.
+edits(cuts) := [] if {
+	some cut in cuts
+	cut.undo
+} else := cuts

@@ -1,0 +1,47 @@
+package capacity_gate.summary_test
+
+import data.capacity_gate.made_test as made
+
+pool(changes, settings) := made.report(made.plan(changes, [made.four]), settings).pools[0]
+
+kept(name, values) := made.keep(concat(".", ["capacity_reservation", name]), values)
+
+test_types_of_one_size_are_shown_in_instances if {
+	busy := made.sized(8, {"id": "cr-1", "state": "active", "available_count": 1})
+	pool([made.update("capacity_reservation.a", busy, {"instance_count": 5})], {}).shown == {
+		"unit": "instance", "before": 8, "after": 5, "floor": 4, "over": 1,
+		"waived": 0, "bound": 0, "released": 3, "released_in_use": 2,
+	}
+}
+
+test_types_of_several_sizes_are_shown_in_the_floors_unit if {
+	mixed := object.union(made.floor_of("p5.48xlarge", "us-east-1", 32), {
+		"instance_types": ["p5.48xlarge", "p5.4xlarge"],
+		"unit": "gpu",
+	})
+	shown := pool([made.delete("capacity_reservation.a", made.reservation(2))], {"floors": [mixed]}).shown
+	[shown.unit, shown.released] == ["gpu", 16]
+}
+
+test_the_first_instant_over_and_the_peak_both_show if {
+	now := made.create("capacity_reservation.a", made.sized(22, {"end_date": made.in_days(10)}))
+	later := made.keep("capacity_block.b", made.bought_block(30, 20, 27))
+	moments := pool([now, later], {}).moments
+	[[moment.kind, moment.over] | some moment in moments] == [["first_over", 18], ["peak", 26]]
+	pool([now], {}).moments == []
+}
+
+test_a_change_away_from_the_fullest_instant_shows if {
+	ending := kept("a", made.sized(4, {"end_date": made.in_days(5)}))
+	[moment] := pool([ending, made.create("capacity_block.b", made.block(2, 20, 27))], {}).moments
+	[moment.kind, moment.after] == ["first_change", 2]
+}
+
+test_the_largest_holders_are_named_and_the_rest_added_up if {
+	held := [kept(name, made.sized(size, {"owner_id": "111"})) | some name, size in {"a": 5, "b": 4, "c": 3, "d": 2}]
+	elsewhere := [{"instance_type": "p5.48xlarge", "region": "us-east-1", "count": 9, "owner": "research"}]
+	new := made.create("capacity_reservation.new", made.reservation(1))
+	holders := pool(array.concat(held, [new]), {"held_elsewhere": elsewhere}).holders
+	[holder.amount | some holder in holders] == [9, 5, 4, 1, 5]
+	[holders[0].owner, holders[1].account, holders[3].adds, holders[4].others] == ["research", "111", true, 2]
+}
