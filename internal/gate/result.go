@@ -119,7 +119,6 @@ type Cost struct {
 // Waiver is an entry in the settings.
 type Waiver struct {
 	Rule      string   `json:"rule"`
-	Plan      string   `json:"plan,omitempty"`
 	Address   string   `json:"address"`
 	UpTo      *float64 `json:"up_to,omitempty"`
 	Expires   string   `json:"expires"`

@@ -29,7 +29,7 @@ func resultWith(text string, findings int) gate.Result {
 		Counted: []string{text}, NotCounted: []string{text}, Cost: gate.Costs{Monthly: figure},
 	}
 	result := gate.Result{
-		Verdict: gate.Deny, Waivers: []gate.Waiver{{Rule: "untargeted", Plan: text, Address: text, Reason: text}},
+		Verdict: gate.Deny, Waivers: []gate.Waiver{{Rule: "untargeted", Address: text, Reason: text}},
 		Pools: []gate.Pool{pool}, Cost: gate.Costs{Monthly: figure, NonCancellable: figure},
 		Slices: []gate.SliceMove{{Plan: text, Address: text, Pool: "k", Changes: []gate.SliceChange{{Slice: text}}}},
 		Plans:  []string{text + "1", text + "2"}, Unsized: []string{text},

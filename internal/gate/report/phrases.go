@@ -86,8 +86,7 @@ func waiverLine(waiver gate.Waiver) string {
 	}
 	// YAML gives a date with no quotes as a timestamp.
 	expires := strings.TrimSuffix(waiver.Expires, "T00:00:00Z")
-	subject := qualified(waiver.Plan, waiver.Address)
-	return fmt.Sprintf("[%s] %s%s, expires %s: %s", waiver.Rule, subject, limit, expires, waiver.Reason)
+	return fmt.Sprintf("[%s] %s%s, expires %s: %s", waiver.Rule, waiver.Address, limit, expires, waiver.Reason)
 }
 
 var verdicts = map[string]string{gate.Allow: "Allowed", gate.Deny: "Denied"}
