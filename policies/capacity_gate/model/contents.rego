@@ -23,6 +23,9 @@ _holders := {
 	"after": [held | some held in holdings.after; held.holds],
 }
 
+# Whether any holding counts as what it holds, and so may be under a floor for another type.
+exist if _holders != {"before": [], "after": []}
+
 _holders_under(entry) := {side: under |
 	some side, list in _holders
 	under := [held |

@@ -7,6 +7,7 @@
 package capacity_gate.pools
 
 import data.capacity_gate.adapters
+import data.capacity_gate.contents
 import data.capacity_gate.members
 import data.capacity_gate.model.floors
 import data.capacity_gate.names
@@ -54,6 +55,7 @@ unmeasured := [_pool(object.union(object.union(entry, held), {"levels": levels})
 
 _uncovered(list, candidates) := list if {
 	candidates == []
+	not contents.exist
 } else := [held | some held in list; not _covered(candidates, held)]
 
 _no_floor(region, type) := {
