@@ -19,6 +19,7 @@ type twin struct {
 	Term         TermLimits
 	LongSeries   []string
 	Sources      []string
+	Regions      map[string][]string
 	VCPUs        map[string]int
 	GPUs         map[string]float64
 }
@@ -27,7 +28,7 @@ type twin struct {
 func Rego() ([]byte, error) {
 	tables := twin{
 		Future: Future, Block: Block, CalendarMode: CalendarMode, Term: Term, LongSeries: LongSeries, Sources: Sources,
-		VCPUs: map[string]int{}, GPUs: map[string]float64{},
+		Regions: Regions, VCPUs: map[string]int{}, GPUs: map[string]float64{},
 	}
 	for instanceType, shape := range shapes() {
 		tables.VCPUs[instanceType] = shape.VCPUs

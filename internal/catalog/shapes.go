@@ -1,5 +1,5 @@
-// Package catalog holds what Go and Rego must agree on: instance shapes, booking limits, the term rule and the names
-// of the sources of usage. It generates its Rego twin.
+// Package catalog holds what Go and Rego must agree on: instance shapes, regions, booking limits, the term rule and
+// the names of the sources of usage. It generates its Rego twin.
 package catalog
 
 import (
