@@ -55,5 +55,10 @@ _matches := {{"item": i, "waiver": entry.index} |
 	not item.fact.if_waiver
 	address := facts.address(item)
 	waiver.matches(entry, address)
-	count(waiver_scope.unmet(entry, address)) == 0
+	count(waiver_scope.unmet(_unmet_by_fact(entry, item.fact), address)) == 0
 }
+
+# A limit on cost has no instances, so its waiver's up_to is held against the fact's dollars.
+_unmet_by_fact(entry, fact) := object.remove(entry, {"up_to"}) if {
+	fact.dollars <= entry.up_to
+} else := entry
