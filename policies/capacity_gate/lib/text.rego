@@ -60,7 +60,13 @@ _cut(cut) := sprintf("remove %s", [cut.address]) if {
 	cut.remove
 } else := sprintf("undo the change to %s", [cut.address]) if {
 	cut.undo
-} else := sprintf("set %s = %s on %s", [cut.attribute, figure(cut.value), cut.address])
+} else := concat(", and ", array.concat(own, [_slices_cut(edit) | some edit in cut.follows])) if {
+	own := [sprintf("set %s = %s on %s", [cut.attribute, figure(cut.value), cut.address])]
+}
+
+_slices_cut(edit) := sprintf("remove the slices of %s", [edit.address]) if {
+	edit.at_most == 0
+} else := sprintf("give the slices of %s at most %s in all", [edit.address, figure(edit.at_most)])
 
 # Words the result of pools.figures, such as: 4 -> 6 instances, floor 4 (32 GPUs), 2 over
 pool_change(figures) := sprintf("%s -> %s%s, %s", [before, after, _from(figures.from), against_floor]) if {

@@ -3,16 +3,18 @@
 # description: |
 #   A cause has its `address`, whether it `is_new`, and the dollars that it has `added`. One that can be lowered has a
 #   `dial`: the `attribute`, its `value`, the `least` that it may be, the `dollars` for each one of it, and the
-#   `parts` that one divides into.
+#   `parts` that one divides into. A dial for a count has its holding as `held`.
 package capacity_gate.cost_cuts
 
 import data.capacity_gate.adapters
+import data.capacity_gate.edits as floor_edits
 import data.capacity_gate.timeline
 
 # METADATA
 # description: |
 #   Takes an excess out of the causes, the largest first. A cut has the `address`, and either the `attribute` and its
-#   new `value`, or `remove` for a new resource, or `undo` for a change.
+#   new `value`, or `remove` for a new resource, or `undo` for a change. `follows` are the edits that a lower count
+#   forces on other resources.
 spread(causes, excess) := [_cut(causes[i], min([causes[i].added, left[turn]])) |
 	ranked := sort([[0 - cause.added, cause.address, i] | some i, cause in causes; cause.added > 0])
 	left := timeline.left_before_each(excess, [causes[i].added | some [_, _, i] in ranked])
@@ -20,12 +22,13 @@ spread(causes, excess) := [_cut(causes[i], min([causes[i].added, left[turn]])) |
 	left[turn] > 0
 ]
 
-_cut(cause, dollars) := {"address": cause.address, "attribute": dial.attribute, "value": value} if {
+_cut(cause, dollars) := {"address": cause.address, "attribute": dial.attribute, "value": value, "follows": follows} if {
 	dial := cause.dial
 
 	# The small allowance keeps a rounding error from costing a whole instance.
 	value := floor(((dial.value - (dollars / dial.dollars)) * dial.parts) + 0.000001) / dial.parts
 	value >= dial.least
+	follows := [edit | some edit in floor_edits.of({"held": dial.held, "count": value}); edit.at_most]
 } else := whole(cause)
 
 whole(cause) := {"address": cause.address, "remove": true} if {
@@ -47,6 +50,7 @@ count_dial(held, previous, dollars) := {"dial": dial} if {
 	_is_its_own_count(held)
 	dial := {
 		"attribute": held.count_attribute,
+		"held": held,
 		"value": held.count,
 		"least": held.least_count,
 		"dollars": dollars / held.count,
@@ -67,4 +71,4 @@ _is_its_own_count(held) if object.get(held, "hourly_spend", held.count) == held.
 edits(cuts) := [] if {
 	some cut in cuts
 	cut.undo
-} else := cuts
+} else := [edit | some cut in cuts; some edit in array.concat([cut], object.get(cut, "follows", []))]

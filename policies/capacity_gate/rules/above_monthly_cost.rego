@@ -20,6 +20,8 @@ facts contains {
 	"secret": true in {line.secret | some side in monthly_costs.total; some line in side; line.hourly != null},
 	"limit": cost_limits.monthly,
 	"month": _breaches[first],
+	"dollars": dearest,
+	"waive": [{"address": "capacity.max_monthly_cost", "up_to": ceil(dearest)}],
 	"cuts": _cuts,
 	"edits": cost_cuts.edits(_cuts),
 } if {

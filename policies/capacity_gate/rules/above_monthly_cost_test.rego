@@ -58,3 +58,28 @@ test_a_sensitive_count_is_judged_and_withheld if {
 	[finding] := found([priced.sensitive(new(37), "instance_count")], 15000)
 	not regex.match(`\d`, json.marshal(finding))
 }
+
+waived(size, keys) if {
+	waiver := made.waiver("above_monthly_cost", "capacity.max_monthly_cost", keys)
+	priced.found("above_monthly_cost", [new(size)], {"max_monthly_cost": 100, "waivers": [waiver]}) == []
+}
+
+test_the_printed_waiver_allows_this_plan_and_no_more if {
+	[line] := found([new(2)], 100)[0].waivers
+	waived(2, yaml.unmarshal(line))
+	not waived(3, yaml.unmarshal(line))
+}
+
+test_each_key_narrows_a_waiver if {
+	waived(2, {})
+	not waived(2, {"up_to": 14599})
+	not waived(2, {"up_to": 14600, "region": "us-west-2"})
+	not waived(2, {"up_to": 14600, "count": 1})
+}
+
+test_a_cut_leaves_room_for_the_slices if {
+	source := made.update("capacity_reservation.a", made.sized(2, {"id": "cr-1"}), {"instance_count": 6})
+	slices := made.create("capacity_topology.t", {"source_id": "cr-1", "slices": {"x": {"instance_count": 5}}})
+	[finding] := found([source, slices], 4 * 7300)
+	contains(finding.fix, "= 4 on capacity_reservation.a, and give the slices of capacity_topology.t at most 3 in all.")
+}

@@ -18,7 +18,8 @@ facts contains {
 	"secret": true in {charge.secret | some side in bound_costs.total; some charge in side},
 	"limit": limit,
 	"before": before,
-	"after": after,
+	"dollars": after,
+	"waive": [{"address": "capacity.max_non_cancellable", "up_to": ceil(after)}],
 	"is_cap": true in {charge.is_cap | some charge in bound_costs.total.after},
 	"cuts": cuts,
 	"edits": cost_cuts.edits(cuts),
@@ -57,9 +58,9 @@ _words(fact) := {
 	"message": sprintf("What cannot be cancelled goes from %s to %s%s, which is %s over the limit of %s.", [
 		text.dollars(fact.before),
 		{true: "at most ", false: ""}[fact.is_cap],
-		text.dollars(fact.after),
-		text.dollars(fact.after - fact.limit),
+		text.dollars(fact.dollars),
+		text.dollars(fact.dollars - fact.limit),
 		text.dollars(fact.limit),
 	]),
-	"remedy": text.cost_fix(fact.cuts, "max_non_cancellable", fact.after),
+	"remedy": text.cost_fix(fact.cuts, "max_non_cancellable", fact.dollars),
 }

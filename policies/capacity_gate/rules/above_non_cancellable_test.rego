@@ -33,3 +33,10 @@ test_a_sensitive_cap_is_judged_and_withheld if {
 	[finding] := found([priced.sensitive(priced.block(7373), "max_upfront_fee")], 10)
 	not regex.match(`\d`, json.marshal(finding))
 }
+
+test_the_printed_waiver_allows_this_cap_and_no_more if {
+	[line] := found([priced.block(3000)], 100)[0].waivers
+	settings := {"max_non_cancellable": 100, "waivers": [yaml.unmarshal(line)]}
+	priced.found("above_non_cancellable", [priced.block(3000)], settings) == []
+	priced.found("above_non_cancellable", [priced.block(3001)], settings) != []
+}
