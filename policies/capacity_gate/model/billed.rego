@@ -6,10 +6,14 @@ package capacity_gate.billed
 import data.capacity_gate.commitments
 import data.capacity_gate.documents
 import data.capacity_gate.holdings
+import data.capacity_gate.plan
 
 before := array.concat(holdings.before, _spend_without_floor({"before"}))
 
 after := array.concat(holdings.after, _spend_without_floor({"after", "remains"}))
+
+# Whether any of it cannot be cancelled. Most plans have no such term, and then need no search for one.
+has_terms if max({held.bound_until | some list in [before, after]; some held in list}) > plan.now
 
 # The commitments that stay and that no total includes, since their size is not known.
 unsized := [commitment |
@@ -38,10 +42,9 @@ _is_read_whole(change) if {
 _doubtful := [change |
 	pooled := {held.key | some held in holdings.after}
 	some change in commitments.changes
-	not _stays_in(pooled, change)
+	key := object.get(change, ["after", "key"], null)
+	not pooled[key]
 ]
-
-_stays_in(pooled, change) if change.after.key in pooled
 
 # No pool counts a Savings Plan unless the settings have a floor for it, and it is billed all the same.
 _spend_without_floor(sides) := [commitment |

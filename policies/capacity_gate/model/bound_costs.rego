@@ -17,14 +17,15 @@ total := charges(billed.before, billed.after)
 #   it has no price, their `source`, whether they are the most that it may be as `is_cap`, and whether it is `secret`.
 #   A fee that is not paid yet names the attribute that caps it, as `cap`.
 charges(before, after) := {"before": _charges(bound_before), "after": _charges(bound_after)} if {
-	bound_before := _bound(before)
+	bound_before := among(before)
 	previous := {held.key: held | some held in bound_before}
-	bound_after := [_as_committed(held, previous) | some held in _bound(after)]
+	bound_after := [_as_committed(held, previous) | some held in among(after)]
 }
 
 dollars(list) := monthly_costs.cents(sum([charge.dollars | some charge in list; charge.dollars != null]))
 
-_bound(list) := [held | now := plan.now; some held in list; held.bound_until > now]
+# The holdings of a list that cannot be cancelled.
+among(list) := [held | billed.has_terms; now := plan.now; some held in list; held.bound_until > now]
 
 # The commitment of an AWS future-dated request does not grow with its count.
 _as_committed(held, previous) := object.union(held, {"count": min([held.count, was.count])}) if {

@@ -5,6 +5,7 @@ package capacity_gate.monthly_costs
 
 import data.capacity_gate.billed
 import data.capacity_gate.calendar
+import data.capacity_gate.groups
 import data.capacity_gate.plan
 import data.capacity_gate.prices
 import data.capacity_gate.timeline
@@ -43,13 +44,10 @@ _rate(shape) := {"source": "own_price"} if {
 	rate := prices.rate(shape)
 } else := null
 
-# Holdings that differ only in their count. It sorts them and cuts the list, since that takes no quadratic time.
-_groups(list) := [{"alike": sorted[start][0], "counts": array.slice(counts, start, cuts[n + 1])} |
-	sorted := sort([[object.filter(held, _group_keys), held.count] | some held in list])
-	counts := [row[1] | some row in sorted]
-	starts := [i | some i, row in sorted; not sorted[i - 1][0] == row[0]]
-	cuts := array.concat(starts, [count(sorted)])
-	some n, start in starts
+# Holdings that differ only in their count.
+_groups(list) := [{"alike": alike, "counts": counts} |
+	keys := [object.filter(held, _group_keys) | some held in list]
+	some alike, counts in groups.by_key([held.count | some held in list], keys)
 ]
 
 _line(group, rate) := object.union(group.alike, {"hourly": _hourly(group, rate), "source": rate.source})

@@ -2,6 +2,8 @@
 # title: Who holds a pool
 package capacity_gate.holders
 
+import data.capacity_gate.groups
+import data.capacity_gate.holdings
 import data.capacity_gate.in_use
 import data.capacity_gate.plan_files
 import data.capacity_gate.plan_names
@@ -17,31 +19,47 @@ _most_named := 3
 #   `account`, and the `source` that counted it. The last may stand for a number of `others`.
 largest(pool, at) := array.concat(named, rest) if {
 	size := text.scale(pool).size
-	adding := {held.key | some held in pool.adders}
-
-	# A negative amount sorts the largest first.
-	own := sort([[(held.count * pool.units[held.instance_type]) * -1, i, held.key in adding] |
-		some i, held in pool.after
-		held.address != ""
-		held.start <= at
-		at < held.end
-	])
-	adders := [row | some row in own; row[2]]
-	keepers := [row | some row in own; not row[2]]
-	elsewhere := _elsewhere(pool, at)
-	first_adders := [[row[0], _own(pool.after[row[1]], true)] | some row in array.slice(adders, 0, _most_named)]
-	first_keepers := [[row[0], _own(pool.after[row[1]], false)] | some row in array.slice(keepers, 0, _most_named)]
-	first_others := array.slice(sort(array.concat(first_keepers, elsewhere)), 0, _most_named)
-	shown := sort(array.concat(first_adders, first_others))
+	present := _held_at(pool, pool.after, at)
+	all := _ranked(pool, present)
+	elsewhere := _elsewhere(pool, present)
+	first_others := array.slice(sort(array.concat(_keepers(pool, present, all), elsewhere.rows)), 0, _most_named)
+	shown := sort(array.concat(_adders(pool, at), first_others))
 	named := [object.union(holder, {"amount": abs(amount) / size}) | some [amount, holder] in shown]
-	rest := [{"others": others, "amount": abs(amount) / size} |
-		others := (count(own) + count(elsewhere)) - count(shown)
+	rest := [{"others": others, "amount": abs(_total(all) - _total(shown)) / size} |
+		others := ((count(all) - elsewhere.holdings) + count(elsewhere.rows)) - count(shown)
 		others > 0
-		amount := (_total(own) + _total(elsewhere)) - _total(shown)
 	]
 }
 
-_total(rows) := sum([row[0] | some row in rows])
+# In a pool with one level, all of it is held at the same time.
+_held_at(pool, list, at) := list if {
+	count(pool.levels) == 1
+} else := [held | some held in list; held.start <= at; at < held.end]
+
+# A row has a holding's amount and its index. The amount is negative, so that the largest sorts first.
+_ranked(pool, list) := sort([[held.count * weights[held.instance_type], i] | some i, held in list]) if {
+	weights := {type: weight | some type, size in pool.units; weight := 0 - size}
+}
+
+_total(rows) := sum([amount | some [amount, _] in rows])
+
+_adders(pool, at) := [[amount, _own(adders[i], true)] |
+	adders := _held_at(pool, pool.adders, at)
+	some [amount, i] in array.slice(_ranked(pool, adders), 0, _most_named)
+]
+
+# The largest of the plans' own holdings that add nothing. Only so many rows can come before them.
+_keepers(pool, present, all) := [[amount, _own(present[i], false)] |
+	count(pool.adders) < count(pool.after)
+	adding := {held.key | some held in pool.adders}
+	depth := (count(adding) + count(_of_other_states(present))) + _most_named
+	rows := [[amount, i] |
+		some [amount, i] in array.slice(all, 0, depth)
+		present[i].address != ""
+		not present[i].key in adding
+	]
+	some [amount, i] in array.slice(rows, 0, _most_named)
+]
 
 _own(held, adds) := {
 	"plan": plan_names.of(held.address),
@@ -57,16 +75,14 @@ _account(held) := account if {
 	is_string(account)
 }
 
-# What other states hold, added up for each owner.
-_elsewhere(pool, at) := [[0 - sum([row[1] | some row in rows; row[0] == holder]), holder] |
-	rows := [[_other(held), held.count * pool.units[held.instance_type]] |
-		some held in pool.after
-		held.address == ""
-		held.start <= at
-		at < held.end
-	]
-	some holder in {row[0] | some row in rows}
-]
+_of_other_states(list) := [held | holdings.counts_other_states; some held in list; held.address == ""]
+
+# What other states hold: the number of `holdings`, and `rows` that add them up for each owner.
+_elsewhere(pool, present) := {"holdings": count(list), "rows": rows} if {
+	list := _of_other_states(present)
+	amounts := [(held.count * pool.units[held.instance_type]) | some held in list]
+	rows := [[0 - sum(group), holder] | some holder, group in groups.by_key(amounts, [_other(held) | some held in list])]
+}
 
 _other(held) := {"source": "capacity_reservations", "account": _owner(held)} if {
 	held.inventory

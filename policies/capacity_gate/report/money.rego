@@ -11,6 +11,7 @@ import data.capacity_gate.bound_costs
 import data.capacity_gate.calendar
 import data.capacity_gate.cost_limits
 import data.capacity_gate.monthly_costs
+import data.capacity_gate.names
 import data.capacity_gate.plan
 import data.capacity_gate.prices
 
@@ -42,8 +43,14 @@ of_pool(pool) := {
 	"monthly_cost": _whole_monthly_cost(monthly, pool),
 	"cost": {"monthly": monthly, "non_cancellable": _bound(bound_costs.charges(pool.before, pool.after))},
 } if {
-	monthly := _monthly({"before": monthly_costs.lines(pool.before), "after": monthly_costs.lines(pool.after)})
+	monthly := _monthly(_lines_of(pool))
 }
+
+# A pool that has every holding needs no pass of its own over them.
+_lines_of(pool) := monthly_costs.total if {
+	count(pool.before) == count(billed.before)
+	count(pool.after) == count(billed.after)
+} else := {"before": monthly_costs.lines(pool.before), "after": monthly_costs.lines(pool.after)}
 
 # This key is older than `partial`, so it has a value only where that value is the whole.
 _whole_monthly_cost(monthly, pool) := object.filter(monthly, {"before", "after", "basis"}) if {
@@ -97,7 +104,8 @@ _from(at) := {"from": calendar.date(at)} if {
 } else := {}
 
 # A price is for one platform and tenancy, so the name says which is lacking.
-_name(shape) := concat(" ", array.concat([shape.instance_type, shape.region], unusual)) if {
+_name(shape) := concat(" ", array.concat([type, shape.region], unusual)) if {
+	type := names.without_indexes(shape.instance_type)
 	unusual := [word | some word in [prices.operating_system(shape), prices.tenancy(shape)]; not word in _usual]
 }
 

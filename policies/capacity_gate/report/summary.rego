@@ -2,6 +2,8 @@
 # title: What a reviewer needs to know of each pool
 package capacity_gate.summary
 
+import data.capacity_gate.altered
+import data.capacity_gate.bound_costs
 import data.capacity_gate.calendar
 import data.capacity_gate.coverage
 import data.capacity_gate.holders
@@ -9,6 +11,7 @@ import data.capacity_gate.in_use
 import data.capacity_gate.money
 import data.capacity_gate.plan
 import data.capacity_gate.pools
+import data.capacity_gate.shares
 import data.capacity_gate.text
 
 rows := [_row(pool) | some pool in pools.listed]
@@ -44,8 +47,12 @@ _row(pool) := {"key": key(pool), "label": "A pool with sensitive values", "sensi
 
 # Each is a list of things with an instance_type and a count.
 _parts(pool) := {
-	"waived": [_some_of(held, held.count - held.counted) | some held in pool.after; held.counted != held.count],
-	"bound": [held | now := plan.now; some held in pool.after; held.bound_until > now],
+	"waived": [_some_of(held, held.count - held.counted) |
+		shares.after != {}
+		some held in pool.after
+		held.counted != held.count
+	],
+	"bound": bound_costs.among(pool.after),
 	"released": [_some_of(release.held, release.held.count - release.kept) | some release in releases],
 	"released_in_use": [_some_of(release.held, in_use.given_back(release.held, release.kept)) | some release in releases],
 } if {
@@ -119,12 +126,14 @@ _sizes(list) := sort([[held.instance_type, held.count, max([held.start, plan.now
 
 # Each holding that has fewer instances after the plan, and how many are `kept`.
 _releases(pool) := [{"held": held, "kept": kept} |
-	pool.before != []
-	pool.before != pool.after
-	by_id := {held.id: held.count | some held in pool.after; held.id != null; held.releasable}
-	by_key := {held.key: held.count | some held in pool.after; held.id == null; held.releasable}
-	some held in pool.before
-	held.releasable
+	count(altered.addresses) > 0
+	candidates := [held | some held in pool.before; altered.addresses[held.address]; held.releasable]
+	candidates != []
+	ids := {held.id | some held in candidates}
+	staying := [held | some held in pool.after; held.id in ids; held.releasable]
+	by_id := {held.id: held.count | some held in staying; held.id != null}
+	by_key := {held.key: held.count | some held in staying; held.id == null}
+	some held in candidates
 	kept := _kept(held, by_id, by_key)
 	kept < held.count
 ]

@@ -2,8 +2,8 @@
 # description: Released GPU capacity may not be available again.
 package capacity_gate.rules.releases_capacity
 
+import data.capacity_gate.altered
 import data.capacity_gate.calendar
-import data.capacity_gate.commitments
 import data.capacity_gate.in_use
 import data.capacity_gate.text
 
@@ -12,9 +12,8 @@ title := "Capacity is given back"
 level := "warn"
 
 facts contains object.union(release, {"address": change.address, "in_use": _in_use(change.before, release)}) if {
-	some change in commitments.changes
+	some change in altered.changes
 	change.before.releasable
-	change.before != change.after
 	release := _release(change)
 }
 
