@@ -151,6 +151,7 @@ func TestTheActionJudgesByTheBaseBranch(t *testing.T) {
 
 	logged(t, p.run(1, reserving(5)), "::error file=main.tf,line=2,title=capacity above_floor::")
 	p.says("**Denied")
+	p.says("count only once they are merged")
 	p.run(0, reserving(4))
 	p.says("**Allowed")
 	logged(t, testenv.Contents(t, p.temp, "summary"), "**Denied")
@@ -158,6 +159,17 @@ func TestTheActionJudgesByTheBaseBranch(t *testing.T) {
 	logged(t, p.run(1, reserving(5), "PULL_REQUEST=8"), "Could not comment")
 	logged(t, p.run(2, reserving(4), "SETTINGS=new.yaml"), "The base branch lacks the settings")
 	p.run(2, reserving(4), "PLAN=")
+}
+
+func TestTheActionReadsSettingsThatArchivesLeaveOut(t *testing.T) {
+	t.Parallel()
+	p := newPullRequest(t, map[string]string{
+		".gitattributes":        "/.github export-ignore\n",
+		".github/capacity.yaml": withFloor(4, "")["capacity.yaml"],
+	}, nil)
+	p.run(0, reserving(4), "SETTINGS=.github/capacity.yaml")
+	logged(t, p.run(1, reserving(5), "SETTINGS=./.github/capacity.yaml"), "above_floor")
+	p.shell(0, "git diff --quiet HEAD")
 }
 
 func TestTheActionFailsAScheduledRunAboveTheFloor(t *testing.T) {

@@ -51,6 +51,8 @@ if [[ -n $rules ]] && changes_the_rules; then
     rules=$proposed
     judge markdown >"$work/report.md"
     status=0
+  elif [[ $status != 0 ]]; then
+    explain_unmerged_proposal
   fi
 fi
 if [[ $status != 0 && -n $rules ]] && base_lacks_files; then

@@ -28,13 +28,12 @@ rule_paths() {
 }
 
 # Copies a commit's settings and policy to a directory. What the commit lacks is left for capacity to report.
+# `git archive` would leave out what .gitattributes marks export-ignore, as it often does .github/.
 extract() {
   local commit=$1 dir=$2 path
   mkdir "$dir"
   while IFS= read -r path; do
-    if git archive --output="$work/rules.tar" "$commit" -- "$path"; then
-      tar -xf "$work/rules.tar" -C "$dir"
-    fi
+    GIT_INDEX_FILE=$work/index git --work-tree="$dir" restore --source="$commit" -- "$path" || true
   done < <(rule_paths)
 }
 
@@ -113,4 +112,12 @@ refer_to_reviewers() {
   echo "::notice title=capacity settings::This pull request goes to the settings' reviewers. $reason"
   printf "**This pull request goes to the settings' reviewers.** %s Once it is merged, the gate will say:\n\n" \
     "$reason" >"$work/note.md"
+}
+
+# An author who has pasted the printed waiver would otherwise get the same denial again, with no reason.
+explain_unmerged_proposal() {
+  local reason="This pull request's changes to the settings or the policy count only once they are merged."
+  local remedy="Merge them first, in a pull request that changes nothing else and whose plans add no commitment."
+  echo "::notice title=capacity settings::$reason $remedy"
+  printf '**%s** %s\n\n' "$reason" "$remedy" >"$work/note.md"
 }
