@@ -156,7 +156,7 @@ func writeAdditions(ctx context.Context, env Env, request gate.Request) error {
 
 // render takes the path of the first file that was checked, for the findings that name no plan.
 func (f checkFlags) render(env Env, result gate.Result, checked string) error {
-	finder := locate.Finder{ConfigDir: f.configDir, Settings: f.settings}
+	finder := locate.Finder{ConfigDir: f.configDir, Settings: f.settings, SeveralPlans: len(f.plans) > 1}
 	find := func(finding gate.Finding) locate.Place {
 		return finder.Find(cmp.Or(finding.Plan, checked), finding.Address)
 	}

@@ -25,6 +25,8 @@ type Finder struct {
 	ConfigDir string
 	// Settings are the paths of the settings files.
 	Settings []string
+	// SeveralPlans says to take ConfigDir for a tree of roots, even if it is a root itself.
+	SeveralPlans bool
 
 	modules map[string]map[string]*hcl.Block
 }
@@ -44,24 +46,34 @@ func (f *Finder) Find(plan, address string) Place {
 }
 
 // rootOf is the directory of a plan's root module.
-// A ConfigDir that is no root module itself is a tree of them, laid out as the plans are:
-// for out/prod/gpu/plan.json it gives the first there is of DIR/out/prod/gpu, DIR/prod/gpu and DIR/gpu.
 func (f *Finder) rootOf(plan string) string {
-	planDir := filepath.Dir(plan)
 	if f.ConfigDir == "" {
-		return planDir
+		return filepath.Dir(plan)
 	}
-	if len(f.blocks(f.ConfigDir)) > 0 {
+	// A tree of roots may have one at its top too, but a plan on its own is of the root that was named.
+	if !f.SeveralPlans && len(f.blocks(f.ConfigDir)) > 0 {
 		return f.ConfigDir
 	}
-	folders := strings.Split(filepath.ToSlash(planDir), "/")
+	planDir := filepath.Dir(plan)
+	withoutExtensions, _, _ := strings.Cut(filepath.Base(plan), ".")
+	return cmp.Or(f.rootLike(planDir), f.rootLike(filepath.Join(planDir, withoutExtensions)), f.ConfigDir)
+}
+
+// rootLike finds a root under ConfigDir by the end of a path, or gives "".
+// For out/prod/gpu it is the first there is of DIR/out/prod/gpu, DIR/prod/gpu and DIR/gpu.
+func (f *Finder) rootLike(path string) string {
+	folders := strings.Split(filepath.ToSlash(path), "/")
 	for i := range folders {
 		dir := filepath.Join(f.ConfigDir, filepath.Join(folders[i:]...))
-		if len(f.blocks(dir)) > 0 || terragruntUnit(dir) != (Place{}) {
+		if f.isRoot(dir) {
 			return dir
 		}
 	}
-	return f.ConfigDir
+	return ""
+}
+
+func (f *Finder) isRoot(dir string) bool {
+	return len(f.blocks(dir)) > 0 || terragruntUnit(dir) != Place{}
 }
 
 // terragruntUnit is the file that sets a unit's inputs. The unit's module is usually elsewhere.

@@ -55,11 +55,26 @@ func TestEachPlanHasItsOwnRoot(t *testing.T) {
 		{"live", "/tmp/plans/prod/gpu/tfplan.json", "live/prod/gpu/main.tf"},
 		{"live", "plans/dev/tfplan.json", "live/dev/terragrunt.hcl"},
 		{"live", "plans/other/tfplan.json", ""},
+		{"live", "plans/dev.tfplan.json", "live/dev/terragrunt.hcl"},
 		{".", "live/prod/gpu/plan.json", "main.tf"},
 	} {
 		finder := locate.Finder{ConfigDir: test.configDir}
 		if place := finder.Find(test.plan, "a_b.c"); filepath.ToSlash(place.File) != test.want {
 			t.Errorf("%+v: got %v", test, place)
+		}
+	}
+}
+
+func TestATreeOfRootsMayHaveOneAtItsTop(t *testing.T) {
+	inTree(t)
+	finder := locate.Finder{ConfigDir: ".", SeveralPlans: true}
+	for plan, want := range map[string]string{
+		"out/live/prod/gpu/plan.json": "live/prod/gpu/main.tf",
+		"out/plan.json":               "main.tf",
+		"plan.json":                   "main.tf",
+	} {
+		if place := finder.Find(plan, "a_b.c"); filepath.ToSlash(place.File) != want {
+			t.Errorf("%s is at %v, want %s", plan, place, want)
 		}
 	}
 }
