@@ -22,5 +22,8 @@ pattern(name) := replace(`(?s)^<name>(\[[^\]]*\])?$`, "<name>", wildcarded) if {
 # module.a["x"].b[0] becomes module.a.b.
 without_indexes(address) := regex.replace(address, `\[("(\\.|[^"\\])*"|\d+)\]`, "")
 
+# module.a["x"].b[0] becomes module.a["x"].b.
+without_last_index(address) := regex.replace(address, `\[("(\\.|[^"\\])*"|\d+)\]$`, "")
+
 # What follows the last slash of an ARN or a link.
 last_segment(link) := regex.replace(link, `^.*/`, "")

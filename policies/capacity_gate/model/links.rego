@@ -2,12 +2,10 @@
 # title: What refers to a commitment
 package capacity_gate.links
 
-import data.capacity_gate.adapters
 import data.capacity_gate.commitments
 import data.capacity_gate.configuration
 import data.capacity_gate.names
 import data.capacity_gate.plan
-import data.capacity_gate.plan_files
 
 # METADATA
 # description: |
@@ -43,26 +41,3 @@ _bought[change.address] contains change if {
 	some change in commitments.changes
 	commitments.bought(change)
 }
-
-# The addresses of the commitments that something else in their module refers to.
-consumed := {change.address |
-	some type in (adapters.types & plan.types)
-	some change in plan.changes_of(type)
-	references := _references_in(configuration.module_path(change))
-	count(references) > 0
-	names.join_with(".", type, change.name) in references
-}
-
-_references_in(path) := {reference |
-	some expressions in _consumers(configuration.module_at(path), path)
-	walk(expressions, [_, expression])
-	some reference in expression.references
-}
-
-# What a module hands to another, or a child module returns, may be used there.
-_consumers(module, path) := [
-	[block.expressions | some block in module.resources; not block.type in adapters.types],
-	[block.for_each_expression | some block in module.resources],
-	[call.expressions | some call in module.module_calls],
-	[module.outputs | plan_files.local(path) != ""],
-]

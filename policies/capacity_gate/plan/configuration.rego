@@ -8,10 +8,20 @@ import data.capacity_gate.plan
 import data.capacity_gate.plan_files
 
 # The addresses that an attribute may refer to.
-referred(place, attribute) := {_in_module(place, address) |
-	references := {reference | some reference in _block(place).expressions[attribute].references}
+referred(place, attribute) := addresses_of(place, references) if {
+	references := {reference | some reference in block_of(place).expressions[attribute].references}
+}
+
+# The addresses that some references in a resource's block stand for.
+addresses_of(place, references) := {_in_module(place, address) |
 	some reference in references
 	some address in _instances(reference, references, place)
+}
+
+# The references in an expression, a nested block, or a list of either.
+references_in(expressions) := {reference |
+	walk(expressions, [_, expression])
+	some reference in expression.references
 }
 
 # As in capacity_reservation.pool[each.key].id
@@ -39,7 +49,7 @@ named(resource, attribute, candidates) := by_value if {
 
 # The alias of a resource's provider, which stands for its account. It is "" for the default one.
 alias(place) := _of(place).provider_config[key].alias if {
-	key := _block(place).provider_config_key
+	key := block_of(place).provider_config_key
 } else := ""
 
 _of(place) := plan_files.of(object.get(place, "module_address", "")).contents.configuration
@@ -70,7 +80,7 @@ module_at(path) := object.get(configuration, array.concat(["root_module"], steps
 	]
 }
 
-_block(place) := _blocks_of(place.type)[_block_key(module_path(place), place)]
+block_of(place) := _blocks_of(place.type)[_block_key(module_path(place), place)]
 
 _blocks_of(type) := {_block_key(path, block): block |
 	changed_in := {module_path(change) | some change in plan.changes_of(type)}

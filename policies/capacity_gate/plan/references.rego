@@ -7,7 +7,9 @@ import data.capacity_gate.configuration
 import data.capacity_gate.names
 
 # The addresses that an attribute may refer to, through up to four variables and outputs.
-followed(place, attribute) := _step(_step(_step(_step(configuration.referred(place, attribute)))))
+followed(place, attribute) := sources(configuration.referred(place, attribute))
+
+sources(addresses) := _step(_step(_step(_step(addresses))))
 
 _step(addresses) := {next | some address in addresses; some next in _sources(address)}
 

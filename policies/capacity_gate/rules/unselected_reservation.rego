@@ -5,9 +5,9 @@
 package capacity_gate.rules.unselected_reservation
 
 import data.capacity_gate.commitments
-import data.capacity_gate.links
 import data.capacity_gate.plan
 import data.capacity_gate.records
+import data.capacity_gate.uses
 
 title := "Karpenter must select the reservation"
 
@@ -20,7 +20,7 @@ facts contains {"address": held.address, "problem": "unselected", "waive": [{"ad
 	some change in commitments.changes
 	held := change.after
 	commitments.is_ec2_reservation(held)
-	not held.address in links.consumed
+	not uses.has_any(held.address)
 	not _selected(held)
 }
 
