@@ -26,8 +26,6 @@ const (
 	refused
 	// refusedByProvider is a limit that the gate has no rule for, since the provider fails the plan itself.
 	refusedByProvider
-	// refusedAtPurchase is for the last day of a block's window, in which the gate allows for a short first day.
-	refusedAtPurchase
 )
 
 // booking is a request for instanceType, or a block. Times are from the plan's timestamp.
@@ -35,6 +33,8 @@ type booking struct {
 	instanceType string
 	count, days  int
 	start        time.Duration
+	// lastStart is a block's latest_start. It is 0 for none.
+	lastStart time.Duration
 	// end is a request's end date or the end of a block's window. It is 0 for none.
 	end  time.Duration
 	want outcome
@@ -69,7 +69,10 @@ var blocks = map[string]booking{
 	"a second more":         {instanceType: "p5.48xlarge", count: 1, days: 1, start: 56*day + time.Second, want: refused},
 	"a window that fits":    {instanceType: "p5.48xlarge", count: 1, days: 7, start: day, end: 8 * day},
 	"a window a day short":  {instanceType: "p5.48xlarge", count: 1, days: 7, start: day, end: 7 * day, want: refused},
-	"a window nearly past":  {instanceType: "p5.48xlarge", count: 1, days: 7, end: 7*day - time.Hour, want: refusedAtPurchase},
+	"a window nearly past":  {instanceType: "p5.48xlarge", count: 1, days: 7, end: 7*day - time.Hour, want: refused},
+	"a window hours short":  {instanceType: "p5.48xlarge", count: 1, days: 7, start: day, end: 8*day - 3*time.Hour, want: refused},
+	"a last start to come":  {instanceType: "p5.48xlarge", count: 1, days: 7, lastStart: day},
+	"a last start passed":   {instanceType: "p5.48xlarge", count: 1, days: 7, lastStart: -time.Hour, want: refused},
 	"a window that is past": {instanceType: "p5.48xlarge", count: 1, days: 7, end: -day, want: refused},
 	"G":                     {instanceType: "g6.48xlarge", count: 1, days: 1, want: refusedByProvider},
 }
@@ -85,6 +88,7 @@ type purchase struct {
 	EndDate        time.Time `json:"end_date,omitzero"`
 	DurationDays   int       `json:"duration_days,omitzero"`
 	EarliestStart  time.Time `json:"earliest_start,omitzero"`
+	LatestStart    time.Time `json:"latest_start,omitzero"`
 	LatestEnd      time.Time `json:"latest_end,omitzero"`
 }
 
@@ -143,13 +147,13 @@ func TestGoAndRegoAgreeOnBlocks(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			search := reservation.Search{
 				InstanceType: b.instanceType, Count: b.count, Days: b.days,
-				EarliestStart: afterPlan(b.start), LatestEnd: afterPlan(b.end),
+				EarliestStart: afterPlan(b.start), LatestStart: afterPlan(b.lastStart), LatestEnd: afterPlan(b.end),
 			}
 			providerErr := errors.Join(append(search.CheckShape(), search.CheckDates(planTime))...)
 
 			denied := gateDenies(t, "lead_time", "capacity_block", purchase{
-				InstanceType: b.instanceType, Count: b.count,
-				DurationDays: b.days, EarliestStart: search.EarliestStart, LatestEnd: search.LatestEnd,
+				InstanceType: b.instanceType, Count: b.count, DurationDays: b.days,
+				EarliestStart: search.EarliestStart, LatestStart: search.LatestStart, LatestEnd: search.LatestEnd,
 			}, "capacity: {}")
 			b.expect(t, providerErr, denied)
 		})

@@ -27,6 +27,7 @@
 #     commitment_days     what a future-dated request asks for
 #     waits_for_approval  the apply waits until AWS has approved the request
 #     duration_days       a block's length, without extensions
+#     latest_start        the last start that a block's search takes
 #     latest_end          the end of a block's search window
 #     ultraserver         the block is an UltraServer
 #     calendar_mode       Google's calendar mode, whose window ends at window_end

@@ -59,6 +59,7 @@ commitment(resource) := object.union(_purchase(resource), {
 	"count_is_fixed": _is_bought(resource),
 	"end_attribute": _block_end_attribute(resource),
 	"duration_days": _value(resource, "duration_days"),
+	"latest_start": _time(resource, "latest_start", calendar.never),
 	"latest_end": _time(resource, "latest_end", calendar.never),
 	"ultraserver": _value(resource, "ultraserver_type") != null,
 }) if {

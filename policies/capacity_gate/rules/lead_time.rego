@@ -8,6 +8,7 @@ import data.capacity_gate.commitments
 import data.capacity_gate.holdings
 import data.capacity_gate.plan
 import data.capacity_gate.pools
+import data.capacity_gate.text
 import data.capacity_gate.timeline
 
 title := "Stay within the cloud's booking limits"
@@ -78,11 +79,16 @@ _aws_breaches contains {"address": block.address, "problem": "block_start", "sta
 	_lead_days(block) > catalog.block.max_lead_days
 }
 
-# A block that starts at once may be up to a day short.
-_aws_breaches contains {"address": block.address, "problem": "block_window"} if {
+# AWS may offer a shorter block that starts at once, but the provider buys none that is shorter than asked for.
+_aws_breaches contains {"address": block.address, "problem": "block_window", "days": block.duration_days} if {
 	some block in _blocks
-	earliest_end := max([plan.now, block.start]) + ((block.duration_days - 1) * calendar.day)
-	block.latest_end <= earliest_end
+	earliest_end := max([plan.now, block.start]) + (block.duration_days * calendar.day)
+	block.latest_end < earliest_end
+}
+
+_aws_breaches contains {"address": block.address, "problem": "block_last_start"} if {
+	some block in _blocks
+	block.latest_start < max([plan.now, block.start])
 }
 
 _aws_breaches contains {"address": block.address, "problem": "block_size", "count": block.count} if {
@@ -178,7 +184,15 @@ _words("block_start", fact) := _aws_words(
 	sprintf("Buy it on or after %s.", [_days_before(fact.start, catalog.block.max_lead_days)]),
 )
 
-_words("block_window", _) := _aws_words("Its duration no longer fits before latest_end.", "Move latest_end later.")
+_words("block_window", fact) := {
+	"message": sprintf("What is left of its window is shorter than its %s.", [text.counted(fact.days, "day")]),
+	"remedy": "Move latest_end later, with room for the wait until apply. Blocks end at 11:30 UTC.",
+}
+
+_words("block_last_start", _) := {
+	"message": "Its latest_start has passed, or is before its earliest_start.",
+	"remedy": "Move latest_start later.",
+}
 
 _words("block_size", fact) := _aws_words(
 	sprintf("It has %d instances, and a block has at most %d.", [fact.count, catalog.block.max_instances]),

@@ -33,6 +33,19 @@ test_blocks if {
 	}
 }
 
+test_a_window_must_hold_the_whole_block if {
+	every window, want in {
+		{"latest_end": made.in_days(8)}: set(),
+		{"latest_end": made.in_days(7.875)}: {"deny lead_time"},
+		{"earliest_start": null, "latest_end": made.in_days(6.875)}: {"deny lead_time"},
+		{"earliest_start": made.in_days(-1), "latest_end": made.in_days(6.875)}: {"deny lead_time"},
+		{"latest_start": made.in_days(1)}: set(),
+		{"earliest_start": null, "latest_start": made.in_days(-0.125)}: {"deny lead_time"},
+	} {
+		outcomes("capacity_block.a", object.union(made.block(1, 1, 8), window)) == want
+	}
+}
+
 test_all_blocks_together if {
 	changes := [made.create(sprintf("capacity_block.a[%d]", [i]), made.block(52, i, 8)) | some i in numbers.range(1, 5)]
 	made.outcomes(made.plan(changes, [ample]), {}) == {"deny lead_time"}
