@@ -8,13 +8,15 @@ settings(region) := {
 		{"unit": "hourly_spend", "floor": 100, "measured_through": made.now},
 		made.floor_of("gpu:nvidia-l4", "us-central1", 8),
 	],
-	"requirements": [{"instance_types": ["p5.48xlarge"], "region": region, "capacity_guarantee": true, "min_count": 2}],
+	"requirements": [{"instance_types": [types[region]], "region": region, "capacity_guarantee": true, "min_count": 2}],
 }
+
+types := {"us-east-1": "p5.48xlarge", "us-central1": "g2-standard-8"}
 
 discount := made.create("aws_savingsplans_savings_plan.a", {"commitment": "50"})
 
 test_the_reservations_must_be_there_too if {
-	every size, want in {1: {"deny discount_only"}, 2: set()} {
+	every size, want in {1: {"deny discount_only", "warn below_requirement"}, 2: set()} {
 		made.check(
 			[discount, made.create("capacity_reservation.a", made.reservation(size))],
 			settings("us-east-1"),

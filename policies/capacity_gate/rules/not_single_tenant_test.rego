@@ -10,7 +10,7 @@ required(type, region, least) := {"requirements": [{
 }]}
 
 test_tenancy_must_be_dedicated if {
-	every tenancy, want in {"default": {"deny not_single_tenant"}, "dedicated": set()} {
+	every tenancy, want in {"default": {"deny not_single_tenant", "warn below_requirement"}, "dedicated": set()} {
 		made.check(
 			[made.create("capacity_reservation.a", made.sized(4, {"tenancy": tenancy}))],
 			required("p5.48xlarge", "us-east-1", 4),

@@ -1,0 +1,129 @@
+# METADATA
+# description: A reservation can end outside Terraform, and then no plan shows that a promise is no longer kept.
+package capacity_gate.rules.below_requirement
+
+import data.capacity_gate.catalog
+import data.capacity_gate.commitments
+import data.capacity_gate.holdings
+import data.capacity_gate.members
+import data.capacity_gate.model.requirements
+import data.capacity_gate.names
+import data.capacity_gate.plan
+import data.capacity_gate.pools
+import data.capacity_gate.records
+import data.capacity_gate.settings
+import data.capacity_gate.text
+
+title := "A pool should hold what the settings require"
+
+level := "warn"
+
+facts contains {
+	"address": place,
+	"secret": true in {part.secret | some part in array.concat(listed, ended)},
+	"requirement": requirement,
+	"wanted": wanted,
+	"usable": usable,
+	"ended": {record.address | some record in ended},
+	"gaps": {held.address | some held in listed; held.missing > 0},
+	"waive": [{"address": place}],
+} if {
+	some i, requirement in settings.entries("requirements")
+	wanted := _wanted(requirement)
+	listed := _held("after", requirement)
+	usable := sum([_usable(held, requirement) | some held in listed])
+	usable < wanted
+	ended := [record | some record in _ended; requirements.in_pool(requirement, record.before)]
+	_can_tell(requirement, listed, ended)
+	place := names.indexed("capacity.requirements", i)
+}
+
+_wanted(requirement) := requirement.min_count if {
+	requirement.min_count
+} else := 1 if {
+	requirement.capacity_guarantee == true
+}
+
+_held(side, requirement) := [held |
+	some type in {name | some name in requirement.instance_types} | _hosts_for(requirement)
+	some held in members.of_shape(side, requirement.region, type)
+	commitments.holds_capacity(held)
+	_size(held, requirement) > 0
+]
+
+# A Dedicated Host for a family goes under one of the family's types, and holds any of them.
+_hosts_for(requirement) := {sibling |
+	count({"aws_ec2_host", "awscc_ec2_host"} & plan.types) > 0
+	some type in requirement.instance_types
+	some sibling in catalog.family(split(type, ".")[0])
+}
+
+_size(held, requirement) := max(sizes) if {
+	held.holds
+	sizes := [held.holds[type] | some type in requirement.instance_types]
+} else := 1 if {
+	held.instance_type in requirement.instance_types
+}
+
+_usable(held, requirement) := (held.count - object.get(held, "missing", 0)) * _size(held, requirement) if {
+	pools.holds_at(held, plan.now)
+	not _is_only_billed(held)
+	not _is_shared_where_it_must_not_be(held, requirement)
+}
+
+_is_only_billed(held) if held.state in {"assessing", "scheduled", "delayed", "cancelling"}
+
+_is_only_billed(held) if {
+	held.kind == "future"
+	endswith(held.key, " (billed)")
+}
+
+# A holding in the settings has no tenancy, and is taken at the reviewers' word.
+_is_shared_where_it_must_not_be(held, requirement) if {
+	requirement.single_tenant == true
+	held.tenancy != "dedicated"
+}
+
+# The state keeps a reservation that has ended, and it has no commitment.
+_ended := [record |
+	addresses := {change.address | some change in commitments.changes; change.before == null; change.fate != "create"}
+	count(addresses) > 0
+	some record in records.listed
+	record.address in addresses
+]
+
+# Roots share the settings, and one that has no part in a pool cannot say what the pool holds.
+_can_tell(_, _, ended) if ended != []
+
+_can_tell(_, listed, _) if _has_own(listed)
+
+_can_tell(requirement, _, _) if _has_own(_held("before", requirement))
+
+_has_own(list) if {
+	some held in list
+	held.address != ""
+}
+
+wording := {fact: _words(fact) | some fact in facts}
+
+_words(fact) := {
+	"message": sprintf("The settings require %s of %s, and after this plan %s can be used.%s%s", [
+		text.quantity(fact.wanted, fact.requirement.instance_types[0]),
+		requirements.label(fact.requirement),
+		text.figure(fact.usable),
+		_naming("Ended: %s.", fact.ended),
+		_naming("Holding less than was asked for: %s.", fact.gaps),
+	]),
+	"remedy": sprintf(
+		"Reserve %s more, or a reviewer lowers min_count.%s",
+		[text.figure(fact.wanted - fact.usable), _other_states],
+	),
+}
+
+_naming(sentence, addresses) := concat(" ", ["", sprintf(sentence, [text.some_of(addresses)])]) if {
+	count(addresses) > 0
+} else := ""
+
+_other_states := "" if {
+	holdings.counts_other_states
+} else := " If another state holds the rest, check the plans together, or list it in held_elsewhere."
