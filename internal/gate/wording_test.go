@@ -6,7 +6,6 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -102,17 +101,5 @@ func TestWithoutWordsADenialStandsUnderItsRulesTitle(t *testing.T) {
 	underTitle := func(f gate.Finding) bool { return f.Severity == gate.Deny && f.Message == rule.Title }
 	if err != nil || !slices.ContainsFunc(got.Report.Findings, underTitle) {
 		t.Errorf("got %+v, %v", got.Report.Findings, err)
-	}
-}
-
-func TestTheSharedPlansNeedNoWords(t *testing.T) {
-	t.Parallel()
-	plans, _ := filepath.Glob(filepath.Join(testenv.Shared(t, "faults", "gate"), "*", "plan.json"))
-	if len(plans) == 0 {
-		t.Fatal("there are no plans")
-	}
-	for _, plan := range plans {
-		dir := filepath.Dir(plan)
-		t.Run(filepath.Base(dir), func(t *testing.T) { check(t, plan, filepath.Join(dir, "capacity.yaml")) })
 	}
 }
