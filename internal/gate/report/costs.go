@@ -37,21 +37,25 @@ func totalLines(result gate.Result, shown []gate.Pool) []string {
 		totals.NonCancellable = result.Cost.NonCancellable
 	}
 	lines := costLines(totals)
-	if len(lines) > 0 && missingCostLine(result.Cost) != "" {
-		lines = append(lines, missingCostLine(result.Cost))
+	if len(lines) == 0 {
+		return nil
 	}
-	return lines
+	return append(lines, missingCostLines(result.Cost)...)
 }
 
-// missingCostLine keeps one figure from passing for the whole cost when the other has no price.
-func missingCostLine(costs gate.Costs) string {
-	switch {
-	case lacksPrice(costs.Monthly) && isPriced(costs.NonCancellable):
-		return "Monthly cost: " + whyNoPrice(*costs.Monthly)
-	case lacksPrice(costs.NonCancellable) && isPriced(costs.Monthly):
-		return "Not cancellable: " + whyNoPrice(*costs.NonCancellable)
+// missingCostLines has a sentence for each figure that has no price at all, so that it is not taken for nothing.
+func missingCostLines(costs gate.Costs) []string {
+	var lines []string
+	if lacksPrice(costs.Monthly) {
+		lines = append(lines, "Monthly cost: not known. "+leftOut(*costs.Monthly))
 	}
-	return ""
+	if lacksPrice(costs.NonCancellable) {
+		lines = append(lines, "Cost that cannot be cancelled: not known. "+leftOut(*costs.NonCancellable))
+	}
+	if len(lines) == 2 && leftOut(*costs.Monthly) == leftOut(*costs.NonCancellable) {
+		return []string{"Cost: not known. " + leftOut(*costs.Monthly)}
+	}
+	return lines
 }
 
 func addsTo(total, ofOnlyPool *gate.Figure, poolsShown int) bool {

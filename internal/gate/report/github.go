@@ -21,7 +21,7 @@ var (
 	commandProperty = strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C", "##[", "## [")
 )
 
-// GitHub writes the findings as workflow commands, which GitHub shows as annotations.
+// GitHub writes the findings as workflow commands, which GitHub shows as annotations, and the rest for the log.
 func GitHub(w io.Writer, result gate.Result, find Locator) error {
 	var out strings.Builder
 	for _, finding := range withEachWaiverOnce(result.Findings) {
@@ -34,8 +34,8 @@ func GitHub(w io.Writer, result gate.Result, find Locator) error {
 		message := commandData.Replace(findingText(finding))
 		fmt.Fprintf(&out, "::%s %s::%s\n", level(finding.Severity), properties, message)
 	}
-	for _, line := range scopeLines(result, len(result.Plans)) {
-		fmt.Fprintln(&out, logText.Replace(words.OneLine(line)))
+	for _, line := range overviewLines(result) {
+		fmt.Fprintln(&out, logText.Replace(line))
 	}
 	fmt.Fprintln(&out, verdictLine(result))
 	_, err := io.WriteString(w, out.String())

@@ -29,19 +29,24 @@ func Markdown(w io.Writer, result gate.Result) error {
 		}
 	}
 	shown := poolsShown(result)
-	for _, line := range totalLines(result, shown) {
-		details = append(details, "- **In all**: "+usersText(line)+".\n")
+	if totals := totalLines(result, shown); len(totals) > 0 {
+		details = append(details, "- **In all**: "+usersText(asSentences(totals))+"\n")
 	}
 	for _, move := range result.Slices {
 		details = append(details, "- **Slices** of "+usersText(moveLine(move, result.Pools))+"\n")
 	}
+	floorsOfLabel := map[string]int{}
 	for _, pool := range shown {
-		pools = append(pools, poolRow(pool))
+		floorsOfLabel[pool.Label]++
+	}
+	for _, pool := range shown {
+		pools = append(pools, poolRow(pool, floorsOfLabel[pool.Label] > 1))
 		if pool.Sensitive {
 			continue
 		}
-		if detail := strings.TrimSpace(momentsLine(pool) + " " + holdersLine(pool)); detail != "" {
-			details = append(details, "- **"+usersText(pool.Label)+"**: "+usersText(detail)+"\n")
+		detail := detailItem(pool)
+		if detail != "" && !slices.Contains(details, detail) {
+			details = append(details, detail)
 		}
 		evidence = append(evidence, evidenceItem(pool, len(result.Plans)))
 	}
@@ -85,16 +90,21 @@ func section(heading string, items []string, percentOfLimit int) string {
 
 var poolColumns = []string{"Pool", "Before", "After", "Floor", "Cannot be cancelled", "Released", "Monthly cost"}
 
-func poolRow(pool gate.Pool) string {
+// poolRow says whose floor it is if the pool has several rows.
+func poolRow(pool gate.Pool, hasSeveralFloors bool) string {
 	if pool.Sensitive {
 		withheld := slices.Repeat([]string{"withheld"}, len(poolColumns)-1)
 		return markdown.TableRow(append([]string{pool.Label}, withheld...)...)
+	}
+	floor := floorCell(pool.Shown)
+	if hasSeveralFloors && pool.Origin != "" {
+		floor += " (" + evidenceOwners[pool.Origin] + ")"
 	}
 	return markdown.TableRow(
 		usersText(pool.Label),
 		words.Amount(pool.Shown.Before, pool.Shown.Unit),
 		afterCell(pool),
-		floorCell(pool.Shown),
+		floor,
 		boundCell(pool),
 		releasedCell(pool.Shown),
 		monthlyCell(pool.Cost.Monthly),
@@ -156,6 +166,14 @@ func monthlyCell(figure *gate.Figure) string {
 	return "none"
 }
 
+func detailItem(pool gate.Pool) string {
+	detail := strings.TrimSpace(momentsLine(pool) + " " + holdersLine(pool))
+	if detail == "" {
+		return ""
+	}
+	return "- **" + usersText(pool.Label) + "**: " + usersText(detail) + "\n"
+}
+
 func findingItem(finding gate.Finding) string {
 	item := "- **" + markdown.Escape(finding.Rule) + "**"
 	if subject := qualified(finding.Plan, finding.Address); subject != "" {
@@ -186,6 +204,9 @@ func evidenceItem(pool gate.Pool, plans int) string {
 	facts = append(facts, countedLine(pool, plans))
 	facts = append(facts, priceFacts("The monthly cost", pool.Cost.Monthly)...)
 	facts = append(facts, priceFacts("What cannot be cancelled", pool.Cost.NonCancellable)...)
+	for _, line := range missingCostLines(pool.Cost) {
+		facts = append(facts, line+".")
+	}
 	facts = append(facts, pool.Caveats...)
 	return "- **" + usersText(pool.Label) + "**: " + usersText(strings.Join(facts, " ")) + "\n"
 }

@@ -82,11 +82,18 @@ func findingLines(finding gate.Finding) []string {
 func waiverLine(waiver gate.Waiver) string {
 	limit := ""
 	if waiver.UpTo != nil {
-		limit = ", up to " + words.Number(*waiver.UpTo)
+		limit = ", up to " + waivedAmount(waiver.Rule, *waiver.UpTo)
 	}
 	// YAML gives a date with no quotes as a timestamp.
 	expires := strings.TrimSuffix(waiver.Expires, "T00:00:00Z")
 	return fmt.Sprintf("[%s] %s%s, expires %s: %s", waiver.Rule, waiver.Address, limit, expires, waiver.Reason)
+}
+
+func waivedAmount(rule string, upTo float64) string {
+	if rule == "above_monthly_cost" || rule == "above_non_cancellable" {
+		return words.Dollars(upTo)
+	}
+	return words.Number(upTo)
 }
 
 var verdicts = map[string]string{gate.Allow: "Allowed", gate.Deny: "Denied"}

@@ -32,10 +32,14 @@ func released(shown gate.Shown) string {
 
 var momentNames = map[string]string{"first_over": "First over", "peak": "Peak", "first_change": "First change"}
 
-// momentsLine is empty where the pool's own figures tell all.
+// momentsLine has the instants other than the one that the pool's own figures are for.
 func momentsLine(pool gate.Pool) string {
 	var sentences []string
 	for _, moment := range pool.Moments {
+		isOwnFigure := moment.From == pool.From && moment.After == pool.Shown.After && moment.Before == pool.Shown.Before
+		if isOwnFigure {
+			continue
+		}
 		when := "now"
 		if moment.From != "" {
 			when = "on " + moment.From

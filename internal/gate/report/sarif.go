@@ -26,7 +26,7 @@ var sarifText = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", 
 func SARIF(w io.Writer, result gate.Result, find Locator, fallback, version string) error {
 	run := sarif.NewRunWithInformationURI("capacity", home)
 	run.Tool.Driver.Version = &version
-	run.Invocations = append(run.Invocations, sarif.NewInvocation().WithExecutionSuccessful(result.Readable()))
+	run.Invocations = append(run.Invocations, invocation(result))
 	for _, plan := range result.Plans {
 		run.AddArtifact(sarif.NewArtifact().WithLocation(artifactLocation(plan)).WithRoles([]string{"analysisTarget"}))
 	}
@@ -51,6 +51,16 @@ func SARIF(w io.Writer, result gate.Result, find Locator, fallback, version stri
 	log := sarif.NewReport()
 	log.AddRun(run)
 	return log.PrettyWrite(w)
+}
+
+// invocation has the pools and costs as notes, since code scanning would open an alert for each result.
+func invocation(result gate.Result) *sarif.Invocation {
+	made := sarif.NewInvocation().WithExecutionSuccessful(result.Readable())
+	for _, line := range overviewLines(result) {
+		note := sarif.NewNotification().WithLevel("note").WithMessage(sarif.NewTextMessage(sarifText.Replace(line)))
+		made.AddToolExecutionNotification(note)
+	}
+	return made
 }
 
 func artifactLocation(file string) *sarif.ArtifactLocation {

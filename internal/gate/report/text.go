@@ -90,7 +90,7 @@ func poolHeading(pool gate.Pool, plans int) []string {
 		lines = append(lines, poolTerms(pool), countedLine(pool, plans))
 	}
 	lines = append(lines, costLines(pool.Cost)...)
-	lines = append(lines, missingCostLine(pool.Cost))
+	lines = append(lines, missingCostLines(pool.Cost)...)
 	if pool.Origin != "" {
 		lines = append(lines, evidenceLine(pool))
 	}

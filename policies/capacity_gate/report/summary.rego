@@ -65,10 +65,10 @@ _instances(list) := sum([item.count | some item in list])
 
 _shown(pool, level, parts) := object.union(text.in_one_unit(pools.figures(pool, level)), amounts) if {
 	size := text.scale(pool).size
-	amounts := {name: (sum([(item.count * pool.units[item.instance_type]) | some item in list]) / size) |
-		some name, list in parts
-	}
+	amounts := {name: amount | some name, list in parts; amount := _in_units(pool, list) / size}
 }
+
+_in_units(pool, list) := sum([(item.count * pool.units[item.instance_type]) | some item in list])
 
 # Where the pool is furthest over its floor, or else fullest.
 _level_shown(pool) := pools.violation(pool) if {
