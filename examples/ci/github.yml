@@ -21,4 +21,4 @@ jobs:
       - uses: terraformprovidercapacity/terraform-provider-capacity/.github/actions/gate@main # pin a commit
         with:
           plan: plan.json
-          settings: capacity.yaml
+          settings: capacity.yaml # read from the base branch
