@@ -29,8 +29,8 @@ func Markdown(w io.Writer, result gate.Result) error {
 		}
 	}
 	shown := poolsShown(result)
-	if totals := totalLines(result, shown); len(totals) > 0 {
-		details = append(details, "- **In all**: "+usersText(asSentences(totals))+"\n")
+	for _, line := range totalLines(result, shown) {
+		details = append(details, "- **In all**: "+usersText(line)+".\n")
 	}
 	for _, move := range result.Slices {
 		details = append(details, "- **Slices** of "+usersText(moveLine(move, result.Pools))+"\n")

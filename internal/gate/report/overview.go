@@ -18,8 +18,8 @@ func overviewLines(result gate.Result) []string {
 	for _, move := range result.Slices {
 		lines = append(lines, "Slices of "+moveLine(move, result.Pools))
 	}
-	if totals := totalLines(result, shown); len(totals) > 0 {
-		lines = append(lines, "In all: "+asSentences(totals))
+	for _, line := range totalLines(result, shown) {
+		lines = append(lines, "In all: "+line+".")
 	}
 	lines = append(lines, scopeLines(result, len(result.Plans))...)
 	for i, line := range lines {

@@ -118,7 +118,7 @@ _date_if_later(at) := calendar.date(at) if {
 # The first two tests settle nearly every pool without sorting it.
 _is_changed(pool) := false if {
 	pool.before == pool.after
-} else := true if {
+} else if {
 	count(pool.before) != count(pool.after)
 } else := _sizes(pool.before) != _sizes(pool.after)
 
