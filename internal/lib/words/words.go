@@ -24,7 +24,7 @@ func Dollars(value float64) string {
 }
 
 var unitNouns = map[string]string{
-	"gpu": " GPU", "vcpu": " vCPU", "instance": " instance", "ptu": " PTU", "model_unit": " model unit",
+	"gpu": " GPU", "vcpu": " vCPU", "instance": " instance", "ptu": " PTU", "model_unit": " model unit", "slot": " slot",
 }
 
 // Amount writes a quantity with its unit.

@@ -3,8 +3,6 @@
 # description: The tables and the booking limits are in catalog_data.rego, which internal/catalog generates.
 package capacity_gate.catalog
 
-import data.capacity_gate.names
-
 size(_, "instance") := 1
 
 size(_, "hourly_spend") := 1
@@ -18,8 +16,8 @@ size(type, "gpu") := to_number(digits) if {
 	[[_, digits]] := regex.find_all_string_submatch_n(`^a\d+x?-[a-z]+gpu-(\d+)g`, type, 1)
 }
 
-# Google's commitments count GPUs or vCPUs singly, as in gpu:nvidia-l4.
-size(type, unit) := 1 if startswith(type, names.join(unit, ":"))
+# What is not sold in instances counts its own unit singly, as gpu:nvidia-l4 does GPUs.
+size(type, unit) := 1 if counted_in(type) == unit
 
 # The size of a type in a floor's unit: the catalog's, or else the floor's own units_per_instance.
 size_under(floor_values, type) := known if {
@@ -61,4 +59,11 @@ counted_in(type) := _counted_in_by_prefix[split(type, ":")[0]] if {
 	contains(type, ":")
 } else := "instance"
 
-_counted_in_by_prefix := {"gpu": "gpu", "vcpu": "vcpu", "ptu": "ptu", "bedrock": "model_unit"}
+_counted_in_by_prefix := {"gpu": "gpu", "vcpu": "vcpu", "ptu": "ptu", "bedrock": "model_unit", "slot": "slot"}
+
+# A floor's `instance` means whatever its types are sold in, if they are all sold in the same.
+unit_of(types, "instance") := unit if {
+	[unit] := sort({counted_in(type) | some type in types})
+} else := "instance"
+
+unit_of(_, unit) := unit if unit != "instance"

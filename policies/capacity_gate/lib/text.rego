@@ -16,7 +16,10 @@ amount(value, "hourly_spend") := sprintf("$%s an hour", [figure(value)])
 
 amount(value, unit) := counted(value, _nouns[unit])
 
-_nouns := {"gpu": "GPU", "vcpu": "vCPU", "instance": "instance", "ptu": "PTU", "model_unit": "model unit"}
+_nouns := {
+	"gpu": "GPU", "vcpu": "vCPU", "instance": "instance",
+	"ptu": "PTU", "model_unit": "model unit", "slot": "slot",
+}
 
 # A commitment's count, in what its type is sold in: 4 instances, 64 vCPUs or 50 PTUs.
 quantity(value, "savings_plan") := amount(value, "hourly_spend")

@@ -86,7 +86,7 @@ _floor(values) := {
 	"instance_types": sort(object.keys(sizes)),
 	"region": values.region,
 	"zones": sort({zone | some zone in values.zones}),
-	"unit": values.unit,
+	"unit": catalog.unit_of(values.instance_types, values.unit),
 	"units": sizes,
 	"floor": values.floor,
 	"values": object.remove(values, ["history"]),

@@ -84,5 +84,5 @@ _may_be_on_cloud(entry, _) if count(_clouds_named(entry)) == 0
 
 _clouds_named(entry) := by_type | by_region if {
 	by_type := {clouds.of_type(type) | some type in entry.instance_types}
-	by_region := {clouds.of_region(region) | some region in [entry.region]}
+	by_region := {cloud | cloud := clouds.of_region(entry.region)}
 }

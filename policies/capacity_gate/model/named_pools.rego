@@ -30,7 +30,7 @@ listed := [named |
 
 _names(entry, list_key, single_keys) := sort(in_list | single) if {
 	in_list := {name | some name in entry[list_key]}
-	single := {entry[key] | some key in single_keys}
+	single := {name | some name in object.filter(entry, single_keys)}
 }
 
 default _restricts(_, _) := false

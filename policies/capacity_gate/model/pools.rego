@@ -7,6 +7,7 @@
 package capacity_gate.pools
 
 import data.capacity_gate.adapters
+import data.capacity_gate.catalog
 import data.capacity_gate.contents
 import data.capacity_gate.members
 import data.capacity_gate.model.floors
@@ -62,7 +63,7 @@ _no_floor(region, type) := {
 	"instance_types": [type],
 	"region": region,
 	"zones": [],
-	"unit": "instance",
+	"unit": catalog.counted_in(type),
 	"units": {type: 1},
 	"floor": null,
 	"origin": null,

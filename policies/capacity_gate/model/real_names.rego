@@ -15,13 +15,10 @@ import data.capacity_gate.waiver
 is_type(type) if {
 	clouds.of_type(type)
 } else if {
-	adapters.own_pools[type]
-} else if {
-	type in _vouched_for
-} else if {
-	some shape in _used
-	shape.instance_type == type
+	type in _unlisted_types
 }
+
+_unlisted_types := union({object.keys(adapters.own_pools), _vouched_for, {shape.instance_type | some shape in _used}})
 
 is_region(region) if {
 	clouds.of_region(region)

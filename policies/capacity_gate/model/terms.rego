@@ -13,12 +13,15 @@ longest_within(commitment, days) := max({term.days | some term in commitment.sol
 	not commitment.sold_terms
 }
 
-# Past two weeks, blocks are sold by the week.
-_longest_length(commitment, days) := min([days - (days % 7), catalog.block.max_duration_days]) if {
+_longest_length(commitment, days) := _longest_block(days) if {
 	commitment.kind == "block"
-	days > catalog.block.max_daily_step_days
 } else := min([days, catalog.calendar_mode.max_duration_days]) if {
 	commitment.calendar_mode
+} else := days
+
+# Past two weeks, blocks are sold by the week.
+_longest_block(days) := min([days - (days % 7), catalog.block.max_duration_days]) if {
+	days > catalog.block.max_daily_step_days
 } else := days
 
 shortest(commitment) := min({term.days | some term in commitment.sold_terms}) if {

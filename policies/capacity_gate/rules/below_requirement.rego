@@ -39,13 +39,13 @@ facts contains {
 }
 
 _wanted(requirement) := requirement.min_count if {
-	requirement.min_count
+	is_number(requirement.min_count)
 } else := 1 if {
 	requirement.capacity_guarantee == true
 }
 
 _held(side, requirement) := [held |
-	some type in {name | some name in requirement.instance_types} | _hosts_for(requirement)
+	some type in ({name | some name in requirement.instance_types} | _hosts_for(requirement))
 	some held in members.of_shape(side, requirement.region, type)
 	commitments.holds_capacity(held)
 	_size(held, requirement) > 0
@@ -59,8 +59,7 @@ _hosts_for(requirement) := {sibling |
 }
 
 _size(held, requirement) := max(sizes) if {
-	held.holds
-	sizes := [held.holds[type] | some type in requirement.instance_types]
+	sizes := [size | some size in object.filter(held.holds, requirement.instance_types)]
 } else := 1 if {
 	held.instance_type in requirement.instance_types
 }
@@ -124,6 +123,6 @@ _naming(sentence, addresses) := concat(" ", ["", sprintf(sentence, [text.some_of
 	count(addresses) > 0
 } else := ""
 
-_other_states := "" if {
-	holdings.counts_other_states
-} else := " If another state holds the rest, check the plans together, or list it in held_elsewhere."
+default _other_states := " If another state holds the rest, check the plans together, or list it in held_elsewhere."
+
+_other_states := "" if holdings.counts_other_states

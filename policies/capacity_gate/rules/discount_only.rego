@@ -55,7 +55,11 @@ wording := {fact: _words(fact) | some fact in facts}
 _words(fact) := {
 	"message": sprintf(
 		"It only discounts. The settings require %s of %s to be guaranteed, and reservations hold %s when it starts.",
-		[text.counted(fact.wanted, "instance"), requirements.label(fact.requirement), text.figure(fact.reserved)],
+		[
+			text.quantity(fact.wanted, fact.requirement.instance_types[0]),
+			requirements.label(fact.requirement),
+			text.figure(fact.reserved),
+		],
 	),
 	"remedy": "Reserve the capacity too. The discount then applies to the reservation.",
 }

@@ -87,9 +87,9 @@ _fix(fact, most) := _fix_existing(fact.product, most - fact.days_bound) if {
 	sprintf("max_term_months: %d", [terms.months_for(terms.shortest(fact.product))]),
 ])
 
-_fix_existing(product, room) := sprintf("Add at most %d to extension_days, and extend it again later.", [days]) if {
-	product.kind == "block"
-	days := terms.longest_within(product, room)
+_fix_existing(bought, room) := sprintf("Add at most %d to extension_days, and extend it again later.", [days]) if {
+	bought.kind == "block"
+	days := terms.longest_within(bought, room)
 } else := "Leave its count and dates as they are, since the change binds it for longer."
 
 _shorter(fact, days, most) := sprintf("Buy it with %s", [_choice(fact.product, days)]) if {
@@ -105,7 +105,7 @@ _what_sets_it(fact) := "duration_days and extension_days together" if {
 	fact.product.duration_days != fact.days
 } else := object.get(fact.product, "term_attribute", "its term")
 
-_choice(product, days) := [term.choice | some term in product.sold_terms; term.days == days][0]
+_choice(bought, days) := [term.choice | some term in bought.sold_terms; term.days == days][0]
 
 # Over a century means that it runs to calendar.never.
 _length(days) := "a time that is not known until apply" if {

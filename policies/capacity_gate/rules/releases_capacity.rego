@@ -4,6 +4,7 @@ package capacity_gate.rules.releases_capacity
 
 import data.capacity_gate.altered
 import data.capacity_gate.calendar
+import data.capacity_gate.catalog
 import data.capacity_gate.in_use
 import data.capacity_gate.text
 
@@ -29,7 +30,7 @@ _release(change) := {"how": "cancelled", "count": change.before.count, "type": c
 
 _release_in_place(before, after) := {"how": "ended"} if {
 	after == null
-} else := {"how": "shrunk", "from": before.count, "to": after.count} if {
+} else := {"how": "shrunk", "from": before.count, "to": after.count, "type": before.instance_type} if {
 	is_number(after.count)
 	after.count < before.count
 } else := {"how": "shortened", "end": after.end} if {
@@ -52,10 +53,19 @@ _what_happens(fact) := sprintf("It %s, and that capacity may not be available ag
 
 _in_use_now(instances) := sprintf("That gives back %s in use.", [text.counted(instances, "instance")])
 
-_phrase("cancelled", fact) := sprintf("is cancelled (%v x %v)", [fact.count, fact.type])
+_phrase("cancelled", fact) := sprintf("is cancelled (%s of %s)", [text.quantity(fact.count, fact.type), fact.type]) if {
+	_has_own_unit(fact.type)
+	is_number(fact.count)
+} else := sprintf("is cancelled (%v x %v)", [fact.count, fact.type])
 
 _phrase("ended", _) := "is given an end date that has passed"
 
-_phrase("shrunk", fact) := sprintf("shrinks from %s to %s", [text.figure(fact.from), text.figure(fact.to)])
+_phrase("shrunk", fact) := sprintf("shrinks from %s to %s", [text.figure(fact.from), _amount(fact.to, fact.type)])
 
 _phrase("shortened", fact) := sprintf("now ends sooner, on %s", [calendar.date(fact.end)])
+
+_amount(value, type) := text.quantity(value, type) if {
+	_has_own_unit(type)
+} else := text.figure(value)
+
+_has_own_unit(type) if catalog.counted_in(type) != "instance"

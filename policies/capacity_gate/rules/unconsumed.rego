@@ -80,7 +80,7 @@ _needed("market", held) := "capacity-block" if {
 
 _needed("preference", _) := "capacity-reservations-only"
 
-_conflicts("preference", has, _) if has == "none"
+_conflicts("preference", "none", _) := true
 
 _conflicts(key, has, needs) if {
 	key != "preference"

@@ -89,7 +89,10 @@ _words("adapters_reason", fact) := adapters.advice[fact.type][fact.reason]
 
 _words("no_adapter", fact) := {
 	"message": sprintf("%s commits money, and these rules cannot read it.", [fact.type]),
-	"remedy": "Use a resource type that the gate can size. If it is outside every pool, its waiver has count: 0.",
+	"remedy": concat("", [
+		"Use a resource type that the gate can size. If it is outside every pool, its waiver has count: 0.",
+		_how_to_declare(fact.type),
+	]),
 }
 
 _words("unknown_values", fact) := {
@@ -124,3 +127,7 @@ _added_beside(addresses) := "" if {
 } else := sprintf(" So %s cannot be held to the floor.", addresses) if {
 	count(addresses) == 1
 } else := sprintf(" So %s and %d more cannot be held to the floor.", [addresses[0], count(addresses) - 1])
+
+_how_to_declare(type) := ` To count it in slots, its waiver has instance_type: "slot:bigquery".` if {
+	startswith(type, "google_bigquery_")
+} else := ""

@@ -45,7 +45,7 @@ mistakes contains {"problem": "missing_key", "path": ["floors", i], "key": key} 
 
 mistakes contains {"problem": "type_without_size", "path": ["floors", i], "unit": entry.unit, "type": type} if {
 	some i, entry in settings.entries("floors")
-	entry.unit in {"gpu", "vcpu"}
+	entry.unit in {"gpu", "vcpu", "ptu", "model_unit", "slot"}
 	some type in entry.instance_types
 	not catalog.size_under(entry, type)
 }

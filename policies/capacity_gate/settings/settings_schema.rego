@@ -17,7 +17,7 @@ fields := {
 	"floors.*.region": _region,
 	"floors.*.zones": {"is": "list"},
 	"floors.*.zones.*": {"is": "text"},
-	"floors.*.unit": {"is": "choice", "of": ["gpu", "instance", "vcpu", "hourly_spend"]},
+	"floors.*.unit": {"is": "choice", "of": ["gpu", "instance", "vcpu", "hourly_spend", "ptu", "model_unit", "slot"]},
 	"floors.*.units_per_instance": {"is": "map"},
 	"floors.*.units_per_instance.*": {"is": "number"},
 	"floors.*.floor": {"is": "number"},
