@@ -4,6 +4,6 @@ resource "capacity_block" "launch" {
   instance_count  = 16
   duration_days   = 14
   earliest_start  = "2027-02-01T00:00:00Z"
-  latest_end      = "2027-02-20T00:00:00Z"
+  latest_start    = "2027-02-06T00:00:00Z"
   max_upfront_fee = 180000
 }
