@@ -58,3 +58,16 @@ func TestHealthAndWasteGoOnWithoutPrices(t *testing.T) {
 		t.Errorf("asked %v", calls)
 	}
 }
+
+func TestWasteAsksTheHubOnlyInCommercialAWS(t *testing.T) {
+	for name, wantAsked := range map[string]bool{"eu-west-1": true, "us-gov-west-1": false, "cn-north-1": false} {
+		cloud := testenv.Staged(t, "healthy")
+		region := survey.Open(t.Context(), cloud.Access(), testenv.Production, name)
+		report := waste.Check(t.Context(), region, waste.Spec{})
+		asked := len(cloud.Calls("ListEnrollmentStatuses", "ListRecommendations")) > 0
+		saysNotAsked := strings.Contains(strings.Join(report.Caveats, " "), "Cost Optimization Hub was not asked")
+		if asked != wantAsked || saysNotAsked == wantAsked || len(report.Gaps) > 0 {
+			t.Errorf("%s: asked is %v, with the caveats %q and the gaps %v", name, asked, report.Caveats, report.Gaps)
+		}
+	}
+}

@@ -15,7 +15,7 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/survey"
 )
 
-// hubRegion serves the recommendations for every region.
+// hubRegion serves the recommendations for every commercial region.
 const hubRegion = "us-east-1"
 
 // The Hub's other actions are purchases, which are for the floor to size.
@@ -29,6 +29,11 @@ var hubActions = []types.ActionType{
 }
 
 func (c *check) askHub(ctx context.Context) error {
+	// Credentials of another partition do not work in hubRegion, and must not be sent there.
+	if !awsconfig.Commercial(c.region.Name) {
+		c.Caveats = append(c.Caveats, "Cost Optimization Hub was not asked, since the region is outside commercial AWS.")
+		return nil
+	}
 	cfg, err := c.region.Access.Config(ctx, awsconfig.CostOptimizationHub, hubRegion)
 	if err != nil {
 		return err
