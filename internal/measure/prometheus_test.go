@@ -17,6 +17,7 @@ import (
 	"github.com/klauspost/compress/snappy"
 	"google.golang.org/protobuf/encoding/protowire"
 
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/prometheus"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
@@ -122,4 +123,51 @@ func TestPrometheusCredentialsAndPartialAnswers(t *testing.T) {
 		}
 	}
 	refuses(t, cloud, measure.Choice{Prometheus: &prometheus.Spec{URL: server.URL, Query: "gpus"}}, usage.Window{Days: 1}, "certificate")
+}
+
+func TestAPrometheusErrorHoldsNoSecret(t *testing.T) {
+	// AWS quotes a request's headers when it refuses the signature.
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, signature, signed := strings.Cut(r.Header.Get("Authorization"), "Signature=")
+		quoted := r.Header.Get("Authorization")
+		if signed {
+			quoted = signature + " " + r.Header.Get("X-Amz-Security-Token")
+		}
+		http.Error(w, "refused "+quoted, http.StatusForbidden)
+	}))
+	defer server.Close()
+	// Real tokens are longer than the part of an answer that an error keeps.
+	token := strings.Repeat("hush", 100)
+	credentials := fmt.Sprintf(`{"Version": 1, "AccessKeyId": "a", "SecretAccessKey": "hush", "SessionToken": %q}`, token)
+	signed := prometheus.Spec{SigV4Region: "eu-west-1"}
+
+	for name, test := range map[string]struct {
+		spec          prometheus.Spec
+		processOutput string
+		want          string
+	}{
+		"broken process output": {signed, credentials + " done", "did not print credentials as JSON"},
+		"a session token":       {signed, credentials, "refused (secret) (secret)"},
+		"a long bearer token":   {prometheus.Spec{BearerToken: token}, credentials, "refused Bearer (secret)"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Setenv("PROCESS_OUTPUT", test.processOutput)
+			file := filepath.Join(t.TempDir(), "config")
+			err := os.WriteFile(file, []byte("[profile team]\ncredential_process = printenv PROCESS_OUTPUT\n"), 0o600)
+			if err != nil {
+				t.Fatal(err)
+			}
+			session := awsconfig.New(awsconfig.Settings{Profile: "team", ConfigFiles: []string{file}})
+			access := testenv.NewCloud(t, 1).Access()
+			access.Config = session.Config
+			test.spec.URL = server.URL
+			test.spec.Query = "gpus"
+
+			_, err = measure.Floor(t.Context(), access, measure.Choice{Prometheus: &test.spec}, h100, usage.Window{Days: 1})
+			message := fmt.Sprint(err)
+			if !strings.Contains(message, test.want) || strings.Contains(message, "hush") {
+				t.Errorf("want %q and no secret in: %s", test.want, message)
+			}
+		})
+	}
 }

@@ -1,6 +1,7 @@
 package awsconfig
 
 import (
+	"context"
 	"errors"
 	"strings"
 
@@ -68,6 +69,15 @@ type redactedError struct {
 func (e redactedError) Error() string        { return e.text }
 func (e redactedError) ErrorMessage() string { return e.message }
 func (e redactedError) Unwrap() error        { return e.cause }
+
+// Credentials is for signing a request without the SDK. Its error, like a call's, quotes no credential_process.
+func Credentials(ctx context.Context, cfg aws.Config) (aws.Credentials, error) {
+	credentials, err := cfg.Credentials.Retrieve(ctx)
+	if err != nil {
+		return aws.Credentials{}, withoutProcessOutput(err)
+	}
+	return credentials, nil
+}
 
 var errProcessOutput = errors.New("the profile's credential_process did not print credentials as JSON: " +
 	"run it yourself to see what it prints")

@@ -22,7 +22,7 @@ import (
 // maxAnswerBytes is far above a week of one series.
 const maxAnswerBytes = 64 << 20
 
-func (s Spec) connect(ctx context.Context, access awsconfig.Access) (v1.API, error) {
+func (s Spec) connect(ctx context.Context, access awsconfig.Access, sent *secrets) (v1.API, error) {
 	address, err := baseAddress(s.URL)
 	if err != nil {
 		return nil, err
@@ -35,7 +35,7 @@ func (s Spec) connect(ctx context.Context, access awsconfig.Access) (v1.API, err
 	if err != nil {
 		return nil, err
 	}
-	authorize, err := s.authorizer(ctx, access)
+	authorize, err := s.authorizer(ctx, access, sent)
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -50,29 +51,47 @@ func (s Spec) checkCredentials() error {
 	return nil
 }
 
-// redact covers a server that echoes credentials in its error.
-func (s Spec) redact(text string) string {
-	basic := ""
+// secrets are what a server must not be able to echo into an error.
+type secrets struct{ texts []string }
+
+func (s Spec) secrets() *secrets {
+	sent := &secrets{}
 	if s.Username != "" || s.Password != "" {
-		basic = base64.StdEncoding.EncodeToString([]byte(s.Username + ":" + s.Password))
+		sent.add(base64.StdEncoding.EncodeToString([]byte(s.Username + ":" + s.Password)))
 	}
-	for _, secret := range []string{basic, s.BearerToken, s.Password} {
-		if secret != "" {
-			text = strings.ReplaceAll(text, secret, "(secret)")
-		}
+	sent.add(s.BearerToken)
+	sent.add(s.Password)
+	return sent
+}
+
+func (s *secrets) add(text string) {
+	if text != "" && !slices.Contains(s.texts, text) {
+		s.texts = append(s.texts, text)
+	}
+}
+
+func (s *secrets) redact(text string) string {
+	for _, secret := range s.texts {
+		text = strings.ReplaceAll(text, secret, "(secret)")
 	}
 	return text
 }
 
 // authorizer returns what puts the credentials, if there are any, on a request.
-func (s Spec) authorizer(ctx context.Context, access awsconfig.Access) (func(*http.Request) error, error) {
+func (s Spec) authorizer(
+	ctx context.Context, access awsconfig.Access, sent *secrets,
+) (func(*http.Request) error, error) {
 	if s.SigV4Region != "" {
 		cfg, err := access.Config(ctx, awsconfig.STS, s.SigV4Region)
 		if err != nil {
 			return nil, err
 		}
 		return func(request *http.Request) error {
-			return sign(request, cfg.Credentials, s.SigV4Region, access.Clock.Now())
+			err := sign(request, cfg, s.SigV4Region, access.Clock.Now())
+			_, signature, _ := strings.Cut(request.Header.Get("Authorization"), "Signature=")
+			sent.add(signature)
+			sent.add(request.Header.Get("X-Amz-Security-Token"))
+			return err
 		}, nil
 	}
 	return func(request *http.Request) error {
@@ -86,9 +105,9 @@ func (s Spec) authorizer(ctx context.Context, access awsconfig.Access) (func(*ht
 }
 
 // sign signs a request for Amazon Managed Prometheus.
-func sign(request *http.Request, provider aws.CredentialsProvider, region string, now time.Time) error {
+func sign(request *http.Request, cfg aws.Config, region string, now time.Time) error {
 	ctx := request.Context()
-	credentials, err := provider.Retrieve(ctx)
+	credentials, err := awsconfig.Credentials(ctx, cfg)
 	if err != nil {
 		return err
 	}

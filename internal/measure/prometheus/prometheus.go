@@ -72,15 +72,16 @@ func (s Spec) Read(
 	ctx context.Context, access awsconfig.Access, pool usage.Pool, window usage.Window,
 ) (usage.Series, error) {
 	s = s.withEnvironment()
-	series, err := s.read(ctx, access, pool, window)
+	sent := s.secrets()
+	series, err := s.read(ctx, access, pool, window, sent)
 	if err != nil {
-		return usage.Series{}, errors.New(s.redact(fmt.Sprintf("Prometheus (%s): %v", s.Name(), err)))
+		return usage.Series{}, errors.New(sent.redact(fmt.Sprintf("Prometheus (%s): %v", s.Name(), err)))
 	}
 	return series, nil
 }
 
 func (s Spec) read(
-	ctx context.Context, access awsconfig.Access, pool usage.Pool, window usage.Window,
+	ctx context.Context, access awsconfig.Access, pool usage.Pool, window usage.Window, sent *secrets,
 ) (usage.Series, error) {
 	step := cmp.Or(s.StepSeconds, DefaultStepSeconds)
 	if step < 1 || step > longestStepSeconds || 3600%step != 0 {
@@ -93,12 +94,12 @@ func (s Spec) read(
 	if err != nil {
 		return usage.Series{}, err
 	}
-	api, err := s.connect(ctx, access)
+	api, err := s.connect(ctx, access, sent)
 	if err != nil {
 		return usage.Series{}, err
 	}
 
-	query := hourlyQuery{api: api, expression: s.expression(), stepSeconds: step, hours: usage.Hourly{}}
+	query := hourlyQuery{api: api, expression: s.expression(), stepSeconds: step, secrets: sent, hours: usage.Hourly{}}
 	for from := start; from.Before(end); from = from.Add(longestQuery) {
 		to := from.Add(min(longestQuery, end.Sub(from)))
 		err := query.fetch(ctx, from, to)

@@ -22,6 +22,7 @@ type hourlyQuery struct {
 	api         v1.API
 	expression  string
 	stepSeconds int
+	secrets     *secrets
 
 	hours usage.Hourly
 	// partHours were left out, since the expression had no value at some of their steps.
@@ -70,7 +71,7 @@ func (q *hourlyQuery) ask(ctx context.Context, function string, hourEnds v1.Rang
 	promQL := fmt.Sprintf("%s((%s\n)[1h:%ds] offset 1s)", function, q.expression, q.stepSeconds)
 	answer, warnings, _, err := q.api.QueryRange(ctx, promQL, hourEnds)
 	if err != nil {
-		return nil, withDetail(err)
+		return nil, q.withDetail(err)
 	}
 	if len(warnings) > 0 {
 		return nil, fmt.Errorf("the answer may be partial, so it was not used: %s", strings.Join(warnings, "; "))
@@ -91,10 +92,11 @@ func (q *hourlyQuery) ask(ctx context.Context, function string, hourEnds v1.Rang
 }
 
 // withDetail adds the start of the server's own answer, which the client leaves out of its error.
-func withDetail(err error) error {
+func (q *hourlyQuery) withDetail(err error) error {
 	failure, fromServer := errors.AsType[*v1.Error](err)
 	if fromServer && failure.Detail != "" {
-		return fmt.Errorf("%w: %.200s", err, failure.Detail)
+		// A secret that has been cut short could no longer be found.
+		return fmt.Errorf("%w: %.200s", err, q.secrets.redact(failure.Detail))
 	}
 	return err
 }
