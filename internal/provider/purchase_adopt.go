@@ -35,7 +35,9 @@ func (r *purchaseResource[M, P]) checkImport(client *reservation.Client, f reser
 	sourceIsLive := listing.Find(f.SourceID()).State.Live()
 	switch {
 	case f.State == reservation.Missing:
-		return fmt.Errorf("account %s has no such reservation in %s. For another region, import ID@REGION", client.Account, client.Region)
+		return fmt.Errorf("account %s has no such reservation in %s. For another region, import ID@REGION. "+
+			"AWS stops listing one some time after it ends: then remove the resource, or only its import block to buy anew",
+			client.Account, client.Region)
 	case f.Owner != client.Account:
 		return fmt.Errorf("it is shared by account %s, which alone can manage it. Look it up with capacity_reservations", f.Owner)
 	case f.Kind != r.kind:

@@ -143,8 +143,8 @@ func planCounts(plan *purchaseModel, decision reservation.Decision, seen reserva
 	case resizes && !seen.Undelivered():
 		plan.Held, plan.Available = intValue(resize.To), types.Int64Unknown()
 		return topology.SourceChange{By: resize.To - resize.From}
-	case seen.StraySlice != "":
-		// Terraform applies only what differs, and the state's end may already be the one configured.
+	case seen.StraySlice != "", decision.Effects.Has(reservation.Recount):
+		// Terraform applies only what differs, and the state's end or count may already be the one configured.
 		plan.Available = types.Int64Unknown()
 	}
 	return topology.SourceChange{}

@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -40,8 +41,10 @@ func (r *purchaseResource[M, P]) prior(ctx context.Context, state P, private pri
 		holding.Seen.Kind = r.kind
 		holding.Record = reservation.Recalled(holding.Terms, holding.Seen)
 	}
+	known := m.label()
+	known.name = cmp.Or(known.name, holding.Asked.Name)
 	return priorResource{
-		label: m.label(), resourceType: resourceTypes[r.kind], key: m.ID.ValueString(), id: m.ID.ValueString(),
+		label: known, resourceType: resourceTypes[r.kind], key: m.ID.ValueString(), id: m.ID.ValueString(),
 		protected: r.protects(m.ProtectInUse), holding: &holding,
 	}
 }

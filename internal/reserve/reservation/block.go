@@ -60,7 +60,7 @@ func (c *Client) BuyBlock(ctx context.Context, order BlockOrder) (Outcome, error
 	if err != nil {
 		return outcome, err
 	}
-	outcome.Record = newRecord(outcome.Family, Terms{Count: cmp.Or(outcome.Size(), order.Count, offer.Count)})
+	outcome.Record = newRecord(outcome.Family, Terms{Name: order.Name, Count: cmp.Or(outcome.Size(), order.Count, offer.Count)})
 	if offer.Hours() >= order.length().Hours()+1 {
 		outcome.warn("A longer block was bought",
 			"%s lasts %.0f hours, from %s, and %.0f were asked for. It was the cheapest offer that was long enough. "+

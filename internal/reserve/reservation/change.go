@@ -49,7 +49,7 @@ func (u *update) run(ctx context.Context) error {
 	}
 	for _, effect := range u.effects {
 		if err := u.carryOut(ctx, effect); err != nil {
-			return err
+			return withWayBack(err, effect)
 		}
 	}
 	f, err := u.await(ctx, u.outcome.ref(), lagLimit, u.shownBy)
@@ -64,6 +64,21 @@ func (u *update) run(ctx context.Context) error {
 	}
 	u.outcome.Family = f
 	return nil
+}
+
+// argumentOf names the argument behind each change that AWS may refuse for a reason that no plan could see.
+var argumentOf = map[Action]string{
+	SetEnd: "end_date", Postpone: "start_date", SetMatch: "instance_match_criteria", Extend: "extension_days",
+}
+
+// withWayBack adds a next step to a refusal in AWS's own words, which would otherwise meet every later apply.
+func withWayBack(err error, effect Effect) error {
+	_, worded := errors.AsType[*Problem](err)
+	argument := argumentOf[effect.Action]
+	if worded || argument == "" || !awsconfig.Refused(err) || awsconfig.Throttled(err) {
+		return err
+	}
+	return fmt.Errorf("%w\n\nAWS refused the new %s. Until it allows that, set it back", err, argument)
 }
 
 // target is how many instances the purchase holds after the update.

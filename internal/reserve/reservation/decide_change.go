@@ -94,6 +94,7 @@ func (d *Decision) planCount(q Question) {
 		return
 	}
 	if after == before {
+		d.keepModification(q)
 		return
 	}
 	if seen.Undelivered() {
@@ -117,6 +118,18 @@ func (d *Decision) planCount(q Question) {
 	}
 	d.Warn("instance_count", summary, "%s goes from %d to %d instances, with %d running.%s",
 		seen.subject(), seen.Held, target, seen.Used, q.Have.modificationNote())
+}
+
+// keepModification records that the configuration has taken on a count that was modified outside.
+// Otherwise the next change would be measured from the old count, and a loss could be bought again.
+func (d *Decision) keepModification(q Question) {
+	if q.Have.Modified() == 0 {
+		return
+	}
+	d.Effects = append(d.Effects, Effect{Action: Recount})
+	d.Warn("instance_count", "This keeps the count of "+q.Have.Seen.ID,
+		"%s was modified outside Terraform, from %d to %d, and instance_count now agrees. The apply only records that.",
+		q.Have.Seen.subject(), q.Have.Expected, q.Have.Seen.Held)
 }
 
 func (h Holding) modificationNote() string {

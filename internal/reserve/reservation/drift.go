@@ -30,7 +30,7 @@ func (r Record) Reconcile(f Family, around Listing) Record {
 	if !r.Seen.hasCount() {
 		return r
 	}
-	if wasUndelivered {
+	if wasUndelivered && r.Seen.Held < r.Asked.Count {
 		r.GapCause = "Fewer instances were delivered than were asked for."
 	}
 	r.sortChange(f, around)
@@ -105,6 +105,8 @@ func (r Record) explain(change int, f Family, around Listing) string {
 		return "AWS has delivered more of the request."
 	case f.AllLent() > 0:
 		return "Part of it is lent, and AWS does not say whether its count includes that."
+	case r.WasLent:
+		return "Part of it was lent, and AWS does not say whether its count included that."
 	case len(partners) > 0:
 		return fmt.Sprintf("They may have been %s %s.", direction, someOf(partners))
 	case !r.neighboursChanged(f, around):
@@ -145,6 +147,7 @@ func (r Record) neighboursChanged(f Family, around Listing) bool {
 func (r *Record) confirm(f Family, around Listing) {
 	r.SliceIDs, r.EndedCount = r.Seen.SliceIDs, f.endedCount
 	r.TopologyTag = f.Tags[TagTopology]
+	r.WasLent = f.AllLent() > 0
 	if r.CountTag == "" {
 		r.CountTag = f.Tags[TagCount]
 	}

@@ -22,7 +22,9 @@ func (r Reservation) place() place {
 // Its count is checked against that tag, so that ordinary applies do not change the fingerprint.
 func (r Reservation) accountsForItself() bool {
 	_, counted := parseCounts(r.Tags[TagCount])
-	return counted && r.Name() != "" && r.Tags[TagAttempt] != ""
+	// One that has ended may show no count, and so hide slots that it took before the end.
+	hidesCount := r.Kind == Immediate && !r.State.Live() && r.Total == 0
+	return counted && !hidesCount && r.Name() != "" && r.Tags[TagAttempt] != ""
 }
 
 // unaccounted are the neighbours that nothing says the right size of.
@@ -92,10 +94,15 @@ func (l Listing) partners(f Family, change int) []string {
 		if !counted || r.ID == f.ID || r.State.Unpaid() || r.Kind == Future && r.Total == 0 {
 			continue
 		}
-		theirChange := l.Family(Ref{ID: r.ID}).Held(tagged.held) - tagged.held
-		// A reservation that gives away all its slots ends, and shows none.
-		emptied := r.Total == 0
-		if theirChange*change < 0 && (r.State.Live() || emptied) {
+		family := l.Family(Ref{ID: r.ID})
+		theirChange := family.Held(tagged.held) - tagged.held
+		if !r.State.Live() {
+			// Slots may have passed before it ended. One that gave away all of them shows none.
+			theirChange += r.Total
+		}
+		// A slice that has ended since can hide a gain.
+		withEnded := theirChange + family.endedCount
+		if theirChange*change < 0 || withEnded*change < 0 {
 			ids = append(ids, r.ID)
 		}
 	}

@@ -2,6 +2,7 @@ package reservation
 
 import (
 	"cmp"
+	"fmt"
 	"time"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
@@ -29,7 +30,7 @@ func obstacles(q Question, effects Effects, seen Standing) []*Problem {
 		v.checkPostponement(q.Want.Start, seen)
 	}
 	if resize, resizes := effects.Find(Resize); resizes {
-		v.checkResize(resize.To, seen)
+		v.checkResize(resize.To, q.Have.Terms.Count, seen)
 	}
 	return v.Obstacles
 }
@@ -45,7 +46,7 @@ func (v *Verdict) checkEnd(end time.Time, seen Standing) {
 			"%s is committed until %s. Nothing was changed. End no sooner than that.", seen.ID, stamp(seen.CommitmentEnd))
 	case seen.Lent > 0:
 		v.Obstruct("end_date", "Part of the reservation is lent", "AWS lends only from a reservation with no end date. "+
-			"Nothing was changed. Remove the capacity_loan of %s first.", seen.ID)
+			"Nothing was changed. Remove the capacity_loan of %s first, and until that is gone, remove end_date.", seen.ID)
 	}
 }
 
@@ -67,27 +68,29 @@ func (v *Verdict) checkPostponement(start time.Time, seen Standing) {
 	}
 }
 
-func (v *Verdict) checkResize(target int, seen Standing) {
+// checkResize names the count that changes nothing. After a modification outside, that is not the one last configured.
+func (v *Verdict) checkResize(target, current int, seen Standing) {
 	release := seen.Held - target
+	keep := fmt.Sprintf("To leave it as it is until then, set instance_count = %d.", current)
 	switch {
 	case release == 0:
 	case seen.Lent > 0:
 		v.Obstruct("instance_count", "Part of the reservation is lent",
 			"AWS does not say whether a total includes lent slots, so a new count could buy or release the wrong number. "+
-				"Nothing was changed. Remove the capacity_loan of %s first.", seen.ID)
+				"Nothing was changed. Remove the capacity_loan of %s first. %s", seen.ID, keep)
 	case release < 0:
 	case target < seen.Committed:
 		v.Obstruct("instance_count", "The reservation is committed",
-			"%s is committed to %d instances until %s. Nothing was changed. Set instance_count back until then.",
-			seen.ID, seen.Committed, stamp(seen.CommitmentEnd))
+			"%s is committed to %d instances until %s. Nothing was changed. %s",
+			seen.ID, seen.Committed, stamp(seen.CommitmentEnd), keep)
 	case release > seen.Spare && len(seen.SliceIDs) > 0:
 		v.Obstruct("instance_count", "Shrink the slices first",
 			"Releasing %d instances needs that many free slots in %s itself, which can spare %d. Nothing was changed.\n\n"+
-				"Set instance_count back, shrink slices in its capacity_topology and apply, then lower instance_count.",
-			release, seen.ID, seen.Spare)
+				"Set instance_count = %d, shrink slices in its capacity_topology and apply, then lower instance_count.",
+			release, seen.ID, seen.Spare, current)
 	case release > seen.Spare:
 		v.Obstruct("instance_count", "The slots are in use",
 			"Releasing %d instances would push running ones out of %s, which has %d running and %d free. "+
-				"Nothing was changed. Stop them first.", release, seen.ID, seen.Used, seen.Held-seen.Used)
+				"Nothing was changed. Stop them first. %s", release, seen.ID, seen.Used, seen.Held-seen.Used, keep)
 	}
 }

@@ -23,6 +23,8 @@ type Record struct {
 	EndedCount  int      `json:"ended_count,omitempty"`
 	TopologyTag string   `json:"topology_tag,omitempty"`
 	CountTag    string   `json:"count_tag,omitempty"`
+	// WasLent makes Expected a guess, since a change in the count cannot be told from the loan.
+	WasLent bool `json:"was_lent,omitempty"`
 	// Neighbours is a fingerprint of the reservations that its slots could be split or moved to, or empty if not known.
 	Neighbours          string    `json:"neighbours,omitempty"`
 	NeighboursChangedAt time.Time `json:"neighbours_changed_at,omitzero"`
@@ -36,6 +38,8 @@ type Record struct {
 // Asked is the configuration as it was last applied.
 type Asked struct {
 	Count int `json:"count"`
+	// Name outlasts the tag, which can be removed outside.
+	Name string `json:"name,omitempty"`
 	// Start is zero where the configured start is not known, as after an import.
 	Start         time.Time `json:"start,omitzero"`
 	End           time.Time `json:"end,omitzero"`
@@ -91,6 +95,10 @@ func (f Family) Standing(expected int) Standing {
 		Spare: max(0, min(f.Available, f.Total-1)),
 		Start: f.Start, OriginalStart: f.OriginalStart, End: f.End, CommitmentEnd: f.CommitmentEnd,
 	}
+	if s.Held == f.Count() {
+		// Lent slots that have stayed in the total are not free, but no instance of the owner's runs in them.
+		s.Used = max(0, s.Used-s.Lent)
+	}
 	if f.InCommitment(f.At) {
 		s.Committed = f.Requested
 	}
@@ -138,7 +146,9 @@ func (r Record) OnlyRearrangedSince(last Record, f Family) bool {
 func (r Record) Ref() Ref { return Ref{ID: r.Seen.ID, SliceIDs: r.Seen.SliceIDs} }
 
 func askedFor(terms Terms) Asked {
-	return Asked{Count: terms.Count, Start: terms.Start, End: terms.End, ExtensionDays: terms.ExtensionDays}
+	return Asked{
+		Count: terms.Count, Name: terms.Name, Start: terms.Start, End: terms.End, ExtensionDays: terms.ExtensionDays,
+	}
 }
 
 func newRecord(f Family, terms Terms) Record {
@@ -156,7 +166,7 @@ func newRecord(f Family, terms Terms) Record {
 func Imported(f Family, around Listing) Record {
 	tagged, isTagged := parseCounts(f.Tags[TagCount])
 	seen := f.Standing(tagged.held)
-	record := Record{Asked: Asked{Count: seen.Held, End: f.End}, Expected: seen.Held, Seen: seen}
+	record := Record{Asked: Asked{Count: seen.Held, Name: f.Name(), End: f.End}, Expected: seen.Held, Seen: seen}
 	switch {
 	case isTagged && f.Tags[TagSource] == "":
 		record.Asked.Count = max(seen.Held, tagged.asked)
@@ -168,7 +178,7 @@ func Imported(f Family, around Listing) Record {
 	if f.Kind == Future && !seen.StartIsFinal() {
 		record.Asked.Start = f.Start
 	}
-	if !seen.Undelivered() {
+	if !seen.Undelivered() && seen.Held < record.Asked.Count {
 		record.GapCause = "They were missing when it was imported."
 	}
 	record.confirm(f, around)

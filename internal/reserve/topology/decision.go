@@ -191,7 +191,7 @@ func (d *Decision) planSteps(q Question, record Record) {
 	if refusal, refused := errors.AsType[*Refusal](err); refused {
 		mayYetFit := refusal.Slice == "" && record.SourceChange.Unknown
 		if !mayYetFit {
-			d.Obstacles = append(d.Obstacles, refusal.problem())
+			d.Obstacles = append(d.Obstacles, refusal.problem(record.Source.ID))
 		}
 		return
 	}
@@ -225,8 +225,8 @@ func (s Step) inWords(parts []Part) string {
 	return fmt.Sprintf("moves %d from %s to %s", s.Count, name(s.From), name(s.To))
 }
 
-func (r *Refusal) problem() *reservation.Problem {
-	return reservation.Problemf("", "This layout cannot be reached", "%v No slot was moved.", r)
+func (r *Refusal) problem(sourceID string) *reservation.Problem {
+	return reservation.Problemf("", "This layout cannot be reached", "%v No slot was moved within %s.", r, sourceID)
 }
 
 // warnOfWithdrawals finds busy slices that an account loses the use of. AWS's listing does not say whose instances run.

@@ -218,7 +218,7 @@ func (w *work) plan() (err error) {
 		err = w.checkParts(w.family)
 	}
 	if refusal, refused := errors.AsType[*Refusal](err); refused {
-		return refusal.problem()
+		return refusal.problem(w.family.ID)
 	}
 	return err
 }

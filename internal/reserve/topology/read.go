@@ -42,8 +42,12 @@ func (e Executor) Read(ctx context.Context, known Layout, last *Record, change S
 		now.ZoneID = f.ZoneID
 	}
 	// A loan made in the same apply must not leave the next plan with a change to an output.
-	if last != nil && f.JustRearranged() && f.Lent != last.Source.Lent {
-		now.Remainder = known.Remainder
+	if last != nil && f.JustRearranged() {
+		loanChanged := f.Lent != last.Source.Lent
+		alreadyHeldBack := known.Remainder != last.Source.Total
+		if loanChanged || alreadyHeldBack {
+			now.Remainder = known.Remainder
+		}
 	}
 	for name, r := range known.byName(f) {
 		member := record.Slices[name]
