@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/sandbox"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/test/driver"
@@ -53,6 +54,9 @@ func (w *world) checkPlanNamesSlices(r *run) {
 	for _, change := range r.Changes {
 		p := w.purchaseOf(change.Before)
 		if p == nil || p.typeName != change.Before.Type || change.Action == driver.Forget || w.lagging {
+			continue
+		}
+		if change.Before.Tainted && (operation{run: r, Change: change}).hiddenFromPlan() {
 			continue
 		}
 		sourceEnded := !find(r.holdings, p.id).Live
@@ -125,6 +129,12 @@ func (w *world) checkSettled(applied *run) {
 		if applied.changed(accepter) {
 			names = those(names, func(name string) bool { return name != "invited_principals" })
 		}
+		if w.countWasRevealed(change.Before, applied) {
+			names = those(names, func(name string) bool { return !slices.Contains(countResults, name) })
+		}
+		if w.caughtUp(change.Before, applied) {
+			names = those(names, func(name string) bool { return !slices.Contains(lateResults, name) })
+		}
 		if change.Before.Type == accepter && !applied.changed(accepter) && len(applied.operations) > 0 {
 			continue
 		}
@@ -135,6 +145,35 @@ func (w *world) checkSettled(applied *run) {
 	for _, r := range w.config.of(resizableTypes...) {
 		w.checkHeld(r, again)
 	}
+}
+
+// lateResults catch up with a topology or a loan at the first refresh after the settling time, as the docs say.
+var lateResults = []string{"available_count", "slice_ids", "remainder"}
+
+// caughtUp is true where the settling time ran out during an apply, as when it waits for a block's payment.
+func (w *world) caughtUp(object driver.Object, applied *run) bool {
+	p := w.purchaseOf(object)
+	if p == nil {
+		return false
+	}
+	wasSettling := applied.at.Sub(p.rearrangedAt) <= settlingTime
+	// The provider counts from its last move, and the model from the end of the wait for the shares after that.
+	const shareWait = 6 * time.Minute
+	return wasSettling && w.cloud.Now().Sub(p.rearrangedAt) >= settlingTime-shareWait
+}
+
+var countResults = []string{"held_count", "available_count", "slice_ids", "delivered_count"}
+
+// countWasRevealed is true of a source whose true count shows only after its own turn in the apply:
+// its topology has put a slice's tags back, or a loan that hid a change made outside has gone.
+func (w *world) countWasRevealed(source driver.Object, applied *run) bool {
+	p := w.purchaseOf(source)
+	if p == nil || p.typeName != source.Type {
+		return false
+	}
+	retagged := p.untagged && applied.changed(topology)
+	changedWhileLent := p.wasLent && (p.isModified() || p.mayHaveGap)
+	return retagged || changedWhileLent && applied.changed(loan)
 }
 
 func outline(holdings []sandbox.Holding) string {
@@ -168,16 +207,14 @@ func (w *world) checkHeld(r *resource, empty *run) {
 		return
 	}
 	held := p.held(empty.holdings)
-	hasWarning := slices.ContainsFunc(empty.Diagnostics, func(m driver.Diagnostic) bool {
-		return m.Address == r.address()
-	})
+	hasWarning := empty.warnsAt(r.address())
 	switch {
 	case w.isSettling(p) && p.changedAt.After(p.rearrangedAt) && hasWarning:
 		// A change so close to a reshape looks like lag. It needs only a warning for now.
 		return
 	case held != r.count && !p.mayHaveGap:
 		w.fail(restored, "the count", "%s holds %d, and is configured with %d", p.id, held, r.count)
-	case p.untagged:
+	case p.untagged, p.countHidden:
 	case held != r.count && !hasWarning:
 		w.fail(warned, "a gap", "%s holds %d of %d", p.id, held, r.count)
 	case held != number(refreshed.Value, "held_count"):
@@ -192,11 +229,35 @@ func (w *world) checkHeld(r *resource, empty *run) {
 	}
 	for _, layout := range those(w.config.of(topology), func(each *resource) bool { return each.source == r }) {
 		ids := sliceIDs(empty.Prior[driver.Key{Address: layout.address()}].Value)
-		for _, name := range slices.Sorted(maps.Keys(layout.slices)) {
-			h, wanted := find(empty.holdings, ids[name]), layout.slices[name].count
-			if !p.mayHaveGap && (!h.Live || h.Total != wanted) {
-				w.fail(restored, "a slice", "%s is %s with %d, not %d", name, h.State, h.Total, wanted)
-			}
+		w.checkSlicesHeld(p, layout, ids, empty)
+	}
+}
+
+// checkSlicesHeld lets slices stay short only if the source has too few free slots, and the plan warns of it.
+func (w *world) checkSlicesHeld(p *purchase, layout *resource, ids map[string]string, empty *run) {
+	missing := 0
+	var wrong []string
+	for _, name := range slices.Sorted(maps.Keys(layout.slices)) {
+		h := find(empty.holdings, ids[name])
+		held := 0
+		if h.Live {
+			held = h.Total
+		}
+		wanted := layout.slices[name].count
+		missing += wanted - held
+		if held != wanted {
+			wrong = append(wrong, fmt.Sprintf("%s holds %d, not %d", name, held, wanted))
 		}
 	}
+	source := find(empty.holdings, p.id)
+	// A source keeps at least one instance.
+	spare := source.Total - max(1, source.Used)
+	explained := missing > spare && empty.warnsAt(layout.address())
+	if len(wrong) > 0 && !p.mayHaveGap && !explained {
+		w.fail(restored, "a slice", "%s", strings.Join(wrong, "; "))
+	}
+}
+
+func (r *run) warnsAt(address string) bool {
+	return slices.ContainsFunc(r.Diagnostics, func(m driver.Diagnostic) bool { return m.Address == address })
 }

@@ -42,6 +42,8 @@ type run struct {
 	flags
 	*driver.Plan
 	destroying bool
+	// at is the time of the plan.
+	at time.Time
 	// holdings and ledgerLength are how AWS stood at the plan, and state is what the plan began with.
 	holdings     []sandbox.Holding
 	ledgerLength int
@@ -78,7 +80,7 @@ func (w *world) plan(command string, destroying bool) *run {
 	if err != nil {
 		panic(err)
 	}
-	r := &run{flags: w.next, destroying: destroying, state: maps.Clone(w.terraform.State)}
+	r := &run{flags: w.next, destroying: destroying, at: w.cloud.Now(), state: maps.Clone(w.terraform.State)}
 	// A fault waits for an apply with enough writes.
 	w.next = flags{trouble: w.next.trouble}
 	r.holdings, r.ledgerLength = w.cloud.Holdings(), len(w.cloud.Ledger())

@@ -68,10 +68,10 @@ func (o operation) warnings(about *regexp.Regexp) driver.Diagnostics {
 }
 
 // hiddenFromPlan is true in two cases. Terraform drops the warnings of the only call that shows a -replace.
-// And it plans for a tainted object as for a new one, so only the name links the two.
+// And it plans for a tainted object as for a new one, so only a refresh and the name link the two.
 func (o operation) hiddenFromPlan() bool {
 	if o.Before.Tainted {
-		return text(o.Before.Value, "name") != text(o.After.Value, "name")
+		return o.run.skipRefresh || text(o.Before.Value, "name") != text(o.After.Value, "name")
 	}
 	return o.Action.Replaces() && slices.Contains(addresses(o.run.replace), o.Address)
 }
@@ -80,6 +80,7 @@ var (
 	buying    = regexp.MustCompile(`(?i)\b(buys|requests)\b`)
 	releasing = regexp.MustCompile(`(?i)\b(releases|gives back|cancels)\b`)
 	notKnown  = regexp.MustCompile(`not known until apply`)
+	modified  = regexp.MustCompile(`modified outside Terraform, from \d+ to \d+`)
 	running   = regexp.MustCompile(`(?i)running|in use|terminat`)
 )
 
@@ -229,8 +230,9 @@ func (w *world) judgeResize(o operation, entry sandbox.Entry) {
 		total += each.Count * direction
 	}
 	withNumber := hasNumber(o.warnings(announcing), total)
-	// A count that is unknown at the plan has no number yet. A restoration always needs one.
-	numberUnknown := r.unknown == "instance_count" && amount == forEdit && len(o.warnings(notKnown)) > 0
+	// A count that is unknown at the plan has no number yet. The plan must still tell of a modification.
+	explained := amount == forEdit || len(o.warnings(modified)) > 0
+	numberUnknown := r.unknown == "instance_count" && explained && len(o.warnings(notKnown)) > 0
 	if !withNumber && !numberUnknown {
 		w.fail(warned, "a resize", "no warning of the plan gives the number: %s", facts)
 	}
@@ -283,15 +285,23 @@ func (w *world) judgeExtension(o operation, entry sandbox.Entry) {
 // judgeReshape requires slots to stay among a source and its slices.
 func (w *world) judgeReshape(o operation, entry sandbox.Entry) {
 	p := w.ownerOf(entry.Reservation)
-	if o.Before.Type != topology || p == nil {
+	// The destroy of a source first takes back the slices of a topology whose create failed.
+	undoesTopology := o.action == driver.Delete && p != nil && p.id == o.id()
+	if p == nil || o.Before.Type != topology && !undoesTopology {
 		w.fail(rule8, "slots went elsewhere", "%s", o)
 		return
+	}
+	heldAfter := p.held(o.after)
+	for _, each := range o.entries {
+		if each.Event == sandbox.Cancelled && each.Reservation == p.id {
+			heldAfter += each.Count
+		}
 	}
 	expired := slices.ContainsFunc(p.members(o.before), func(h sandbox.Holding) bool {
 		return find(o.after, h.ID).State == "expired"
 	})
-	if p.held(o.before) != p.held(o.after) && !expired {
-		w.fail(rule8, "a reshape changed the total", "from %d to %d: %s", p.held(o.before), p.held(o.after), o)
+	if p.held(o.before) != heldAfter && !expired {
+		w.fail(rule8, "a reshape changed the total", "from %d to %d: %s", p.held(o.before), heldAfter, o)
 	}
 }
 
@@ -327,7 +337,7 @@ func (w *world) judgeAbandonment(o operation) {
 	w.tally[blockAbandoned]++
 }
 
-var awsRefused = regexp.MustCompile(`(?i)no capacity|insufficient|has failed|quota|limit ?exceeded`)
+var awsRefused = regexp.MustCompile(`(?i)no capacity|insufficient|has failed|marked it failed|quota|limit ?exceeded`)
 
 // judgeFailedReplacement is rule 9: only AWS or a fault may stop the new purchase once the old one is cancelled.
 func (w *world) judgeFailedReplacement(o operation) {

@@ -22,8 +22,11 @@ type purchase struct {
 	lowered, raised int
 	// mayHaveGap says that slots may have ended, not been delivered, or moved, so the count need not be restored.
 	mayHaveGap bool
-	delivered  bool
 	untagged   bool
+	// delivered and wasLent are how it stood at the last refresh that was saved.
+	delivered, wasLent bool
+	// countHidden says that it was changed outside while lent, so that AWS's count can be read in two ways.
+	countHidden bool
 	// neighbours and ledgerLength are how the reservations of its shape stood at the last refresh that was saved.
 	neighbours         string
 	ledgerLength       int
@@ -57,6 +60,10 @@ func (p *purchase) held(holdings []sandbox.Holding) int {
 		total += h.Total
 	}
 	return total
+}
+
+func (p *purchase) lends(holdings []sandbox.Holding) bool {
+	return slices.ContainsFunc(p.members(holdings), func(h sandbox.Holding) bool { return h.Lent > 0 })
 }
 
 // neighboursIn outlines the other reservations that its slots could have been moved to.
@@ -105,8 +112,8 @@ func (w *world) noteGaps() {
 	for _, p := range w.purchases {
 		source := find(holdings, p.id)
 		justDelivered := p.typeName == future && source.State == "active" && !p.delivered
-		p.delivered = p.delivered || justDelivered
-		short := justDelivered && p.held(holdings)+p.lowered-p.raised < source.Wanted
+		// Until a refresh has seen the delivery, a count that was lowered since looks like a short one.
+		short := justDelivered && (p.lowered > 0 || p.held(holdings)-p.raised < source.Wanted)
 		sliceExpired := slices.ContainsFunc(p.parts, func(id string) bool {
 			return find(holdings, id).State == "expired"
 		})
@@ -118,14 +125,17 @@ func (w *world) noteGaps() {
 			p.neighbourChangedAt = w.cloud.Now()
 		}
 		// A listing can show a neighbour's gain some minutes before the loss that goes with it.
-		neighbourChanged = w.cloud.Now().Sub(p.neighbourChangedAt) <= settlingTime
+		// So the doubt lasts until a refresh that is saved has seen the neighbours at rest.
+		neighbourChanged = !p.neighbourChangedAt.IsZero()
 		neighbourIsOff := slices.ContainsFunc(w.purchases, func(other *purchase) bool {
-			isOff := other.mayHaveGap || other.isModified()
+			isOff := other.mayHaveGap || other.isModified() || other.untagged
 			return other != p && isOff && sameShape(find(holdings, other.id), source)
 		})
 		// AWS does not say whether a count includes what is lent.
-		lends := slices.ContainsFunc(p.members(holdings), func(h sandbox.Holding) bool { return h.Lent > 0 })
-		inDoubt := neighbourChanged || neighbourIsOff || lends
+		lends := p.lends(holdings)
+		p.countHidden = lends && (p.isModified() || p.mayHaveGap)
+		// A slice with no tags looks like a neighbour.
+		inDoubt := neighbourChanged || neighbourIsOff || lends || p.wasLent || p.untagged
 		if short || sliceExpired || p.isModified() && inDoubt {
 			p.mayHaveGap = true
 		}
@@ -148,6 +158,11 @@ func (w *world) notePlan(r *run) {
 		p := w.purchaseOf(change.Before)
 		if p != nil && p.typeName == change.Before.Type && !r.skipRefresh {
 			p.neighbours, p.ledgerLength = p.neighboursIn(r.holdings), r.ledgerLength
+			p.delivered = p.delivered || find(r.holdings, p.id).State == "active"
+			if r.at.Sub(p.neighbourChangedAt) > settlingTime && !p.isModified() {
+				p.neighbourChangedAt = time.Time{}
+			}
+			p.wasLent = p.lends(r.holdings)
 		}
 	}
 }

@@ -183,6 +183,17 @@ func stopInstances(w *world, message driver.Diagnostic) string {
 	return fmt.Sprint("stop the instances in ", emptied)
 }
 
+// liftProtection is for when there is nothing to stop: AWS may show lent slots as used.
+func liftProtection(w *world, message driver.Diagnostic) string {
+	r := w.config.at(message.Address)
+	anyRunning := slices.ContainsFunc(w.cloud.Live(), func(h sandbox.Holding) bool { return h.Used > 0 })
+	if r == nil || anyRunning {
+		return ""
+	}
+	w.mustApply = w.destroying
+	return r.describe(func() { r.options["protect_in_use"] = "false" })
+}
+
 func untaint(w *world, message driver.Diagnostic) string {
 	key := driver.Key{Address: message.Address}
 	object := w.terraform.State[key]
@@ -286,6 +297,10 @@ func setBack(w *world, r *resource, _ driver.Diagnostic) {
 			r.options["instance_match_criteria"] = `"open"`
 		}
 	}
+}
+
+func keepCount(_ *world, r *resource, message driver.Diagnostic) {
+	r.count, _ = strconv.Atoi(captured(`et instance_count = (\d+)`, message))
 }
 
 func moveEnd(w *world, r *resource, _ driver.Diagnostic) {

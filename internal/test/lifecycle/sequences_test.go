@@ -20,7 +20,7 @@ import (
 )
 
 var (
-	sequenceCount = flag.Int("sequences", 0, "how many sequences to play")
+	sequenceCount = flag.Int("sequences", 300, "how many sequences to play")
 	firstSeed     = flag.Int("seed", 1, "the seed of the first sequence")
 	shrinkCount   = flag.Int("shrink", 3, "how many kinds of failure to shrink")
 	onlyChecks    = flag.String("checks", "", "a regular expression for the checks that may fail; the default is all")
@@ -41,9 +41,6 @@ func TestMain(m *testing.M) {
 }
 
 func TestSequences(t *testing.T) {
-	if *sequenceCount == 0 {
-		t.Skip("set -sequences")
-	}
 	results := make([]result, *sequenceCount)
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
