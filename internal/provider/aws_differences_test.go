@@ -3,6 +3,7 @@ package provider_test
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
@@ -34,9 +35,13 @@ func TestWhereAWSMayDiffer(t *testing.T) {
 		},
 		"a block starts today, or weeks away": func(s story) {
 			s.behave(func(b *sandbox.Behavior) { b.SameDayOffers, b.FirstOfferDays = true, 46 })
+			// A block that is bought at 16:00 UTC starts at about 16:30, and so lasts 19 or 43 hours.
+			now := s.cloud.Now()
+			s.cloud.Advance(now.Truncate(testenv.Day).Add(testenv.Day + 16*time.Hour).Sub(now))
 			s.Configure(launch("duration_days = 1"))
 			s.says(s.run("plan"), "The block's start is open")
-			s.apply(launch("duration_days = 1", fmt.Sprintf("latest_start = %q", s.cloud.InDays(2))))
+			out := s.apply(launch("duration_days = 1", fmt.Sprintf("latest_start = %q", s.cloud.InDays(2))))
+			s.says(out, "A longer block was bought", "lasts 43 hours")
 			block := s.cloud.Live()[0]
 			if block.Start.After(s.cloud.Now().Add(testenv.Day)) || block.End.Sub(block.Start) < testenv.Day {
 				s.t.Errorf("bought %+v", block)

@@ -101,7 +101,12 @@ func TestItBuysOnlyWhatWasAskedFor(t *testing.T) {
 		"a new block is not listed yet": func(s story) {
 			s.behave(func(b *sandbox.Behavior) { b.LagReads = 100_000 })
 			s.apply(launch(`wait_timeout = "1s"`))
-			out := s.Refuses("A block cannot be cancelled", "destroy", "-auto-approve")
+			out := s.Settled()
+			s.says(out, "AWS does not list", "Do not buy it again")
+			if strings.Contains(out, "-replace") {
+				s.t.Errorf("the plan advises buying it again:\n%s", out)
+			}
+			out = s.Refuses("A block cannot be cancelled", "destroy", "-auto-approve")
 			s.says(out, "is paid for until")
 			s.says(s.run("state", "list"), launchAddress)
 		},

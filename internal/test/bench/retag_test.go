@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -17,6 +18,7 @@ import (
 type retagging struct {
 	name            string
 	managed, others int
+	cloud           *testenv.Cloud
 	// apply plans and applies the configuration, with a value for the tag.
 	apply func(tag int)
 }
@@ -58,7 +60,8 @@ func (r retagging) account(b *testing.B) *testenv.Cloud {
 
 func (r retagging) throughTerraform(b *testing.B) retagging {
 	w := testenv.NewWorkspace(b, "terraform")
-	w.Env = append(w.Env, r.account(b).Env()...)
+	r.cloud = r.account(b)
+	w.Env = append(w.Env, r.cloud.Env()...)
 	r.apply = func(tag int) {
 		w.Configure(r.config(tag))
 		out := w.Apply()
@@ -71,15 +74,15 @@ func (r retagging) throughTerraform(b *testing.B) retagging {
 
 // throughProtocol leaves out Terraform's own work, which writes the whole state again after each resource.
 func (r retagging) throughProtocol(b *testing.B) retagging {
-	cloud := r.account(b)
-	terraform, err := driver.New(cloud)
+	r.cloud = r.account(b)
+	terraform, err := driver.New(r.cloud)
 	if err != nil {
 		b.Fatal(err)
 	}
 	terraform.Parallelism = 10
 	b.Setenv("AWS_ACCESS_KEY_ID", testenv.Production)
 	b.Setenv("AWS_SECRET_ACCESS_KEY", "sandbox")
-	provider := fmt.Sprintf("provider \"capacity\" {\n  region = \"us-east-1\"\n  endpoints {\n    ec2 = %[1]q\n    sts = %[1]q\n  }\n}\n", cloud.URL)
+	provider := fmt.Sprintf("provider \"capacity\" {\n  region = \"us-east-1\"\n  endpoints {\n    ec2 = %[1]q\n    sts = %[1]q\n  }\n}\n", r.cloud.URL)
 	r.apply = func(tag int) {
 		config, err := terraform.Schemas.Parse(provider + r.config(tag))
 		if err != nil {
@@ -96,28 +99,59 @@ func (r retagging) throughProtocol(b *testing.B) retagging {
 	return r
 }
 
-// compareRetagging reports the median time of each over turns taken in rotation, and their ratio.
-func compareRetagging(b *testing.B, small, large retagging) {
-	sides := []retagging{small, large}
-	seconds := make([][]float64, len(sides))
-	for _, side := range sides {
-		side.apply(0)
-	}
-	for round := 1; b.Loop(); round++ {
-		for i, side := range sides {
-			started := time.Now()
-			side.apply(round)
-			seconds[i] = append(seconds[i], time.Since(started).Seconds())
+// cpuSeconds is the time of this process, which serves the sandbox, and of the processes that it has waited for.
+func cpuSeconds(b *testing.B) float64 {
+	var total time.Duration
+	for _, who := range []int{syscall.RUSAGE_SELF, syscall.RUSAGE_CHILDREN} {
+		var used syscall.Rusage
+		if err := syscall.Getrusage(who, &used); err != nil {
+			b.Fatal(err)
 		}
+		total += time.Duration(used.Utime.Nano() + used.Stime.Nano())
 	}
-	var medians []float64
-	for i, side := range sides {
-		slices.Sort(seconds[i])
-		medians = append(medians, seconds[i][len(seconds[i])/2])
-		b.ReportMetric(medians[i], side.name+"-s")
+	return total.Seconds()
+}
+
+// measure retags once, and gives the cost by unit. The counts are the same however busy the machine is.
+func (r retagging) measure(b *testing.B, tag int) map[string]float64 {
+	earlierCalls := len(r.cloud.Calls())
+	started := time.Now()
+	startedCPU := cpuSeconds(b)
+	r.apply(tag)
+	cost := map[string]float64{"s": time.Since(started).Seconds(), "cpu-s": cpuSeconds(b) - startedCPU}
+	for _, call := range r.cloud.Calls()[earlierCalls:] {
+		cost["calls"]++
+		cost["listed"] += float64(call.Listed)
+	}
+	return cost
+}
+
+func median(costs []map[string]float64, unit string) float64 {
+	var values []float64
+	for _, cost := range costs {
+		values = append(values, cost[unit])
+	}
+	slices.Sort(values)
+	return values[len(values)/2]
+}
+
+// compareRetagging reports the median costs of each over turns taken in rotation, and their ratios.
+func compareRetagging(b *testing.B, small, large retagging) {
+	small.apply(0)
+	large.apply(0)
+	var smallCosts, largeCosts []map[string]float64
+	for round := 1; b.Loop(); round++ {
+		smallCosts = append(smallCosts, small.measure(b, round))
+		largeCosts = append(largeCosts, large.measure(b, round))
 	}
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(medians[1]/medians[0], "ratio")
+	for unit := range smallCosts[0] {
+		smallCost := median(smallCosts, unit)
+		largeCost := median(largeCosts, unit)
+		b.ReportMetric(smallCost, small.name+"-"+unit)
+		b.ReportMetric(largeCost, large.name+"-"+unit)
+		b.ReportMetric(largeCost/smallCost, "ratio-"+unit)
+	}
 }
 
 func BenchmarkRetagBesideOthers(b *testing.B) {

@@ -23,6 +23,20 @@ func TestWindowsIsPricedWithItsLicense(t *testing.T) {
 	equal(t, "monthly cost", survey.Cents(monthly), 137.24)
 }
 
+func TestAPlanHasTheWindowsPrice(t *testing.T) {
+	products := decode[object](t, recording(t, "opencost", "GetProducts-m5.large-windows.json"))
+	w := testenv.NewWorkspace(t, testenv.AnyCLI())
+	w.Env = append(w.Env, replay(t, replies{".GetProducts": asJSON(products)}).Env()...)
+	w.Configure(`
+data "capacity_price" "windows" {
+  instance_type    = "m5.large"
+  operating_system = "Windows"
+}
+output "rate" { value = data.capacity_price.windows.on_demand_rate }`)
+	w.Apply()
+	equal(t, "hourly rate", w.Run("output", "-raw", "rate"), "0.188")
+}
+
 func TestQuotas(t *testing.T) {
 	recorded := replies{}
 	for _, action := range []string{

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -96,7 +95,7 @@ func TestTagsKeepTheirNames(t *testing.T) {
 	eachRelease(t, func(t *testing.T, dir string) {
 		w, cloud := testenv.NewWorkspace(t, testenv.AnyCLI()), testenv.NewCloud(t, 1)
 		w.Env = append(w.Env, cloud.Env()...)
-		w.Configure(regexp.MustCompile(`(earliest_start|latest_end).*`).ReplaceAllString(testenv.Contents(t, dir, "main.tf"), ""))
+		w.Configure(withOpenDates(cloud, testenv.Contents(t, dir, "main.tf")))
 		w.Apply("-target=capacity_topology.teams", "-target=capacity_block.launch")
 		var tags []string
 		for _, holding := range cloud.Live() {
