@@ -35,12 +35,15 @@ func item(key string, value *ast.Term) [2]*ast.Term { return ast.Item(ast.String
 // ask returns the value of one rule.
 func ask[T any](ctx context.Context, policies evaluator, rule string, input ast.Value) (T, error) {
 	var answer T
-	results, err := rego.New(
+	query, err := rego.New(
 		rego.Query(rule),
 		rego.Compiler(policies.compiler),
 		rego.Store(inmem.NewFromASTObject(policies.data())),
-		rego.ParsedInput(input),
-	).Eval(ctx)
+	).PrepareForEval(ctx)
+	if err != nil {
+		return answer, err
+	}
+	results, err := query.Eval(ctx, rego.EvalParsedInput(input), rego.EvalVirtualCache(newForgetfulCache()))
 	if err != nil {
 		return answer, err
 	}
