@@ -27,9 +27,7 @@ declared["capacity_block"] := {
 
 ended_states := {"expired", "cancelled", "failed", "unsupported", "payment-failed", "missing"}
 
-commitment(resource) := object.union(_purchase(resource), {"end": _time(resource, "end_date", calendar.never)}) if {
-	resource.type == "capacity_reservation"
-}
+commitment(resource) := _purchase(resource) if resource.type == "capacity_reservation"
 
 commitment(resource) := object.union(_purchase(resource), {
 	"start": _time(resource, "start_date", 0),
@@ -66,7 +64,21 @@ commitment(resource) := object.union(_purchase(resource), {
 	resource.type == "capacity_block"
 }
 
-_purchase(resource) := object.union(_purchase_as_asked(resource), gap) if {
+# Alike purchases differ only in their ID and name, and OPA works out a function once for the same arguments.
+_purchase(resource) := object.union(_shape_of_purchase(alike), identity) if {
+	identity := {"id": _value(resource, "id"), "name": _value(resource, "name")}
+	alike := {
+		"values": object.filter(resource.values, _shape_attributes),
+		"prior": object.filter(resource.prior, {"state"}),
+	}
+}
+
+_shape_attributes := {
+	"instance_type", "instance_count", "held_count", "region", "availability_zone", "availability_zone_id",
+	"tenancy", "instance_platform", "instance_match_criteria", "end_date",
+}
+
+_shape_of_purchase(resource) := object.union(_purchase_as_asked(resource), gap) if {
 	gap := _gap(resource)
 } else := _purchase_as_asked(resource)
 
@@ -80,10 +92,9 @@ _gap(resource) := {"count": max([asked, held]), "missing": max([0, asked - held]
 }
 
 _purchase_as_asked(resource) := {
-	"id": _value(resource, "id"),
-	"name": _value(resource, "name"),
 	"instance_type": _value(resource, "instance_type"),
 	"count": _value(resource, "instance_count"),
+	"end": _time(resource, "end_date", calendar.never),
 	"region": _value(resource, "region"),
 	"zone": _value(resource, "availability_zone"),
 	"zone_id": _value(resource, "availability_zone_id"),

@@ -20,12 +20,13 @@ lost contains address if {
 
 # It has a size, and no pool counts it.
 lost contains change.address if {
+	some side in ["after", "remains"]
+	keys := {change[side].key | some change in commitments.changes}
+	unpooled := (keys - _pooled_keys) - commitments.unsized_keys[side]
+	count(unpooled) > 0
 	some change in commitments.changes
-	some commitment in [change.after, change.remains]
-	commitment != null
-	not commitment.key in _pooled_keys
-	not commitment.id in _pooled_ids
-	commitments.unknowns(commitment) == []
+	change[side].key in unpooled
+	not change[side].id in _pooled_ids
 }
 
 _pooled_keys := {held.key | some pool in pools.listed; some held in pool.after}

@@ -57,17 +57,27 @@ holds_ec2_capacity(commitment) if is_ec2_reservation(commitment)
 holds_ec2_capacity(commitment) if commitment.kind == "host"
 
 # What cannot be known of a commitment's size. It is counted only when this is empty.
-unknowns(commitment) := ["size in instances"] if {
-	unit := adapters.own_pools[commitment.instance_type].unit
+unknowns(commitment) := _unknowns(commitment.instance_type, commitment.count, commitment.region)
+
+_unknowns(type, size, region) := ["size in instances"] if {
+	unit := adapters.own_pools[type].unit
 	not unit in floors.reviewers_units
 } else := [name |
-	some name, known in {
-		"instance type": is_string(commitment.instance_type),
-		"count": _is_count(commitment.count),
-		"region": is_string(commitment.region),
-	}
+	some name, known in {"instance type": is_string(type), "count": _is_count(size), "region": is_string(region)}
 	not known
 ]
+
+# For each side of a change, the keys of the commitments that have unknowns.
+unsized_keys := {side: _unsized_keys(side) | some side in ["before", "after", "remains"]}
+
+_unsized_keys(side) := {commitment.key |
+	# A large plan has few distinct sizes, and seldom one with unknowns.
+	sizes := {[each.instance_type, each.count, each.region] | some change in changes; each := change[side]; each != null}
+	count({size | some size in sizes; _unknowns(size[0], size[1], size[2]) != []}) > 0
+	some change in changes
+	commitment := change[side]
+	unknowns(commitment) != []
+}
 
 default _is_count(_) := false
 
@@ -113,15 +123,7 @@ _remains(fate, before) := null if {
 } else := null
 
 _read(record, side) := _with_declared_shape(object.union_n(array.concat(_adapted(resource), [identity]))) if {
-	resource := {
-		"type": record.type,
-		"address": record.address,
-		"place": record.place,
-		"sensitive": record.sensitive,
-		"values": side.values,
-		"unknown": side.unknown,
-		"prior": side.prior,
-	}
+	resource := object.union(object.filter(record, {"type", "address", "place", "sensitive"}), side)
 	identity := {
 		"key": record.key,
 		"address": record.address,
@@ -133,6 +135,7 @@ _read(record, side) := _with_declared_shape(object.union_n(array.concat(_adapted
 
 # The layers of a commitment, each overriding the last. An adapter that is undefined leaves its resource unsized.
 _adapted(resource) := [_unadapted, {"content": content}, {"ended": true | adapters.commits_nothing(resource)}] if {
+	resource.type in _may_have_no_adapter
 	_has_no_adapter(resource.type, resource.address)
 	priced_values := object.remove(resource.values, {"tags", "tags_all", "labels", "timeouts"})
 	content := crypto.sha256(json.marshal(priced_values))
@@ -144,6 +147,16 @@ _adapted(resource) := [_unadapted, {"content": content}, {"ended": true | adapte
 } else := [_unadapted]
 
 _unadapted := object.union(adapters.blank, {"kind": "unadapted", "releasable": false})
+
+_may_have_no_adapter contains type if {
+	some type in plan.types
+	adapters.unadapted(type)
+}
+
+_may_have_no_adapter contains type if {
+	some type in plan.types
+	adapters.blank_of(type).yields_to_waiver
+}
 
 _has_no_adapter(type, _) if adapters.unadapted(type)
 
@@ -160,16 +173,16 @@ _with_declared_shape(commitment) := object.union(commitment, declarations.shape(
 
 _unless_ended(commitment) := null if {
 	commitment.ended == true
-} else := _unless_past(commitment) if {
+} else := commitment if {
+	is_number(commitment.end)
+	commitment.end > plan.now
+} else := null if {
 	is_number(commitment.end)
 }
 
-_unless_past(commitment) := null if {
-	commitment.end <= plan.now
-} else := commitment
-
 # binds_from is where a term that cannot be cancelled is new.
 _with_new_term(after, before) := object.union(after, {"binds_from": from}) if {
+	after.bound_until > plan.now
 	from := max([plan.now, after.start, _already_bound_until(after, before)])
 	after.bound_until > from
 } else := after

@@ -55,7 +55,7 @@ _largest_growers(pool, breaches) := [_grower(pool, held, object.get(previous, he
 		some i, held in pool.growers
 		held.end > first
 		held.start <= last
-		units := _growth(held, object.get(previous, held.key, null)) * members.size(pool.units, held)
+		units := _growth(held, object.get(previous, held.key, null)) * pool.units[held.instance_type]
 	])
 	some [_, _, i] in array.slice(ranked, 0, most_resources)
 	held := pool.growers[i]
@@ -64,6 +64,7 @@ _largest_growers(pool, breaches) := [_grower(pool, held, object.get(previous, he
 
 # All of it is new unless it only has a higher count.
 _growth(held, previous) := held.counted - previous.counted if {
+	previous != null
 	held.binds_from == null
 	held.instance_type == previous.instance_type
 	not _lasts_longer(held, previous)

@@ -31,7 +31,7 @@ _own(side) := [commitment |
 	some change in commitments.changes
 	commitment := change[side]
 	commitment != null
-	commitments.unknowns(commitment) == []
+	not commitment.key in commitments.unsized_keys[side]
 ]
 
 # One reservation may be in two plans, be imported as it is forgotten, or be listed twice. It counts once.

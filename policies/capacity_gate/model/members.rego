@@ -52,7 +52,7 @@ levels(entry, held, quantity) := timeline.levels({
 _spans(list, units, quantity) := [span |
 	some held in list
 	held.end > held.start
-	span := {"start": held.start, "end": held.end, "size": held[quantity] * size(units, held)}
+	span := {"start": held.start, "end": held.end, "size": held[quantity] * units[held.instance_type]}
 ]
 
 # The commitments that are new to a pool, or larger or longer than they were.

@@ -39,19 +39,25 @@ _skipped := [resource |
 	not key in addressed
 ]
 
-_of_change(change) := {
+_of_change(change) := object.union(_marks(change.type, object.filter(change.change, _mark_keys)), {
 	"key": key,
 	"address": change.address,
-	"type": change.type,
-	"place": object.filter(change, {"module_address", "type", "name", "index"}),
-	"fate": _fate({action | some action in change.change.actions}),
+	"place": change,
 	"before": _values_before(object.get(change.change, "before", null), key),
 	"after": _object_at(change.change, "after"),
-	"unknown": _object_at(change.change, "after_unknown"),
-	"sensitive": _object_at(change.change, "after_sensitive"),
-	"secret": _secret(change.type, object.filter(change.change, {"before_sensitive", "after_sensitive"})),
-} if {
+}) if {
 	key := _change_key(change)
+}
+
+_mark_keys := {"actions", "after_unknown", "before_sensitive", "after_sensitive"}
+
+# Alike resources have the same marks, and OPA works out a function once for the same arguments.
+_marks(type, marks) := {
+	"type": type,
+	"fate": _fate({action | some action in marks.actions}),
+	"unknown": _object_at(marks, "after_unknown"),
+	"sensitive": _object_at(marks, "after_sensitive"),
+	"secret": _secret(type, object.filter(marks, {"before_sensitive", "after_sensitive"})),
 }
 
 _of_skipped(resource) := {
@@ -67,7 +73,9 @@ _of_skipped(resource) := {
 	"secret": _secret(resource.type, [plan.sensitive_marks(resource)]),
 }
 
-_change_key(change) := _key(change.address, object.get(change, "deposed", ""))
+_change_key(change) := _key(change.address, change.deposed) if {
+	change.deposed
+} else := change.address
 
 _stored_key(resource) := _key(resource.address, object.get(resource, "deposed_key", ""))
 

@@ -12,10 +12,7 @@ import data.capacity_gate.plan
 #   ends: the time `at`, the totals `before` and `after`, the number of new `terms`, and whether one is `binding`.
 levels(spans) := [level |
 	# Each step is [time, series, change], so that sorting puts them in order of time.
-	steps := sort(array.concat(
-		[[max([span.start, plan.now]), series, span.size] | some series, list in spans; some span in list],
-		[[span.end, series, 0 - span.size] | some series, list in spans; some span in list; span.end < calendar.never],
-	))
+	steps := sort([step | some series, list in spans; some step in _steps(series, list)])
 	times := [at | some [at, _, _] in steps]
 	last_steps := [i | some i, at in times; not times[i + 1] == at]
 	before := _totals(steps, "before", last_steps)
@@ -24,6 +21,16 @@ levels(spans) := [level |
 	some n, i in last_steps
 	level := {"at": times[i], "before": before[n], "after": after[n], "terms": binding[n], "binding": binding[n] > 0}
 ]
+
+# Most spans have begun and never end, so those that have begun are one step.
+_steps(series, list) := array.concat(begun, array.concat(starts, ends)) if {
+	now := plan.now
+	never := calendar.never
+	sizes_now := [span.size | some span in list; span.start <= now]
+	begun := [[now, series, sum(sizes_now)] | sizes_now != []]
+	starts := [[span.start, series, span.size] | count(sizes_now) < count(list); some span in list; span.start > now]
+	ends := [[span.end, series, 0 - span.size] | some span in list; span.end < never]
+}
 
 _totals(steps, wanted, indexes) := running_sums(changes, indexes) if {
 	changes := [object.get({series: change}, wanted, 0) | some [_, series, change] in steps]

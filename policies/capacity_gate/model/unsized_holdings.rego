@@ -13,8 +13,7 @@ import data.capacity_gate.pools
 #   It is `certain` unless it is a template that may hold no reservation at all.
 listed := [found |
 	some change in commitments.changes
-	change.before != null
-	commitments.unknowns(change.before) != []
+	change.before.key in commitments.unsized_keys.before
 	commitment := _unchanged(change)
 	shapes := _hidden_shapes(commitment, change.type)
 	shapes != []

@@ -21,18 +21,21 @@ new(item, severity) := _found(item, severity) if {
 }
 
 _found(item, severity) := object.union_n([
-	{"rule": item.rule, "severity": severity, "address": facts.address(item)},
-	object.filter(item.fact, {"pool"}),
+	{"rule": item.rule, "severity": severity, "address": ""},
+	object.filter(item.fact, {"address", "pool"}),
 	_words(item),
 ])
 
 _words(item) := _withheld(item.rule) if {
 	_is_secret(item)
-} else := object.union_n([
-	{"message": object.get(item.words, "message", _title(item.rule))},
-	object.filter(item.words, {"restates_pool", "note"}),
-	_remedy(object.get(item.words, "remedy", ""), _waiver_lines(item)),
-	_edits(item),
+} else := _worded(item.rule, item.words, []) if {
+	object.filter(item.fact, {"waive", "edits"}) == {}
+} else := object.union(_worded(item.rule, item.words, _suggested(item)), _edits(item))
+
+_worded(rule, words, suggestions) := object.union_n([
+	{"message": object.get(words, "message", _title(rule))},
+	object.filter(words, {"restates_pool", "note"}),
+	_remedy(object.get(words, "remedy", ""), array.concat(suggestions, [written | some written in words.waivers])),
 ])
 
 _title(rule) := title if {
@@ -45,9 +48,9 @@ _remedy(fix, lines) := {"fix": fix, "waivers": lines, "remedy": remedy} if {
 	remedy := sprintf("%s Or a reviewer adds to capacity.waivers: %s", [fix, concat(" and ", lines)])
 } else := {"fix": fix, "remedy": fix}
 
-_waiver_lines(item) := array.concat(suggested.lines(item), [written | some written in item.words.waivers]) if {
+_suggested(item) := suggested.lines(item) if {
 	item.fact.waive
-} else := [written | some written in item.words.waivers]
+} else := []
 
 # The edits as a script can make them.
 _edits(item) := {"edits": [_placed(object.filter(edit, _edit_keys)) | some edit in item.fact.edits]} if {
@@ -62,9 +65,9 @@ _placed(edit) := object.union(edit, _place(edit.address)) if {
 
 _place(address) := {"address": plan_files.local(address), "plan": plan_names.of(address)}
 
-_is_secret(item) if item.fact.secret
-
 _is_secret(item) if {
+	item.fact.secret
+} else if {
 	# What is unreadable has no address, and the model must not be run on it.
 	item.rule != "unreadable_plan"
 	item.fact.address in _secret_addresses

@@ -31,8 +31,9 @@ _for_reviewers := plan_names.shown({
 findings := {finding.new(item, "deny") | some item in _unreadable} if {
 	_unreadable != []
 } else := {finding.new(item, severity) |
-	some item in waived.standing
-	severity := _severity(item.rule, object.get(item.fact, "advisory", false))
+	severities := _severities
+	some i, item in waived.standing
+	severity := severities[i]
 	severity != "off"
 }
 
@@ -45,10 +46,10 @@ _outcome := "deny" if denials != []
 
 denials := [] if {
 	_unreadable != []
-} else := [item |
-	some item in waived.standing
-	_severity(item.rule, object.get(item.fact, "advisory", false)) == "deny"
-]
+} else := [waived.standing[i] | some i, "deny" in _severities]
+
+# One for each item of waived.standing, by its position.
+_severities := {i: _severity(item.rule, object.get(item.fact, "advisory", false)) | some i, item in waived.standing}
 
 # YAML reads a bare off as false. An advisory fact only warns, and a level that is not understood denies.
 _severity(rule, advisory) := "off" if {

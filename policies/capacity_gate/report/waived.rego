@@ -8,7 +8,9 @@ import data.capacity_gate.shares
 import data.capacity_gate.waiver
 import data.capacity_gate.waiver_scope
 
-standing := [item |
+standing := facts.listed if {
+	waiver.listed == []
+} else := [item |
 	waived := {match.item | some match in _matches}
 	some i, item in facts.listed
 	not i in waived

@@ -23,9 +23,8 @@ facts contains {
 	"waive": [_declaration(change.after)],
 } if {
 	some change in commitments.changes
-	change.after != null
+	change.after.key in commitments.unsized_keys.after
 	unknowns := commitments.unknowns(change.after)
-	unknowns != []
 	_new_or_changed(change)
 }
 
