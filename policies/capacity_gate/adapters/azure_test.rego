@@ -71,7 +71,7 @@ test_a_new_account_is_followed_through_variables_and_outputs if {
 
 	inner := new_account("module.account.azurerm_cognitive_account.this[0]", "westus")
 	typed := object.union(inner, {"type": "azurerm_cognitive_account"})
-	made.outcomes(in_module([typed], "module.account.id"), settings) == {"deny no_floor"}
+	made.outcomes(in_module([typed], "module.account.id"), settings) == {"deny no_floor", "warn mistyped_settings"}
 }
 
 test_through_a_local_the_new_accounts_must_share_a_region if {

@@ -171,12 +171,13 @@ _with_declared_shape(commitment) := object.union(commitment, declarations.shape(
 	unknowns(commitment) != []
 } else := commitment
 
+# A plan with no timestamp has no `now`, so nothing in it is taken as past.
 _unless_ended(commitment) := null if {
 	commitment.ended == true
-} else := commitment if {
-	is_number(commitment.end)
-	commitment.end > plan.now
 } else := null if {
+	commitment.end <= plan.now
+	is_number(commitment.end)
+} else := commitment if {
 	is_number(commitment.end)
 }
 
