@@ -37,10 +37,13 @@ func TestPlansOfOtherProviders(t *testing.T) {
     - {instance_types: [a3-highgpu-8g], region: us-central1, unit: gpu, floor: 32, TODAY}
     - {instance_types: [g2-standard-8], region: us-central1, unit: instance, floor: 2, TODAY}
     - {instance_types: ["gpu:nvidia-l4"], region: us-central1, unit: instance, floor: 8, TODAY}
+    - {instance_types: [n1-standard-8], region: us-central1, unit: instance, floor: 2, TODAY}
+    - {instance_types: ["gpu:nvidia-tesla-t4"], region: us-central1, unit: gpu, floor: 7, TODAY}
   requirements:
     - {instance_types: [g2-node-96-384], region: us-central1, single_tenant: true, min_count: 4}
 `, "above_floor long_term not_single_tenant untargeted", []string{
-			"above_floor google_compute_reservation.over", "long_term google_compute_region_commitment.year",
+			"above_floor google_compute_reservation.attached", "above_floor google_compute_reservation.over",
+			"long_term google_compute_region_commitment.year",
 			"not_single_tenant google_compute_node_group.own", "untargeted google_compute_reservation.over",
 		}},
 		{"azurerm", testenv.AzureProvider(t), `capacity:
@@ -53,8 +56,10 @@ func TestPlansOfOtherProviders(t *testing.T) {
   floors:
     - {instance_types: ["bedrock:amazon.nova-pro-v1:0"], region: us-east-1, unit: instance, floor: 2, TODAY}
     - {unit: hourly_spend, floor: 100, TODAY}
+    - {instance_types: [m5.12xlarge], region: us-east-1, unit: instance, floor: 1, TODAY}
 `, "above_floor long_term", []string{
-			"above_floor aws_bedrock_provisioned_model_throughput.over", "above_floor aws_savingsplans_savings_plan.over",
+			"above_floor aws_bedrock_provisioned_model_throughput.over", "above_floor aws_ec2_host.over",
+			"above_floor aws_savingsplans_savings_plan.over",
 			"long_term aws_bedrock_provisioned_model_throughput.over", "long_term aws_savingsplans_savings_plan.over",
 		}},
 	} {

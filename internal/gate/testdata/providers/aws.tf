@@ -9,3 +9,9 @@ resource "aws_savingsplans_savings_plan" "over" {
   savings_plan_offering_id = "00000000-0000-4000-8000-000000000000"
   commitment               = "100.5"
 }
+
+# One host holds two of these instances.
+resource "aws_ec2_host" "over" {
+  instance_type     = "m5.12xlarge"
+  availability_zone = "us-east-1a"
+}

@@ -23,6 +23,23 @@ resource "google_compute_reservation" "over" {
   }
 }
 
+# The two machines fit their floor, and their eight GPUs do not.
+resource "google_compute_reservation" "attached" {
+  name                          = "attached"
+  zone                          = "us-central1-a"
+  specific_reservation_required = true
+  specific_reservation {
+    count = 2
+    instance_properties {
+      machine_type = "n1-standard-8"
+      guest_accelerators {
+        accelerator_type  = "nvidia-tesla-t4"
+        accelerator_count = 4
+      }
+    }
+  }
+}
+
 resource "google_compute_region_commitment" "year" {
   name = "year"
   plan = "TWELVE_MONTH"
