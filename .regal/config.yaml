@@ -25,6 +25,9 @@ rules:
         - data.capacity
         - data.capasity
         - data.waivers
+        # The name of the plan's file, which conftest and capacity check give.
+        - data.conftest
+        - data.conftest.file.*
         # A team's rules, which capacity check adds.
         - data.capacity_gate.team.*
         # Regal does not index a file that it ignores.

@@ -36,7 +36,9 @@ _match(resource) := _first([_value(resource, "instance_match_criteria"), "unknow
 
 _state(resource) := object.get(resource.prior, "state", null)
 
-_is_bought(resource) := resource.prior != {}
+default _is_bought(_) := false
+
+_is_bought(resource) if resource.prior != {}
 
 _days_ahead(days) := plan.now + (days * calendar.day)
 

@@ -48,9 +48,10 @@ _families[split(type, ".")[0]] contains type if some type, _ in vcpus
 # A type that the catalog lacks fills one alone.
 per_host(type) := min(fitting) if {
 	siblings := family(split(type, ".")[0])
-	fitting := [floor(max({table[sibling] | some sibling in siblings}) / table[type]) |
+	fitting := [floor(largest / table[type]) |
 		some table in [vcpus, gpus]
 		table[type] >= 1
+		largest := max({held | some held in object.filter(table, siblings)})
 	]
 } else := 1
 

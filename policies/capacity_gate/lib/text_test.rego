@@ -3,7 +3,8 @@ package capacity_gate.text_test
 import data.capacity_gate.text
 
 test_dollars if {
-	[text.dollars(value) | some value in [0, 0.4, 999.5, 168192, 1e7]] == ["$0", "$0.40", "$1,000", "$168,192", "$10,000,000"]
+	written := [text.dollars(value) | some value in [0, 0.4, 999.5, 168192, 1e7]]
+	written == ["$0", "$0.40", "$1,000", "$168,192", "$10,000,000"]
 }
 
 test_a_long_list_is_cut if text.some_of({"a", "b", "c", "d", "e", "f", "g"}) == "a, b, c, d, e and 2 more"

@@ -1,6 +1,6 @@
 # METADATA
 # title: The dollars that cannot be cancelled
-# description: A block counts with its whole fee until it ends. Any other term counts with the hours that are left of it.
+# description: A block counts with its whole fee until it ends. Any other term counts with the hours that are left.
 package capacity_gate.bound_costs
 
 import data.capacity_gate.billed

@@ -134,17 +134,21 @@ _read(record, side) := _with_declared_shape(object.union_n(array.concat(_adapted
 }
 
 # The layers of a commitment, each overriding the last. An adapter that is undefined leaves its resource unsized.
-_adapted(resource) := [_unadapted, {"content": content}, {"ended": true | adapters.commits_nothing(resource)}] if {
+_adapted(resource) := _without_adapter(resource) if {
 	resource.type in _may_have_no_adapter
 	_has_no_adapter(resource.type, resource.address)
-	priced_values := object.remove(resource.values, {"tags", "tags_all", "labels", "timeouts"})
-	content := crypto.sha256(json.marshal(priced_values))
 } else := [adapters.blank_of(resource.type), nested_keys, commitment] if {
 	commitment := adapters.commitment(resource)
 
 	# A team's adapter for 0.1.0 may give keys such as tenancy one level down.
 	nested_keys := object.get(commitment, "details", {})
 } else := [_unadapted]
+
+_without_adapter(resource) := [_unadapted, {"content": content}, ended] if {
+	ended := {"ended": true | adapters.commits_nothing(resource)}
+	priced_values := object.remove(resource.values, {"tags", "tags_all", "labels", "timeouts"})
+	content := crypto.sha256(json.marshal(priced_values))
+}
 
 _unadapted := object.union(adapters.blank, {"kind": "unadapted", "releasable": false})
 

@@ -51,14 +51,14 @@ _has_discounts(members) if {
 	held.kind == "discount"
 }
 
-_machines(entry, members) := {"entry": object.union(entry, {"units": units}), "members": typed} if {
+_machines(entry, members) := {"entry": object.union(entry, {"units": sizes}), "members": typed} if {
 	holders := _holders_under(entry)
 	machines := {side: array.concat(plain, holders[side]) |
 		some side, list in members
 		plain := [held | some held in list; not held.holds; held.kind != "discount"]
 	}
 	shapes := {{"type": held.instance_type, "size": _size(entry, held)} | some list in machines; some held in list}
-	units := {_name(shape, shapes): shape.size | some shape in shapes}
+	sizes := {_name(shape, shapes): shape.size | some shape in shapes}
 	typed := {side: [_typed(entry, held, shapes) | some held in list] | some side, list in machines}
 }
 

@@ -36,10 +36,11 @@ whole(cause) := {"address": cause.address, "remove": true} if {
 } else := {"address": cause.address, "undo": true}
 
 # Of several cuts to one address, the deepest.
-deepest(cuts) := [cuts[i] |
+deepest(cuts) := [deepest_cut |
 	sorted := sort([[cut.address, object.get(cut, "value", -1), i] | some i, cut in cuts])
 	some n, [address, _, i] in sorted
 	not sorted[n - 1][0] == address
+	deepest_cut := cuts[i]
 ]
 
 # A holding's count as a dial, where the count is all that the plan changes in it. `dollars` is what all of it costs.

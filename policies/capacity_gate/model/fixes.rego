@@ -51,11 +51,11 @@ _largest_growers(pool, breaches) := [_grower(pool, held, object.get(previous, he
 	previous := {held.key: held | some held in pool.before}
 	first := breaches[0].at
 	last := array.reverse(breaches)[0].at
-	ranked := sort([[0 - units, held.key, i] |
+	ranked := sort([[0 - added, held.key, i] |
 		some i, held in pool.growers
 		held.end > first
 		held.start <= last
-		units := _growth(held, object.get(previous, held.key, null)) * pool.units[held.instance_type]
+		added := _growth(held, object.get(previous, held.key, null)) * pool.units[held.instance_type]
 	])
 	some [_, _, i] in array.slice(ranked, 0, most_resources)
 	held := pool.growers[i]
@@ -85,8 +85,8 @@ _fixable := {key | some key, breaches in _breaches; count(breaches) <= most_inst
 
 # Each grower once, in all of its pools.
 _growers := [object.union_n(array.concat(group, with_previous)) |
-	all := [grower | some key in _fixable; some grower in _growers_by_pool[key]]
-	some group in groups.by_key(all, [grower.held.key | some grower in all])
+	in_pools := [grower | some key in _fixable; some grower in _growers_by_pool[key]]
+	some group in groups.by_key(in_pools, [grower.held.key | some grower in in_pools])
 	with_previous := [grower | some grower in group; grower.previous != null]
 ]
 
@@ -136,8 +136,9 @@ _waiving(grower) := _move(grower, {
 	"before": _waived_before(grower),
 })
 
-_waived_before(grower) := object.union(_span(grower.previous, grower.previous.counted), {"sizes": grower.sizes_before}) if {
+_waived_before(grower) := object.union(span, {"sizes": grower.sizes_before}) if {
 	grower.previous != null
+	span := _span(grower.previous, grower.previous.counted)
 } else := {}
 
 _move(grower, keys) := object.union_n([grower, _binds(grower.held), {"parts": _parts(grower.held)}, keys])
@@ -170,11 +171,13 @@ _edits(may_shorten) := _solved(moves, _levels_to_edit) if {
 
 _editing(grower, may_shorten) := [_lowering(grower, grower.held.counted, grower.held)] if {
 	_is_purchase(grower.held, grower.previous)
-} else := [_whole(grower, "undo", array.concat(_added_time(grower), [_span(_overlap(grower), _added_count(grower))]))] if {
+} else := [_whole(grower, "undo", array.concat(_added_time(grower), [added_instances]))] if {
 	grower.held.binds_from != null
 	grower.held.bound_until > grower.previous.bound_until
-} else := [_lowering(grower, _added_count(grower), _overlap(grower)), _whole(grower, "shorten", _added_time(grower))] if {
+	added_instances := _span(_overlap(grower), _added_count(grower))
+} else := [lower_count, _whole(grower, "shorten", _added_time(grower))] if {
 	may_shorten
+	lower_count := _lowering(grower, _added_count(grower), _overlap(grower))
 } else := [_lowering(grower, _added_count(grower), grower.held)]
 
 # It has no earlier count or term to go back to.

@@ -38,7 +38,8 @@ test_a_date_lasts_to_the_end_of_its_day if {
 
 test_a_date_prints_as_it_was_written if {
 	every through in ["2026-05-25", "2026-06-01"] {
-		[entry] := floors.listed with input as made.plan(one, []) with data.capacity as reviewed({"measured_through": through})
+		settings := reviewed({"measured_through": through})
+		[entry] := floors.listed with input as made.plan(one, []) with data.capacity as settings
 		calendar.date(entry.through) == through
 	}
 }

@@ -166,4 +166,7 @@ _may_name_types(block) if {
 	block.expressions[argument]
 }
 
-_retyping_arguments := {"instance_type", "instance_types", "mixed_instances_policy", "launch_template_config", "compute_resources"}
+_retyping_arguments := {
+	"instance_type", "instance_types", "mixed_instances_policy",
+	"launch_template_config", "compute_resources",
+}

@@ -11,7 +11,7 @@ import data.capacity_gate.plan
 import data.capacity_gate.timeline
 
 # Each floor's pool, with its `key`, its members and its `levels` before any waiver.
-under_floors := [object.union(object.union(pool.entry, pool.members), found) |
+under_floors := [object.union_n([pool.entry, pool.members, found]) |
 	some entry in floors.listed
 	held := {"before": _under_floor("before", entry), "after": _under_floor("after", entry)}
 	some pool in contents.pools_of(entry, held)
@@ -35,8 +35,8 @@ _by_shape := {"before": _grouped_by_shape(holdings.before), "after": _grouped_by
 
 _grouped_by_shape(list) := groups.by_key(list, [[held.region, held.instance_type] | some held in list])
 
-# One instance of a holding, in the unit of a pool's `units`.
-size(units, held) := units[held.instance_type]
+# One instance of a holding, by a pool's `units`.
+size(sizes, held) := sizes[held.instance_type]
 
 # `quantity` is the key of a holding to add up.
 levels(entry, held, quantity) := timeline.levels({
@@ -49,10 +49,10 @@ levels(entry, held, quantity) := timeline.levels({
 	],
 })
 
-_spans(list, units, quantity) := [span |
+_spans(list, sizes, quantity) := [span |
 	some held in list
 	held.end > held.start
-	span := {"start": held.start, "end": held.end, "size": held[quantity] * units[held.instance_type]}
+	span := {"start": held.start, "end": held.end, "size": held[quantity] * sizes[held.instance_type]}
 ]
 
 # The commitments that are new to a pool, or larger or longer than they were.

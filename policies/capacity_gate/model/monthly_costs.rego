@@ -81,9 +81,12 @@ _turns(list) := [turn |
 	line.hourly != null
 	some [at, sign] in [[max([line.start, plan.now]), 1], [line.end, -1]]
 	at < calendar.never
-	hour := (at - plan.now) / calendar.hour
-	some turn in [{"hour": hour - _month, "slope": sign * line.hourly}, {"hour": hour, "slope": (0 - sign) * line.hourly}]
+	some turn in _turns_at(at, sign * line.hourly)
 ]
+
+_turns_at(at, slope) := [{"hour": hour - _month, "slope": slope}, {"hour": hour, "slope": 0 - slope}] if {
+	hour := (at - plan.now) / calendar.hour
+}
 
 # A month's cost is the sum of slope * (time - hour) over the turns so far, which two running sums give for all times.
 _costs(turns, times) := [cents((elapsed * slopes[n]) - offsets[n]) |

@@ -130,10 +130,10 @@ _would_matter(section, corrected, slip) if {
 }
 
 _would_matter("successors", corrected, slip) if {
+	not _has_a_successor(slip.meant)
 	some pool in _growing
 	some type in corrected.instance_types
 	type in pool.instance_types
-	not _has_a_successor(slip.meant)
 }
 
 _holds_what_was_meant(corrected, slip) if {

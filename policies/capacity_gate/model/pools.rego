@@ -24,7 +24,7 @@ measured := [_pool(_after_waivers(whole), whole.levels) | some whole in members.
 _after_waivers(whole) := whole if {
 	shares.before == {}
 	shares.after == {}
-} else := object.union(object.union(whole, held), {"levels": _levels_after_waivers(whole, held)}) if {
+} else := object.union_n([whole, held, {"levels": _levels_after_waivers(whole, held)}]) if {
 	held := {"before": shares.applied(whole.before, shares.before), "after": shares.applied(whole.after, shares.after)}
 }
 
@@ -38,7 +38,7 @@ _levels_after_waivers(whole, held) := whole.levels if {
 } else := members.levels(whole, held, "counted")
 
 # What no floor covers, as a pool for each region and instance type. A waiver of the floor has no effect on these.
-unmeasured := [_pool(object.union(object.union(entry, held), {"levels": levels}), levels) |
+unmeasured := [_pool(object.union_n([entry, held, {"levels": levels}]), levels) |
 	some [region, type] in members.shapes
 	candidates := [object.filter(entry, {"instance_types", "region", "zones"}) |
 		some entry in floors.listed

@@ -48,8 +48,8 @@ _pools_of(values) := array.concat(by_history, by_name) if {
 }
 
 # A successor shares its predecessor's floor, and not its price.
-_priced_pool(entry) := {"instance_types": entry.instance_types, "region": entry.region, "units": units} if {
-	units := object.remove(entry.units, {successor.to | some successor in entry.successors})
+_priced_pool(entry) := {"instance_types": entry.instance_types, "region": entry.region, "units": sizes} if {
+	sizes := object.remove(entry.units, {successor.to | some successor in entry.successors})
 }
 
 # METADATA

@@ -34,8 +34,8 @@ test_only_a_sensitive_on_demand_rate_is_unusable if {
 
 test_the_reviewers_quote_wins_and_most_so_for_its_region if {
 	anywhere := {"instance_type": "p5.48xlarge", "hourly_rate": 5}
-	here := {"instance_type": "p5.48xlarge", "region": "us-east-1", "hourly_rate": 2}
 	cost([made.four, priced.price], {"quotes": [anywhere]}).after == 7300
+	here := {"instance_type": "p5.48xlarge", "region": "us-east-1", "hourly_rate": 2}
 	cost([made.four, priced.price], {"quotes": [anywhere, here]}).after == 2920
 }
 

@@ -33,21 +33,23 @@ least(moves, levels) := {"cuts": cuts, "failing": {level.pool | some level in do
 }
 
 # The steps of each move that bring every level down to its floor, taking the moves in turn.
-enough(moves, levels) := [max(array.concat([0], [cuts[i] | some cuts in for_each_level])) |
+enough(moves, levels) := [max(array.concat([0], wanted)) |
 	for_each_level := [_enough_for(moves, level) | some level in levels]
 	some i, _ in moves
+	wanted := [cuts[i] | some cuts in for_each_level]
 ]
 
-_enough_for(moves, level) := [_steps_to_take(move, units[i], left[i], level) |
-	units := [_units_a_step(move, level) | some move in moves]
-	left := timeline.left_before_each(level.after - level.floor, [(move.steps * units[i]) | some i, move in moves])
+_enough_for(moves, level) := [_steps_to_take(move, step_sizes[i], left[i], level) |
+	step_sizes := [_units_a_step(move, level) | some move in moves]
+	whole_sizes := [(move.steps * step_sizes[i]) | some i, move in moves]
+	left := timeline.left_before_each(level.after - level.floor, whole_sizes)
 	some i, move in moves
 ]
 
-_steps_to_take(move, units, left, level) := 0 if {
+_steps_to_take(move, step_size, left, level) := 0 if {
 	left <= 0
-} else := _allowed(move, left / units) if {
-	units > 0
+} else := _allowed(move, left / step_size) if {
+	step_size > 0
 } else := move.steps if {
 	_binds_at(move, level)
 } else := 0
@@ -74,10 +76,10 @@ _give_back(state) := {
 _steps_needed(move, level) := 0 if {
 	_passes(level)
 } else := min(array.concat([move.steps], array.concat(to_floor, to_as_before))) if {
-	units := _units_a_step(move, level)
-	units > 0
-	to_floor := [(level.after - level.floor) / units]
-	to_as_before := [(((level.after - level.before) / units) + _instances_before(move, level)) | level.terms == 0]
+	step_size := _units_a_step(move, level)
+	step_size > 0
+	to_floor := [(level.after - level.floor) / step_size]
+	to_as_before := [(((level.after - level.before) / step_size) + _instances_before(move, level)) | level.terms == 0]
 } else := move.steps if {
 	_binds_at(move, level)
 } else := 0

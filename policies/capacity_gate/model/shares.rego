@@ -31,7 +31,11 @@ _grant(entries) := {"before": _shares_before(matched, totals), "after": waived} 
 	spent := _totals(_given_out(up_to, _needs("before", matched.before)))
 	set_aside := _given_out(up_to, _wants(matched, spent))
 	waived := _waived(entries, set_aside)
-	totals := {"spent": spent, "set_aside": _totals(set_aside), "waived": {share.key: share.instances | some share in waived}}
+	totals := {
+		"spent": spent,
+		"set_aside": _totals(set_aside),
+		"waived": {share.key: share.instances | some share in waived},
+	}
 }
 
 # They are put in the order of their addresses, so that it does not matter how the plans are split.

@@ -31,8 +31,9 @@ _by_address := groups.by_key(subjects, [subject.address | some subject in subjec
 matched(entry) := [subject | some subject in subjects; waiver.matches(entry, subject.address)]
 
 # The instances that a waiver's address matches. For a floor, those above it. It is undefined if one has no count.
-total(entry) := sum([_instances_over(pool) | some pool in members.under_floors; waiver.matches(entry, pool.address)]) if {
+total(entry) := sum([_instances_over(pool) | some pool in matched_pools]) if {
 	_is_for_floors(entry)
+	matched_pools := [pool | some pool in members.under_floors; waiver.matches(entry, pool.address)]
 } else := sum([subject.count | some subject in matched(entry)])
 
 _is_for_floors(entry) if entry.rule == "over_committed"

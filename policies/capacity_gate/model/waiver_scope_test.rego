@@ -4,7 +4,9 @@ import data.capacity_gate.made_test as made
 
 eight := made.plan([made.create("capacity_reservation.a", made.reservation(8))], [])
 
-waived(document, rule, address, keys) if not rule in made.fired(document, {"waivers": [made.waiver(rule, address, keys)]})
+waived(document, rule, address, keys) if {
+	not rule in made.fired(document, {"waivers": [made.waiver(rule, address, keys)]})
+}
 
 test_each_key_narrows_any_waiver if {
 	waived(eight, "no_floor", "capacity_reservation.a", {"count": 8, "up_to": 8, "region": "us-east-1"})

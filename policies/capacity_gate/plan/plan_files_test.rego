@@ -2,30 +2,32 @@ package capacity_gate.plan_files_test
 
 import data.capacity_gate.made_test as made
 
-floor := {"floors": [made.floor_of("p5.48xlarge", "us-east-1", 16)]}
+sixteen := {"floors": [made.floor_of("p5.48xlarge", "us-east-1", 16)]}
 
 file(path, changes, stored) := {"path": path, "contents": made.plan(changes, stored)}
 
 buying(path, size) := file(path, [made.create("capacity_reservation.a", made.reservation(size))], [])
 
 test_plans_spend_one_floor if {
-	made.outcomes([buying("a/plan.json", 10), buying("b/plan.json", 6)], floor) == set()
-	found := made.finding("above_floor", [buying("a/plan.json", 7), buying("b/plan.json", 10)], floor)
+	made.outcomes([buying("a/plan.json", 10), buying("b/plan.json", 6)], sixteen) == set()
+	found := made.finding("above_floor", [buying("a/plan.json", 7), buying("b/plan.json", 10)], sixteen)
 	[found.plan, found.address] == ["b/plan.json", "capacity_reservation.a"]
-	found.edits == [{"plan": "b/plan.json", "address": "capacity_reservation.a", "attribute": "instance_count", "value": 9}]
+	edit := {"plan": "b/plan.json", "address": "capacity_reservation.a", "attribute": "instance_count", "value": 9}
+	found.edits == [edit]
 }
 
 test_a_reservation_in_two_plans_counts_once_at_its_largest if {
 	held := made.sized(10, {"id": "cr-1"})
 	kept := file("a.json", [made.keep("capacity_reservation.a", held)], [])
-	made.outcomes([kept, file("b.json", [made.keep("capacity_reservation.b", held)], []), buying("c.json", 6)], floor) == set()
+	kept_again := file("b.json", [made.keep("capacity_reservation.b", held)], [])
+	made.outcomes([kept, kept_again, buying("c.json", 6)], sixteen) == set()
 	grown := file("b.json", [made.update("capacity_reservation.b", held, {"instance_count": 17})], [])
-	made.outcomes([kept, grown], floor) == {"deny above_floor"}
+	made.outcomes([kept, grown], sixteen) == {"deny above_floor"}
 }
 
 test_a_waiver_names_its_plan_where_addresses_repeat if {
 	files := [buying("./live/a/plan.json", 7), buying("live/b/plan.json", 10)]
-	suggestion := yaml.unmarshal(made.finding("above_floor", files, floor).waivers[0])
+	suggestion := yaml.unmarshal(made.finding("above_floor", files, sixteen).waivers[0])
 	suggestion.address == "live/b/plan.json:capacity_reservation.a"
 	every address, outcome in {
 		suggestion.address: set(),
@@ -35,7 +37,8 @@ test_a_waiver_names_its_plan_where_addresses_repeat if {
 		"c/plan.json:capacity_reservation.a": {"deny above_floor"},
 		"ive/b/plan.json:capacity_reservation.a": {"deny above_floor"},
 	} {
-		made.outcomes(files, object.union(floor, {"waivers": [object.union(suggestion, {"address": address})]})) == outcome
+		pasted := object.union(suggestion, {"address": address})
+		made.outcomes(files, object.union(sixteen, {"waivers": [pasted]})) == outcome
 	}
 }
 

@@ -41,6 +41,8 @@ _in_all_plans(rule, worded) := alone | together if {
 
 _found_alone(rule, file) := found if {
 	named := {"file": {"name": file.name, "dir": ""}}
+
+	# regal ignore:external-reference
 	found := data.capacity_gate.rules[rule].findings with input as file.contents with data.conftest as named
 }
 

@@ -12,8 +12,8 @@ import data.capacity_gate.suggested
 # METADATA
 # description: |
 #   Takes an item of facts.listed. `fix` is the edit that passes, `waivers` are lines for the settings, and `remedy`
-#   says both. `edits` is the fix as data. Where `restates_pool` is true, `note` is what the message adds to its pool's figures.
-#   Where several plans are judged together, `plan` names the one that the address is in.
+#   says both. `edits` is the fix as data. Where `restates_pool` is true, `note` is what the message adds to its
+#   pool's figures. Where several plans are judged together, `plan` names the one that the address is in.
 new(item, severity) := _found(item, severity) if {
 	not plan_files.several
 } else := object.union(plan_names.in_words(_found(item, severity), address), _place(address)) if {

@@ -20,13 +20,13 @@ _most_named := 3
 largest(pool, at) := array.concat(named, rest) if {
 	size := text.scale(pool).size
 	present := _held_at(pool, pool.after, at)
-	all := _ranked(pool, present)
+	ranked := _ranked(pool, present)
 	elsewhere := _elsewhere(pool, present)
-	first_others := array.slice(sort(array.concat(_keepers(pool, present, all), elsewhere.rows)), 0, _most_named)
+	first_others := array.slice(sort(array.concat(_keepers(pool, present, ranked), elsewhere.rows)), 0, _most_named)
 	shown := sort(array.concat(_adders(pool, at), first_others))
 	named := [object.union(holder, {"amount": abs(amount) / size}) | some [amount, holder] in shown]
-	rest := [{"others": others, "amount": abs(_total(all) - _total(shown)) / size} |
-		others := ((count(all) - elsewhere.holdings) + count(elsewhere.rows)) - count(shown)
+	rest := [{"others": others, "amount": abs(_total(ranked) - _total(shown)) / size} |
+		others := ((count(ranked) - elsewhere.holdings) + count(elsewhere.rows)) - count(shown)
 		others > 0
 	]
 }
@@ -49,12 +49,12 @@ _adders(pool, at) := [[amount, _own(adders[i], true)] |
 ]
 
 # The largest of the plans' own holdings that add nothing. Only so many rows can come before them.
-_keepers(pool, present, all) := [[amount, _own(present[i], false)] |
+_keepers(pool, present, ranked) := [[amount, _own(present[i], false)] |
 	count(pool.adders) < count(pool.after)
 	adding := {held.key | some held in pool.adders}
 	depth := (count(adding) + count(_of_other_states(present))) + _most_named
 	rows := [[amount, i] |
-		some [amount, i] in array.slice(all, 0, depth)
+		some [amount, i] in array.slice(ranked, 0, depth)
 		present[i].address != ""
 		not present[i].key in adding
 	]

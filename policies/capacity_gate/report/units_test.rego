@@ -2,7 +2,7 @@ package capacity_gate.units_test
 
 import data.capacity_gate.made_test as made
 
-throughput(units) := {"model_arn": "titan", "region": "us-east-1", "model_units": units, "commitment_duration": null}
+throughput(size) := {"model_arn": "titan", "region": "us-east-1", "model_units": size, "commitment_duration": null}
 
 vcpus := made.create("google_compute_region_commitment.a", {
 	"plan": "TWELVE_MONTH", "region": "us-central1",

@@ -31,10 +31,9 @@ _for_reviewers := plan_names.shown({
 findings := {finding.new(item, "deny") | some item in _unreadable} if {
 	_unreadable != []
 } else := {finding.new(item, severity) |
-	severities := _severities
-	some i, item in waived.standing
-	severity := severities[i]
+	some i, severity in _severities
 	severity != "off"
+	item := waived.standing[i]
 }
 
 _unreadable := facts.of("unreadable_plan")
@@ -46,7 +45,7 @@ _outcome := "deny" if denials != []
 
 denials := [] if {
 	_unreadable != []
-} else := [waived.standing[i] | some i, "deny" in _severities]
+} else := [item | some i, item in waived.standing; _severities[i] == "deny"]
 
 # One for each item of waived.standing, by its position.
 _severities := {i: _severity(item.rule, object.get(item.fact, "advisory", false)) | some i, item in waived.standing}

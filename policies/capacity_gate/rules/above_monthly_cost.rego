@@ -19,7 +19,7 @@ facts contains {
 	"address": "capacity.max_monthly_cost",
 	"secret": true in {line.secret | some side in monthly_costs.total; some line in side; line.hourly != null},
 	"limit": cost_limits.monthly,
-	"month": _breaches[first],
+	"month": dearest_month,
 	"dollars": dearest,
 	"waive": [{"address": "capacity.max_monthly_cost", "up_to": ceil(dearest)}],
 	"cuts": _cuts,
@@ -28,6 +28,7 @@ facts contains {
 	is_number(cost_limits.monthly)
 	dearest := max([month.after | some month in _breaches])
 	first := min({i | some i, month in _breaches; month.after == dearest})
+	dearest_month := _breaches[first]
 }
 
 _breaches := [month |

@@ -20,7 +20,9 @@ test_a_modules_output_may_be_a_use if {
 	).findings == set()
 }
 
-target(references) := {"capacity_reservation_specification": [{"capacity_reservation_target": [{"capacity_reservation_id": references}]}]}
+target(references) := {"capacity_reservation_specification": [{"capacity_reservation_target": [reservation]}]} if {
+	reservation := {"capacity_reservation_id": references}
+}
 
 block(address, expressions) := {
 	"mode": "managed",

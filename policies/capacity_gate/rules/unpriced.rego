@@ -34,9 +34,9 @@ facts contains {
 	"needs": "prices_for_the_rest",
 	"shapes": {object.filter(item, {"instance_type", "region"}) | some item in held},
 } if {
+	_additions == []
 	some address, held in _left_out
 	held != []
-	_additions == []
 }
 
 _left_out["capacity.max_monthly_cost"] := [line | some line in monthly_costs.total.after; line.hourly == null] if {
@@ -99,8 +99,8 @@ _is_new(charge) if charge.cap
 
 _is_new(charge) if not charge.held.fees
 
-_needed(charge) := charge.cap if {
-	charge.cap
+_needed(charge) := cap if {
+	cap := charge.cap
 } else := "dates" if {
 	charge.held.bound_until >= calendar.never
 } else := _rate_needed(charge.held)

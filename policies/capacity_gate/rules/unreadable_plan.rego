@@ -26,11 +26,6 @@ facts contains {"address": file.module, "problem": "too_old", "commitment": plan
 	addresses := {address | some address in _committing; plan_files.module_of(address) == file.module}
 }
 
-_committing := {address | some address in records.addresses} - {change.address |
-	some change in commitments.changes
-	[change.before, change.after] == [null, null]
-}
-
 facts contains {"problem": "not_a_plan"} if plan_files.listed == []
 
 facts contains mistake if some mistake in settings_check.mistakes
@@ -44,6 +39,11 @@ facts contains {"problem": "wrong_value", "path": node.path, "value": node.value
 facts contains {"problem": "unknown_rule", "path": node.path} if {
 	some node in settings_check.rule_keys
 	not node.key in adjustable_rules
+}
+
+_committing := {address | some address in records.addresses} - {change.address |
+	some change in commitments.changes
+	[change.before, change.after] == [null, null]
 }
 
 _names_a_rule(value) if lower(value) in adjustable_rules

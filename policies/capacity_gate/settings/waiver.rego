@@ -77,17 +77,17 @@ unmet(entry, commitment) := {key |
 	not _meets(key, value, commitment)
 }
 
-_meets("instance_type", type, commitment) if lower(commitment.instance_type) == type
+_meets("instance_type", value, commitment) if lower(commitment.instance_type) == value
 
-_meets("region", region, commitment) if lower(commitment.region) == region
+_meets("region", value, commitment) if lower(commitment.region) == value
 
-_meets("start", day, commitment) if _start(commitment) >= calendar.seconds(day)
+_meets("start", value, commitment) if _start(commitment) >= calendar.seconds(value)
 
-_meets("end", day, commitment) if commitment.end <= calendar.through(day)
+_meets("end", value, commitment) if commitment.end <= calendar.through(value)
 
-_meets("held_until", day, commitment) if commitment.end <= calendar.through(day)
+_meets("held_until", value, commitment) if commitment.end <= calendar.through(value)
 
-_meets("term_months", months, commitment) if term_months(commitment) <= months
+_meets("term_months", value, commitment) if term_months(commitment) <= value
 
 _start(commitment) := max([commitment.start, plan.now])
 
