@@ -17,6 +17,8 @@ type Figure struct {
 	Change float64 `json:"change"`
 	// From is the date on which the month starts, if that is after the plan's timestamp.
 	From string `json:"from,omitempty"`
+	// DearestLater is the dearest month after one that the plan lowers, if the cost rises again.
+	DearestLater float64 `json:"dearest_later,omitempty"`
 	// Cap says that After is the most that the priced part may be.
 	Cap bool `json:"cap"`
 	// Sources say where the prices come from, and Basis says so in words.
@@ -42,6 +44,8 @@ type Shown struct {
 	Released float64  `json:"released"`
 	// ReleasedInUse is the part of Released that the state shows to be in use.
 	ReleasedInUse float64 `json:"released_in_use"`
+	// EndedSooner is what is kept for now, and given an earlier end.
+	EndedSooner float64 `json:"ended_sooner"`
 }
 
 // Moment is a pool at an instant that its own figures would hide.

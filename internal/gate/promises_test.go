@@ -177,6 +177,8 @@ func drawKeys(t *rapid.T) []string {
 		fmt.Sprintf("end: %q", dateOf(rapid.IntRange(9, 30).Draw(t, "end"))),
 		fmt.Sprintf("held_until: %q", dateOf(rapid.IntRange(1, 30).Draw(t, "held_until"))),
 		fmt.Sprintf("term_months: %d", rapid.IntRange(0, 2).Draw(t, "months")),
+		fmt.Sprintf("term_days: %d", rapid.IntRange(0, 30).Draw(t, "days")),
+		fmt.Sprintf("max_fee: %d", rapid.IntRange(0, 100_000).Draw(t, "fee")),
 	}).Draw(t, "keys")
 }
 

@@ -34,6 +34,21 @@ findings contains {"address": change.address, "message": "No."} if some change i
 	}
 }
 
+func TestATeamsRuleDeniesWhateverItsFactsAndWordsAre(t *testing.T) {
+	t.Parallel()
+	const head = "package capacity_gate.rules.odd\ntitle := \"Odd\"\nlevel := \"deny\"\n"
+	for _, body := range []string{
+		`facts contains "text"`,
+		`facts contains {"address": "a.b"}` + "\n" + `wording := {fact: "plain" | some fact in facts}`,
+		`facts contains {"address": "a.b"}` + "\n" + `wording := {fact: {"remedy": [1]} | some fact in facts}`,
+	} {
+		result := withTeamRule(t, head+body, "capacity: {}")
+		if rules(result.Findings, gate.Deny) != "odd" || result.Findings[0].Message != "Odd" {
+			t.Errorf("%q: got %+v", body, result.Findings)
+		}
+	}
+}
+
 func TestTeamRulesThatWouldNotRunOrWouldChangeOursAreRefused(t *testing.T) {
 	t.Parallel()
 	for source, want := range map[string]string{

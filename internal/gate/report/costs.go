@@ -93,6 +93,9 @@ func monthlyAmount(figure gate.Figure) string {
 	if figure.From != "" {
 		amount += " from " + figure.From
 	}
+	if figure.DearestLater > 0 {
+		amount += ", then up to " + words.Dollars(figure.DearestLater)
+	}
 	return amount + inPart(figure)
 }
 

@@ -78,7 +78,8 @@ func TestMarkdownFitsInAComment(t *testing.T) {
 
 func TestUsersTextMakesNoWorkflowCommand(t *testing.T) {
 	out := rendered(t, func(w io.Writer) error { return report.GitHub(w, resultWith(hostile, 1), somewhere) })
-	if strings.Count(out, "\n") != 8 || strings.Count(out, "\n:") != 0 || strings.ContainsAny(out, "\r\x1b") || !strings.HasPrefix(out, "::error file=a%2Cb%3Ac d.tf,line=3,") {
+	tame := rendered(t, func(w io.Writer) error { return report.GitHub(w, resultWith("tame", 1), somewhere) })
+	if strings.Count(out, "\n") != strings.Count(tame, "\n") || strings.Count(out, "\n:") != 0 || strings.ContainsAny(out, "\r\x1b") || !strings.HasPrefix(out, "::error file=a%2Cb%3Ac d.tf,line=3,") {
 		t.Errorf("got %q", out)
 	}
 }

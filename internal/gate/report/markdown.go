@@ -120,10 +120,7 @@ func afterCell(pool gate.Pool) string {
 	if pool.From != "" {
 		cell += " from " + pool.From
 	}
-	if shown.Waived > 0 {
-		cell += ", and " + words.Amount(shown.Waived, shown.Unit) + " waived"
-	}
-	return cell
+	return cell + besideWaived(shown)
 }
 
 func floorCell(shown gate.Shown) string {
@@ -150,7 +147,7 @@ func boundCell(pool gate.Pool) string {
 }
 
 func releasedCell(shown gate.Shown) string {
-	if shown.Released == 0 {
+	if !givesBack(shown) {
 		return "nothing"
 	}
 	return "**" + released(shown) + "**"

@@ -22,12 +22,20 @@ func poolsShown(result gate.Result) []gate.Pool {
 	return slices.DeleteFunc(slices.Clone(result.Pools), isQuiet)
 }
 
+func givesBack(shown gate.Shown) bool { return shown.Released > 0 || shown.EndedSooner > 0 }
+
 func released(shown gate.Shown) string {
-	amount := words.Amount(shown.Released, shown.Unit)
-	if shown.ReleasedInUse > 0 {
-		amount += ", " + words.Number(shown.ReleasedInUse) + " in use"
+	var parts []string
+	if shown.Released > 0 {
+		parts = append(parts, words.Amount(shown.Released, shown.Unit))
 	}
-	return amount
+	if shown.ReleasedInUse > 0 {
+		parts = append(parts, words.Number(shown.ReleasedInUse)+" in use")
+	}
+	if shown.EndedSooner > 0 {
+		parts = append(parts, words.Amount(shown.EndedSooner, shown.Unit)+" at an earlier end")
+	}
+	return strings.Join(parts, ", ")
 }
 
 var momentNames = map[string]string{"first_over": "First over", "peak": "Peak", "first_change": "First change"}

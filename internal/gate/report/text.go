@@ -83,7 +83,7 @@ func poolHeading(pool gate.Pool, plans int) []string {
 	if pool.Sensitive {
 		return []string{pool.Label}
 	}
-	lines := []string{pool.Label + ": " + pool.Change, momentsLine(pool), holdersLine(pool)}
+	lines := []string{pool.Label + ": " + pool.Change + besideWaived(pool.Shown), momentsLine(pool), holdersLine(pool)}
 	if countsPlainly(pool) {
 		lines = append(lines, poolTerms(pool)+" "+countedLine(pool, plans))
 	} else {
@@ -101,13 +101,17 @@ func poolHeading(pool gate.Pool, plans int) []string {
 }
 
 func poolTerms(pool gate.Pool) string {
-	releases := "Releases nothing"
-	if pool.Shown.Released > 0 {
-		releases = "Releases " + released(pool.Shown)
+	releases := "nothing"
+	if givesBack(pool.Shown) {
+		releases = released(pool.Shown)
 	}
-	sentences := []string{pool.Term, releases}
-	if pool.Shown.Waived > 0 {
-		sentences = append(sentences, words.Number(pool.Shown.Waived)+" more waived")
+	return pool.Term + ". Releases " + releases + "."
+}
+
+// besideWaived goes with a pool's figures, which leave out what is waived.
+func besideWaived(shown gate.Shown) string {
+	if shown.Waived == 0 {
+		return ""
 	}
-	return strings.Join(sentences, ". ") + "."
+	return ", and " + words.Amount(shown.Waived, shown.Unit) + " waived"
 }

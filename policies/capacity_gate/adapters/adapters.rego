@@ -17,12 +17,14 @@
 #   A resource has its `type`, `address`, `place` and `values`, the marks of those that are `unknown` or `sensitive`,
 #   and the `prior` values of the same object, which are {} for a new one. An unknown value is absent from `values`.
 #
-#   A commitment gives whichever keys of `blank` it knows, and those of these that apply:
+#   A commitment has its type, region and zone in lower case, as the settings are read.
+#   It gives whichever keys of `blank` it knows, and those of these that apply:
 #     tenancy             default or dedicated
 #     platform            EC2's name for the operating system
 #     fees                what a block is paid up front, as block_fees.rego describes
 #     hourly_spend        the dollars an hour that it commits, whatever its count
 #     term_is_assumed     the plan does not show its term, so it has the longest that there is
+#     term_is_cap         its term is the longest that a postponement may make it
 #     state               AWS's state of a future-dated request
 #     commitment_days     what a future-dated request asks for
 #     waits_for_approval  the apply waits until AWS has approved the request

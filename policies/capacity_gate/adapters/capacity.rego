@@ -34,6 +34,7 @@ commitment(resource) := object.union(_purchase(resource), {
 	"end": _future_end(resource),
 	"bound_until": _commitment_end(resource),
 	"term_days": _value(resource, "commitment_days"),
+	"term_is_cap": _added_by_postponing(resource) > 0,
 	"free_to_cancel": _free_to_cancel(resource),
 	"commitment_days": _value(resource, "commitment_days"),
 	"least_count": _least_request(resource),
@@ -185,6 +186,9 @@ _bought_block_end(resource) := calendar.seconds(resource.prior.end_date) + (adde
 }
 
 # A block that is not bought yet may fall anywhere in its search window. One whose window has passed still counts.
-_search_end(resource) := max([_time(resource, "latest_end", furthest), plan.now + 1]) if {
-	furthest := _days_ahead((catalog.block.max_lead_days + resource.values.duration_days) + 1)
+_search_end(resource) := max([min(ends), plan.now + 1]) if {
+	# A block ends at a fixed hour, so it may run for part of a day more.
+	longest := (resource.values.duration_days + 1) * calendar.day
+	furthest := _days_ahead(catalog.block.max_lead_days) + longest
+	ends := [_time(resource, "latest_end", furthest), _time(resource, "latest_start", calendar.never) + longest]
 }

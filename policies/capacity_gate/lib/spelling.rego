@@ -2,7 +2,8 @@
 # title: How alike two names are
 package capacity_gate.spelling
 
-# A slip of the hand could turn one into the other: one is cut short, or they differ in two characters side by side.
+# A slip of the hand could turn one into the other: one is cut short at either end, or they differ in two adjacent
+# characters.
 near(first, second) if {
 	first != second
 	_within_a_slip(first, second)
@@ -11,6 +12,10 @@ near(first, second) if {
 _within_a_slip(first, second) if startswith(first, second)
 
 _within_a_slip(first, second) if startswith(second, first)
+
+_within_a_slip(first, second) if endswith(first, second)
+
+_within_a_slip(first, second) if endswith(second, first)
 
 _within_a_slip(first, second) if {
 	abs(count(first) - count(second)) <= _slip
@@ -31,8 +36,12 @@ _shared_start(first, second) := count([i |
 	startswith(second, substring(first, 0, i + 1))
 ])
 
-# The candidate that has the most pairs of characters in common with a name. It is undefined if there is none.
-nearest(name, candidates) := closest.candidate if {
+# The candidate with a name's characters in another order, or else with the most pairs of them in common.
+# It is undefined if there is none.
+nearest(name, candidates) := min(shuffled) if {
+	characters := sort(split(name, ""))
+	shuffled := {candidate | some candidate in _likely(name, candidates); sort(split(candidate, "")) == characters}
+} else := closest.candidate if {
 	wanted := _pairs(name)
 	scores := {candidate: count((wanted | pairs) - (wanted & pairs)) |
 		some candidate in _likely(name, candidates)

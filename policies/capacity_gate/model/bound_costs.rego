@@ -68,7 +68,7 @@ _own(fee) := {"source": "price_cap", "is_cap": true, "cap": fee.cap} if {
 _term(held) := {"dollars": left, "source": _source(held), "is_cap": is_cap} if {
 	held.bound_until < calendar.never
 	left := monthly_costs.hourly(held) * (_length(held, plan.now) / calendar.hour)
-	is_cap := object.get(held, "term_is_assumed", false)
+	is_cap := true in object.filter(held, {"term_is_assumed", "term_is_cap"})
 } else := {"dollars": null}
 
 _source(held) := "own_price" if {

@@ -108,15 +108,17 @@ _is_given_up(growers, at) if {
 	not pools.holds_at(grower.held, at)
 }
 
-# A count that can be lowered a little goes before what must be removed whole, and the largest goes first.
 _solved(moves, levels) := {"made": made, "failing": answer.failing} if {
-	in_turn := groups.ranked(moves, [[move.partial == 0, 0 - size, 0 - move.steps, move.held.key] |
-		some move in moves
-		size := max([size | some size in move.sizes])
-	])
+	in_turn := groups.ranked(moves, [_turn(move, max([size | some size in move.sizes])) | some move in moves])
 	answer := relief.least(in_turn, levels)
 	made := [object.union(in_turn[i], {"cut": cut}) | some i, cut in answer.cuts; cut > 0]
 }
+
+# Small instances are waived first, since part of a large one would be left over for a later plan to fill.
+# A count that can be lowered a little goes before what must be removed whole, and the largest goes first.
+_turn(move, size) := [size, 0 - _growth(move.held, move.previous), move.held.key] if {
+	move.kind == "waive"
+} else := [move.partial == 0, 0 - size, 0 - move.steps, move.held.key]
 
 _by_pool(solved) := {key: [_fix(move) | some move in solved.made; move.sizes[key]] |
 	some key in (_fixable - solved.failing)

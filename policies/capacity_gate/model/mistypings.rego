@@ -83,6 +83,6 @@ _may_be_on_cloud(entry, held) if held.cloud in _clouds_named(entry)
 _may_be_on_cloud(entry, _) if count(_clouds_named(entry)) == 0
 
 _clouds_named(entry) := by_type | by_region if {
-	by_type := {clouds.of_type(type) | some type in entry.instance_types}
+	by_type := {real_names.likely_cloud(type) | some type in entry.instance_types}
 	by_region := {cloud | cloud := clouds.of_region(entry.region)}
 }

@@ -47,8 +47,16 @@ is_zone(zone) if {
 	zone in {shape.zone, shape.zone_id}
 }
 
+# A mistyped EC2 type still says which cloud was meant, even beside a slip that makes another cloud's region.
+likely_cloud(type) := cloud if {
+	cloud := clouds.of_type(type)
+} else := "aws" if {
+	not is_type(type)
+	_resembles_ec2(type)
+}
+
 mixes_clouds(type, region) if {
-	clouds.of_type(type) != clouds.of_region(region)
+	likely_cloud(type) != clouds.of_region(region)
 	not [type, region] in {[shape.instance_type, shape.region] | some shape in _used}
 }
 

@@ -24,6 +24,8 @@ levels(spans) := [level |
 
 # Most spans have begun and never end, so those that have begun are one step.
 _steps(series, list) := array.concat(begun, array.concat(starts, ends)) if {
+	# The older OPA in conftest cannot type the steps without this.
+	is_string(series)
 	now := plan.now
 	never := calendar.never
 	sizes_now := [span.size | some span in list; span.start <= now]

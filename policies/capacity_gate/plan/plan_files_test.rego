@@ -53,3 +53,8 @@ test_each_plan_has_its_own_time if {
 	later := object.union(file("b.json", [], []), {"contents": {"timestamp": made.in_days(1)}})
 	made.outcomes([earlier, later], {}) == set()
 }
+
+test_a_fix_names_its_plan_where_addresses_repeat if {
+	found := made.finding("above_floor", [buying("a/plan.json", 7), buying("b/plan.json", 10)], sixteen)
+	found.fix == "To pass, set instance_count = 9 on b/plan.json:capacity_reservation.a."
+}

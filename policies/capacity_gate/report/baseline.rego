@@ -6,12 +6,14 @@ package capacity_gate.baseline
 import data.capacity_gate.calendar
 import data.capacity_gate.commitments
 import data.capacity_gate.facts
+import data.capacity_gate.groups
 import data.capacity_gate.plan
 import data.capacity_gate.pools
 import data.capacity_gate.suggested
 import data.capacity_gate.timeline
 import data.capacity_gate.verdict
 import data.capacity_gate.waiver
+import data.capacity_gate.waiver_terms
 
 _days := 90
 
@@ -19,13 +21,14 @@ _days := 90
 # entrypoint: true
 with_report := {"report": verdict.report, "waivers": waivers}
 
-waivers := sort({waiver.written(needed.rule, suggested.address(needed.address), needed.bounds, expires, reason) |
+waivers := sort({waiver.written(needed.rule, suggested.address(needed.address), bounds, expires, reason) |
 	expires := calendar.date(plan.now + (_days * calendar.day))
 	reason := sprintf("In place on %s, when the baseline was taken", [calendar.date(plan.now)])
 	some needed in _needed
+	bounds := object.union(_terms(needed.address), needed.size)
 })
 
-_needed contains {"rule": item.rule, "address": address, "bounds": _bounds(address)} if {
+_needed contains {"rule": item.rule, "address": address, "size": _size(address)} if {
 	some item in verdict.denials
 	not item.rule in _not_waived_by_address
 	address := facts.address(item)
@@ -33,7 +36,7 @@ _needed contains {"rule": item.rule, "address": address, "bounds": _bounds(addre
 	not address in _changing
 }
 
-_needed contains {"rule": "above_floor", "address": address, "bounds": {"up_to": max(shares)}} if {
+_needed contains {"rule": "above_floor", "address": address, "size": {"up_to": max(shares)}} if {
 	some address, shares in _shares_of_excess
 }
 
@@ -53,9 +56,16 @@ _counts := {change.address: change.after.count |
 }
 
 # With its size in it, the waiver lapses if the commitment grows.
-_bounds(address) := {"up_to": size} if {
+_size(address) := {"up_to": size} if {
 	size := _counts[address]
 } else := {}
+
+# It lapses too if the commitment is extended, even by this plan.
+_terms(address) := waiver_terms.of(object.get(_existing, address, []))
+
+_existing := groups.by_key(held, [commitment.address | some commitment in held]) if {
+	held := [change.before | some change in commitments.changes; change.before != null; not change.secret]
+}
 
 # What brings a pool down to its floor at its fullest, so that any addition is denied.
 _shares_of_excess[held.address] contains share if {

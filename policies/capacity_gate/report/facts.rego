@@ -12,7 +12,7 @@ listed := [item | some rule in rule_names; some item in of(rule)]
 # A team's rule may give `findings` that are worded already, in place of `facts` and `wording`.
 of(rule) := [_from_finding(rule, found) | some found in _in_all_plans(rule, worded)] if {
 	worded := data.capacity_gate.rules[rule].findings
-} else := [{"rule": rule, "fact": fact, "words": object.get(wording, [fact], {})} |
+} else := [{"rule": rule, "fact": _as_fact(fact), "words": object.get(wording, [fact], {})} |
 	wording := _wording(rule)
 	some fact in data.capacity_gate.rules[rule].facts
 ]
@@ -55,6 +55,11 @@ _placed(file, found) := object.union(found, {"address": plan_files.within(file, 
 	place := object.get(found, "address", "")
 	not startswith(place, "capacity.")
 } else := found
+
+# A fact that is only text or a number still stands.
+_as_fact(fact) := fact if {
+	is_object(fact)
+} else := {"value": fact}
 
 _wording(rule) := wording if {
 	wording := data.capacity_gate.rules[rule].wording

@@ -16,9 +16,13 @@ import data.capacity_gate.suggested
 #   pool's figures. Where several plans are judged together, `plan` names the one that the address is in.
 new(item, severity) := _found(item, severity) if {
 	not plan_files.several
-} else := object.union(plan_names.in_words(_found(item, severity), address), _place(address)) if {
-	address := facts.address(item)
-}
+} else := object.union(plan_names.in_words(_found(item, severity), _implied(item)), _place(facts.address(item)))
+
+# The address whose plan goes without saying. An edit names its plan if it could be made in the wrong one.
+_implied(item) := "" if {
+	some edit in item.fact.edits
+	suggested.is_in_several_plans(edit.address)
+} else := facts.address(item)
 
 _found(item, severity) := object.union_n([
 	{"rule": item.rule, "severity": severity, "address": ""},
@@ -28,9 +32,26 @@ _found(item, severity) := object.union_n([
 
 _words(item) := _withheld(item.rule) if {
 	_is_secret(item)
-} else := _worded(item.rule, item.words, []) if {
+} else := _worded(item.rule, _usable(item.words), []) if {
 	object.filter(item.fact, {"waive", "edits"}) == {}
-} else := object.union(_worded(item.rule, item.words, _suggested(item)), _edits(item))
+} else := object.union(_worded(item.rule, _usable(item.words), _suggested(item)), _edits(item))
+
+# A rule's words may be anything at all. Those that cannot be printed are left out.
+_usable(words) := {key: value | some key, value in words; _is_usable(key, value)}
+
+_is_usable(key, value) if {
+	key in {"message", "remedy", "note"}
+	is_string(value)
+	value != ""
+}
+
+_is_usable("restates_pool", true) := true
+
+_is_usable("waivers", value) if {
+	every written in value {
+		is_string(written)
+	}
+}
 
 _worded(rule, words, suggestions) := object.union_n([
 	{"message": object.get(words, "message", _title(rule))},

@@ -30,3 +30,10 @@ test_a_line_that_cannot_be_built_falls_back if {
 	finding.line({"rule": "a", "address": 1, "message": "No.", "remedy": ""}) == "No."
 	finding.line({"rule": "a", "address": "", "message": 1, "remedy": ""}) == "a"
 }
+
+test_words_of_any_shape_leave_the_finding_whole if {
+	every words in ["plain", null, [1], {"message": null}, {"message": ""}, {"remedy": [1], "waivers": [2]}] {
+		found := finding.new({"rule": "untargeted", "fact": {}, "words": words}, "deny")
+		[found.message, found.remedy] == [data.capacity_gate.rules.untargeted.title, ""]
+	}
+}

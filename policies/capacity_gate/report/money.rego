@@ -62,11 +62,19 @@ _whole_monthly_cost(monthly, pool) := object.filter(monthly, {"before", "after",
 # What is sensitive is left out before the month is chosen, so that not even the date depends on it.
 _monthly(sides) := null if {
 	sides == {"before": [], "after": []}
-} else := object.union(_figure(_in_whole_dollars(month), open.lines, unpriced, open.withheld), _from(month.at)) if {
+} else := object.union_n([figure, _from(month.at), _dearest(open.sides, month)]) if {
 	open := _open(sides)
 	month := monthly_costs.telling(open.sides)
 	unpriced := {_name(line) | some line in open.lines; line.hourly == null}
+	figure := _figure(_in_whole_dollars(month), open.lines, unpriced, open.withheld)
 }
+
+# A saving that does not last, as from a later start, must not read as the new bill.
+_dearest(sides, shown) := {"dearest_later": dollars} if {
+	shown.after < shown.before
+	dollars := round(max([month.after | some month in monthly_costs.months(sides); month.at > shown.at]))
+	dollars > round(shown.after)
+} else := {}
 
 _bound(sides) := null if {
 	sides == {"before": [], "after": []}

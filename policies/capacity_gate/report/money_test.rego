@@ -99,3 +99,12 @@ test_a_short_reservation_costs_only_its_hours if {
 	week := made.create("capacity_reservation.a", made.sized(1, {"end_date": made.in_days(7)}))
 	total([week], {}).monthly.after == 1680
 }
+
+test_a_later_start_is_no_lasting_saving if {
+	scheduled := object.union(made.request(2, 40, 28), {"id": "cr-1", "state": "scheduled"})
+	later := {"start_date": made.in_days(55), "max_added_commitment_days": 10}
+	cost := total([made.update("capacity_future_reservation.a", scheduled, later)], {})
+	cost.monthly.after < cost.monthly.before
+	cost.monthly.dearest_later == 1460
+	cost.non_cancellable.cap
+}

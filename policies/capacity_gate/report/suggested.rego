@@ -3,16 +3,13 @@
 # description: Each is held to what the plan shows, so that pasting it approves this plan and nothing larger.
 package capacity_gate.suggested
 
-import data.capacity_gate.adapters
-import data.capacity_gate.calendar
-import data.capacity_gate.commitments
 import data.capacity_gate.groups
 import data.capacity_gate.plan
 import data.capacity_gate.plan_files
-import data.capacity_gate.settings_schema
 import data.capacity_gate.waived
 import data.capacity_gate.waiver
 import data.capacity_gate.waiver_scope
+import data.capacity_gate.waiver_terms
 
 # Takes an item of waived.standing. A waiver that several findings ask for is given by the first alone.
 lines(item) := [_line(item.rule, keys) |
@@ -43,8 +40,10 @@ _line(rule, keys) := waiver.written(rule, written, bounds, waiver.suggested_expi
 # An address as a waiver must write it. It names its plan only if another plan has the same address.
 address(inner) := local if {
 	local := plan_files.local(inner)
-	not local in _in_several_plans
+	not is_in_several_plans(inner)
 } else := concat(":", [plan_files.path(plan_files.of(inner).name), plan_files.local(inner)])
+
+is_in_several_plans(inner) if plan_files.local(inner) in _in_several_plans
 
 _in_several_plans := {local |
 	plan_files.several
@@ -56,55 +55,14 @@ _in_several_plans := {local |
 # An unsized waiver's keys declare a shape, and a waiver of the floor has its own up_to.
 _bounds("unsized", given, _) := given
 
-_bounds("above_floor", given, subjects) := object.union(_terms(subjects), given)
+_bounds("above_floor", given, subjects) := object.union(waiver_terms.of(subjects), given)
 
-_bounds(rule, given, subjects) := object.union_n([given, _terms(subjects), _size(subjects), _term(rule, subjects)]) if {
+_bounds(rule, given, subjects) := object.union_n([given, waiver_terms.of(subjects), _size(subjects)]) if {
 	not rule in {"unsized", "above_floor"}
 }
 
 _size(subjects) := {"up_to": sum([subject.count | some subject in subjects])} if {
 	subjects[0].address != ""
-} else := {}
-
-# Several subjects are a deposed object and its successor, and a key must fit them both.
-_terms(subjects) := {key: value |
-	some key in ["instance_type", "region", "held_until"]
-	[value] := sort({_term_value(key, subject) | some subject in subjects})
-	value != null
-}
-
-_term_value("held_until", subject) := calendar.date(subject.end - 1) if {
-	_has_fixed_end(subject)
-} else := null
-
-_term_value(key, subject) := subject[key] if {
-	key != "held_until"
-	commitments.unknowns(subject) == []
-	not adapters.own_pools[subject.instance_type]
-	regex.match(settings_schema.fields[concat(".", ["waivers", "*", key])].like, subject[key])
-} else := null if {
-	key != "held_until"
-}
-
-# Some ends are counted from the time of the plan, and the waiver must still hold when it is made again tomorrow.
-_has_fixed_end(subject) if {
-	subject.end < calendar.never
-	commitments.is_ec2_reservation(subject)
-	subject.kind != "block"
-}
-
-_has_fixed_end(subject) if {
-	subject.end < calendar.never
-	subject.booking_limits == "block"
-	[subject.id, subject.latest_end] != [null, calendar.never]
-}
-
-_term(rule, subjects) := {"term_months": months} if {
-	rule == "long_term"
-	every subject in subjects {
-		subject.bound_until < calendar.never
-	}
-	months := ceil(max([waiver.term_months(subject) | some subject in subjects]))
 } else := {}
 
 # A line that is the same as one in the settings would count once, and so would waive nothing more.

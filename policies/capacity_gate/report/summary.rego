@@ -54,6 +54,7 @@ _parts(pool) := {
 	],
 	"bound": bound_costs.among(pool.after),
 	"released": [_some_of(release.held, release.held.count - release.kept) | some release in releases],
+	"ended_sooner": _ended_sooner(pool),
 	"released_in_use": [_some_of(release.held, in_use.given_back(release.held, release.kept)) | some release in releases],
 } if {
 	releases := _releases(pool)
@@ -136,6 +137,15 @@ _releases(pool) := [{"held": held, "kept": kept} |
 	some held in candidates
 	kept := _kept(held, by_id, by_key)
 	kept < held.count
+]
+
+# The holdings that are kept for now, and end sooner than they did.
+_ended_sooner(pool) := [held |
+	count(altered.addresses) > 0
+	ends := {held.key: held.end | some held in pool.before; altered.addresses[held.address]}
+	count(ends) > 0
+	some held in pool.after
+	held.end < ends[held.key]
 ]
 
 _kept(held, by_id, by_key) := object.get(by_id, held.id, 0) if {

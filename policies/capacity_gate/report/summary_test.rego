@@ -10,7 +10,7 @@ test_types_of_one_size_are_shown_in_instances if {
 	busy := made.sized(8, {"id": "cr-1", "state": "active", "available_count": 1})
 	pool([made.update("capacity_reservation.a", busy, {"instance_count": 5})], {}).shown == {
 		"unit": "instance", "before": 8, "after": 5, "floor": 4, "over": 1,
-		"waived": 0, "bound": 0, "released": 3, "released_in_use": 2,
+		"waived": 0, "bound": 0, "released": 3, "released_in_use": 2, "ended_sooner": 0,
 	}
 }
 
@@ -44,4 +44,10 @@ test_the_largest_holders_are_named_and_the_rest_added_up if {
 	holders := pool(array.concat(held, [new]), {"held_elsewhere": elsewhere}).holders
 	[holder.amount | some holder in holders] == [9, 5, 4, 1, 5]
 	[holders[0].owner, holders[1].account, holders[3].adds, holders[4].others] == ["research", "111", true, 2]
+}
+
+test_an_earlier_end_is_shown if {
+	held := made.sized(3, {"id": "cr-1"})
+	shown := pool([made.update("capacity_reservation.a", held, {"end_date": made.in_days(3)})], {}).shown
+	[shown.released, shown.ended_sooner] == [0, 3]
 }

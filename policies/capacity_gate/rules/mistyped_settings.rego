@@ -7,6 +7,7 @@ import data.capacity_gate.clouds
 import data.capacity_gate.mistypings
 import data.capacity_gate.near_misses
 import data.capacity_gate.pools
+import data.capacity_gate.real_names
 import data.capacity_gate.spelling
 
 title := "The settings must name real types, regions and zones"
@@ -78,9 +79,9 @@ _phrase("zone_elsewhere", name, entry) := sprintf(
 _phrase("two_clouds", name, entry) := sprintf("%s and %s are of different clouds", [entry.values.from, name])
 
 _phrase("mixed", name, entry) := sprintf("%s is %s type, and %s is %s region%s", [
-	name, _cloud_names[clouds.of_type(name)],
+	name, _cloud_names[real_names.likely_cloud(name)],
 	entry.region, _cloud_names[clouds.of_region(entry.region)],
-	_nearest(entry.region, catalog.regions[clouds.of_type(name)]),
+	_nearest(entry.region, catalog.regions[real_names.likely_cloud(name)]),
 ])
 
 _cloud_names := {"aws": "an AWS", "azure": "an Azure", "google": "a Google"}
@@ -93,6 +94,7 @@ _nearest(name, candidates) := sprintf(" (the nearest is %s)", [spelling.nearest(
 _types_in(entry) := {held.instance_type | some held in _shown; held.cloud == cloud} if {
 	cloud := clouds.of_region(entry.region)
 	cloud != "aws"
+	not "aws" in {real_names.likely_cloud(type) | some type in entry.instance_types}
 } else := object.keys(catalog.vcpus)
 
 _shown := [held | some pool in pools.listed; some held in pool.after; held.managed; not held.secret]

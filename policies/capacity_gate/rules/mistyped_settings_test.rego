@@ -149,3 +149,13 @@ test_a_slip_does_not_show_a_sensitive_name if {
 	marked := object.union(addition[0], {"change": {"after_sensitive": {"instance_type": true}}})
 	contains(message([marked], floor_with({"instance_types": ["p5e.48xlarge"]})), "withheld")
 }
+
+# us-east1 is a region of Google's.
+test_a_slip_in_both_the_type_and_the_region_denies if {
+	both := holding({"instance_type": "p5.84xlarge", "region": "us-east1"})
+	made.check(addition, both) == denied
+	contains(message(addition, both), "the nearest is p5.48xlarge")
+	contains(message(addition, both), "the nearest is us-east-1")
+}
+
+test_sagemakers_name_for_a_type_warns if made.check(addition, holding({"instance_type": "ml.p5.48xlarge"})) == warned

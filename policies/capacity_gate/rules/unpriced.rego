@@ -39,6 +39,21 @@ facts contains {
 	held != []
 }
 
+# A rate that the author typed could be any number, so the reviewers hear when a limit rests on one.
+facts contains {
+	"address": change.held.address,
+	"advisory": true,
+	"needs": "a_firm_price",
+	"instead": _rate_needed(change.held),
+	"shape": object.filter(change.held, prices.shape_keys),
+} if {
+	_has_limit
+	some change in billed.changed
+	_bills_more(change.held, change.previous)
+	change.held.kind != "block"
+	prices.rate(object.filter(change.held, prices.shape_keys)).source == "authors_on_demand"
+}
+
 _left_out["capacity.max_monthly_cost"] := [line | some line in monthly_costs.total.after; line.hourly == null] if {
 	is_number(cost_limits.monthly)
 	some month in monthly_costs.months(monthly_costs.total)
@@ -115,6 +130,11 @@ _rate_needed(held) := "price" if {
 wording := {fact: _words(fact) | some fact in facts}
 
 _words(fact) := {
+	"message": "It was held to the cost limit at a rate that the author typed into capacity_break_even.",
+	"remedy": _remedy(fact.instead, fact.shape),
+} if {
+	fact.needs == "a_firm_price"
+} else := {
 	"message": sprintf("The limit was checked without %s, which is held already and has no price.", [shapes]),
 	"remedy": "Add a capacity_price for each, or a reviewer adds its hourly_rate to capacity.quotes.",
 } if {

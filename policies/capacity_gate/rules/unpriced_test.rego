@@ -57,3 +57,11 @@ test_what_is_held_already_warns_when_the_total_rises if {
 	imported := made.keep("capacity_block.old", object.union(priced.paid, {"upfront_fee": null}))
 	bound([imported, priced.block(10)])[0].severity == "warn"
 }
+
+test_a_limit_that_rests_on_the_authors_rate_warns if {
+	measured := made.measured("a", {"history": "h1:a"})
+	typed := made.read("capacity_break_even.a", {"history": "h1:a", "discount": 0.3, "on_demand_rate": 0.07})
+	document := made.plan([made.create("capacity_reservation.a", made.reservation(2))], [measured, typed])
+	made.outcomes(document, {"max_monthly_cost": 1000}) == {"warn unpriced"}
+	made.outcomes(document, {}) == set()
+}

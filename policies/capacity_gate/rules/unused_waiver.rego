@@ -39,6 +39,12 @@ _words(entry, false) := {
 } if {
 	miss := _misses(entry)[0]
 } else := {
+	"message": sprintf("%s waives nothing in this plan.", [_name(entry)]),
+	"remedy": "If the limit denies the plan, up_to is below the total. If the plan is within the limit, remove it.",
+} if {
+	entry.address in {"capacity.max_monthly_cost", "capacity.max_non_cancellable"}
+	count(_limits(entry)) == 0
+} else := {
 	"message": sprintf("%s matches nothing in this plan.", [_name(entry)]),
 	"remedy": "Check its rule, address, up_to and held_until. Remove it unless it is for another state.",
 } if {

@@ -41,7 +41,7 @@ _lowered_keys(sizes) := {lower(type) | some type, _ in sizes}
 _largest_size(sizes, type) := max([to_number(size) | some written, size in sizes; lower(written) == type])
 
 _number_keys := {
-	"floor", "count", "up_to", "term_months", "discount", "hourly_rate", "replaces",
+	"floor", "count", "up_to", "term_months", "term_days", "max_fee", "discount", "hourly_rate", "replaces",
 	"min_count", "physical_gpus", "min_gpus", "deserved_gpus", "limit_gpus",
 }
 

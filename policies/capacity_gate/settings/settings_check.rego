@@ -106,7 +106,10 @@ _needless_placeholder(node) if {
 _left_empty(node) if {
 	node.value == null
 	is_string(_last(node.path))
+	not _never_blank(node.path)
 }
+
+_never_blank(path) if _field(path).never_blank
 
 _last(path) := array.reverse(path)[0]
 

@@ -9,6 +9,9 @@ _region := {"is": "text", "like": `^[A-Za-z]+[A-Za-z0-9-]*$`, "example": "us-eas
 
 _type := {"is": "text", "like": `^[A-Za-z][A-Za-z0-9_.:/-]*$`, "example": "p5.48xlarge"}
 
+# Left blank, it would lift the limit in silence.
+_limit := {"is": "number", "never_blank": true}
+
 fields := {
 	"floors": {"is": "list", "about": "The reviewers' floors, which bind the author."},
 	"floors.*": {"is": "map", "needs": ["unit", "floor"]},
@@ -86,8 +89,8 @@ fields := {
 	"allowed_principals": {"is": "list", "about": "Whom capacity may be shared with."},
 	"allowed_principals.*": {"is": "label"},
 	"max_term_months": {"is": "number", "about": "The longest binding term. Default 6."},
-	"max_monthly_cost": {"is": "number", "about": "The most dollars a month that a plan may raise the total to."},
-	"max_non_cancellable": {"is": "number", "about": "The most dollars that a plan may leave bound."},
+	"max_monthly_cost": object.union(_limit, {"about": "The most dollars a month that a plan may raise the total to."}),
+	"max_non_cancellable": object.union(_limit, {"about": "The most dollars that a plan may leave bound."}),
 	"waivers": {"is": "list", "about": "Dated exceptions to a rule."},
 	"waivers.*": {"is": "map", "needs": ["rule", "address", "expires", "reason"]},
 	"waivers.*.rule": {"is": "rule"},
@@ -102,6 +105,8 @@ fields := {
 	"waivers.*.start": {"is": "time"},
 	"waivers.*.end": {"is": "time"},
 	"waivers.*.term_months": {"is": "number"},
+	"waivers.*.term_days": _limit,
+	"waivers.*.max_fee": _limit,
 	"severity": {"is": "map", "about": "Each rule's severity, where it is not the default.", "keyed_by_rule": true},
 	"severity.*": {"is": "choice", "of": ["deny", "warn", "off"]},
 }

@@ -65,7 +65,7 @@ covers(entry, commitment) if {
 }
 
 # The keys that hold each commitment to something. Those in total_keys hold all that the address matches.
-term_keys := {"instance_type", "region", "start", "end", "held_until", "term_months"}
+term_keys := {"instance_type", "region", "start", "end", "held_until", "term_months", "term_days", "max_fee"}
 
 total_keys := {"up_to", "count"}
 
@@ -88,6 +88,25 @@ _meets("end", value, commitment) if commitment.end <= calendar.through(value)
 _meets("held_until", value, commitment) if commitment.end <= calendar.through(value)
 
 _meets("term_months", value, commitment) if term_months(commitment) <= value
+
+_meets("term_days", value, commitment) if binding_days(commitment) <= value
+
+_meets("max_fee", value, commitment) if unpaid_fees(commitment) <= value
+
+# The most that a block's purchase and extension may yet cost. It is undefined for anything else, or an unknown cap.
+unpaid_fees(commitment) := sum(caps) if {
+	is_array(commitment.fees)
+	caps := [fee.dollars | some fee in commitment.fees; fee.cap]
+	not null in caps
+}
+
+# The days for which it cannot be cancelled. A block that starts at once runs some hours over its days.
+binding_days(commitment) := 0 if {
+	commitment.bound_until <= plan.now
+} else := min([commitment.term_days, _term_days(commitment)]) if {
+	commitment.kind == "block"
+	commitment.term_days != null
+} else := _term_days(commitment)
 
 _start(commitment) := max([commitment.start, plan.now])
 
