@@ -22,6 +22,7 @@ func (r Record) Reconcile(f Family, around Listing) Record {
 		return r
 	}
 	r.adoptCountTag(f)
+	r.adoptSlices(f)
 	wasUndelivered := r.Seen.Undelivered()
 	r.Seen, r.Unread = f.Standing(r.Expected), false
 	if r.Seen.Kind == Block && f.State.Live() && r.Seen.Held == 0 {
@@ -60,6 +61,13 @@ func (r *Record) adoptCountTag(f Family) {
 	tagged, counted := parseCounts(f.Tags[TagCount])
 	if counted && f.Tags[TagCount] != r.CountTag && f.Held(tagged.held) == tagged.held {
 		r.Asked.Count, r.Expected, r.CountTag = tagged.asked, tagged.held, f.Tags[TagCount]
+	}
+}
+
+// adoptSlices takes on the slices that a state alone does not name, since a topology splits after its source is saved.
+func (r *Record) adoptSlices(f Family) {
+	if r.Unread && len(r.SliceIDs) == 0 {
+		r.SliceIDs = f.Standing(r.Expected).SliceIDs
 	}
 }
 
