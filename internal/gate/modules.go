@@ -3,11 +3,13 @@ package gate
 import (
 	"io/fs"
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/policies"
 )
@@ -46,12 +48,23 @@ func ownModules() (moduleSet, error) {
 		return nil, err
 	}
 	delete(sources, "main.rego")
+	paths := slices.Collect(maps.Keys(sources))
+	parsed := make([]*ast.Module, len(paths))
+	var parsing errgroup.Group
+	parsing.SetLimit(runtime.GOMAXPROCS(0))
+	for i, path := range paths {
+		parsing.Go(func() (err error) {
+			parsed[i], err = parse(path, sources[path])
+			return err
+		})
+	}
+	err = parsing.Wait()
+	if err != nil {
+		return nil, err
+	}
 	modules := moduleSet{}
-	for path, source := range sources {
-		modules[path], err = parse(path, source)
-		if err != nil {
-			return nil, err
-		}
+	for i, path := range paths {
+		modules[path] = parsed[i]
 	}
 	return modules, nil
 }
@@ -103,7 +116,14 @@ func compile(teamDirs []string) (*ast.Compiler, error) {
 var checkingStages = []ast.StageID{
 	ast.StageCheckTypes, ast.StageCheckRecursion, ast.StageCheckRuleConflicts, ast.StageCheckUndefinedFuncs,
 	ast.StageCheckVoidCalls, ast.StageCheckUnsafeBuiltins, ast.StageCheckDeprecatedBuiltins,
-	ast.StageBuildRequiredCapabilities,
+	ast.StageBuildRequiredCapabilities, ast.StageSetGraph, ast.StageCheckSafetyRuleHeads,
+	ast.StageCheckUnusedImports, ast.StageCheckKeywordOverrides, ast.StageCheckDuplicateImports,
+}
+
+// These are for parts of Rego that our policies do not use: print, template strings and rego.metadata.
+var idleStages = []ast.StageID{
+	ast.StageRewritePrintCalls, ast.StageRewriteTemplateStrings,
+	ast.StageParseMetadataBlocks, ast.StageSetAnnotationSet, ast.StageRewriteRegoMetadataCalls,
 }
 
 var compileOwn = sync.OnceValues(func() (*ast.Compiler, error) {
@@ -111,7 +131,8 @@ var compileOwn = sync.OnceValues(func() (*ast.Compiler, error) {
 	if err != nil {
 		return nil, err
 	}
-	compiler := ast.NewCompiler().WithCapabilities(capabilities()).WithSkipStages(checkingStages...)
+	skipped := slices.Concat(checkingStages, idleStages)
+	compiler := ast.NewCompiler().WithCapabilities(capabilities()).WithSkipStages(skipped...)
 	compiler.Compile(modules)
 	if compiler.Failed() {
 		return nil, compiler.Errors

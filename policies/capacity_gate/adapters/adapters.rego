@@ -7,6 +7,8 @@
 #     sensitive  the attributes that reports print. If the plan marks one, the resource's details are withheld
 #     traits     the keys of `blank` that are the same for every resource of the type
 #     reads      other resource types that the adapter looks up (optional)
+#     shaped_by  all the values that it reads, but for `id`, `name` and the prior `state`. Resources that agree in
+#                these are then read once, which saves time in a large plan (optional)
 #
 #   `advice[type]` is optional text for rules to print: the remedies to_target, to_target_existing and to_keep, and a
 #   message and a remedy for each unsized_reason. It is kept apart so that no declaration depends on wording.

@@ -8,7 +8,7 @@ optional := {"unsized_reason", "tenancy", "warns_without_floor", "term_attribute
 
 test_each_declaration_is_whole_and_has_no_misspelt_key if {
 	every declaration in adapters.declared {
-		object.keys(declaration) - {"reads"} == {"sensitive", "traits"}
+		object.keys(declaration) - {"reads", "shaped_by"} == {"sensitive", "traits"}
 		count(declaration.sensitive) > 0
 		(object.keys(declaration.traits) - object.keys(adapters.blank)) - optional == set()
 	}

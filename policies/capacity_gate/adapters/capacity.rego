@@ -8,6 +8,10 @@ import data.capacity_gate.plan
 declared["capacity_reservation"] := {
 	"sensitive": _ec2_sensitive,
 	"traits": {"tolerates_slices": true, "end_attribute": "end_date"},
+	"shaped_by": {
+		"instance_type", "instance_count", "held_count", "region", "availability_zone", "availability_zone_id",
+		"tenancy", "instance_platform", "instance_match_criteria", "end_date",
+	},
 }
 
 declared["capacity_future_reservation"] := {
@@ -65,21 +69,7 @@ commitment(resource) := object.union(_purchase(resource), {
 	resource.type == "capacity_block"
 }
 
-# Alike purchases differ only in their ID and name, and OPA works out a function once for the same arguments.
-_purchase(resource) := object.union(_shape_of_purchase(alike), identity) if {
-	identity := {"id": _value(resource, "id"), "name": _value(resource, "name")}
-	alike := {
-		"values": object.filter(resource.values, _shape_attributes),
-		"prior": object.filter(resource.prior, {"state"}),
-	}
-}
-
-_shape_attributes := {
-	"instance_type", "instance_count", "held_count", "region", "availability_zone", "availability_zone_id",
-	"tenancy", "instance_platform", "instance_match_criteria", "end_date",
-}
-
-_shape_of_purchase(resource) := object.union(_purchase_as_asked(resource), gap) if {
+_purchase(resource) := object.union(_purchase_as_asked(resource), gap) if {
 	gap := _gap(resource)
 } else := _purchase_as_asked(resource)
 
@@ -93,6 +83,8 @@ _gap(resource) := {"count": max([asked, held]), "missing": max([0, asked - held]
 }
 
 _purchase_as_asked(resource) := {
+	"id": _value(resource, "id"),
+	"name": _value(resource, "name"),
 	"instance_type": _value(resource, "instance_type"),
 	"count": _value(resource, "instance_count"),
 	"end": _time(resource, "end_date", calendar.never),

@@ -8,6 +8,8 @@ package capacity_gate.groups
 #   It sorts and then cuts where the key changes, since a partial rule takes quadratic time to fill a large group.
 by_key(items, keys) := {only: items} if {
 	[only] := sort({key | some key in keys})
+} else := {key: [items[i]] | some i, key in keys} if {
+	count({key | some key in keys}) == count(keys)
 } else := {sorted_keys[start]: group |
 	sorted := sort([[key, i] | some i, key in keys])
 	sorted_keys := [key | some [key, _] in sorted]

@@ -38,8 +38,9 @@ _is_read_whole(change) if {
 	}
 }
 
-# Nearly every change is in a pool, and a set rules those out faster than commitments.unknowns does.
+# Nearly every change is in a pool, and sets rule those out faster than commitments.unknowns does.
 _doubtful := [change |
+	count(union({keys | some keys in commitments.unsized_keys})) > 0
 	pooled := {held.key | some held in holdings.after}
 	some change in commitments.changes
 	key := object.get(change, ["after", "key"], null)

@@ -1,6 +1,8 @@
 # METADATA
 # title: Commitments, in the one shape that rules read
-# description: A commitment has the keys of adapters.blank, and `key`, `address`, `secret`, `managed` and `binds_from`.
+# description: |
+#   A commitment has the keys of adapters.blank, and `key`, `address`, `secret`, `managed` and `binds_from`.
+#   It is a holding too, of which nothing is waived yet.
 package capacity_gate.commitments
 
 import data.capacity_gate.adapters
@@ -33,6 +35,9 @@ _buying_fates := {"create", "replace", "forget_and_create"}
 
 bought(change) if change.fate in _buying_fates
 
+# The commitments that the plan buys.
+purchases := [change.after | some change in changes; change.fate in _buying_fates; change.after != null]
+
 forgotten(change) if change.fate in {"forget", "forget_and_create"}
 
 subject(change) := change.after if {
@@ -49,8 +54,10 @@ holds_capacity(commitment) if {
 
 is_ec2_reservation(commitment) if {
 	commitment.cloud == "aws"
-	commitment.kind in {"reservation", "future", "block"}
+	commitment.kind in ec2_kinds
 }
+
+ec2_kinds := {"reservation", "future", "block"}
 
 holds_ec2_capacity(commitment) if is_ec2_reservation(commitment)
 
@@ -93,18 +100,17 @@ _before(record) := null if {
 
 _after(record, before) := null if {
 	record.fate in {"delete", "forget"}
+} else := _with_new_term(_unless_ended(asked), null) if {
+	# A purchase starts afresh, even where it replaces another.
+	record.fate != "stay"
+	asked := _read(record, {"values": record.after, "unknown": record.unknown, "prior": {}})
 } else := before if {
 	record.fate == "stay"
 	record.after == record.before
-} else := _with_new_term(_unless_ended(asked), continued.commitment) if {
-	continued := _continued(record, before)
-	asked := _read(record, {"values": record.after, "unknown": record.unknown, "prior": continued.values})
-}
-
-# A purchase starts afresh, even where it replaces another.
-_continued(record, before) := {"commitment": before, "values": record.before} if {
+} else := _with_new_term(_unless_ended(asked), before) if {
 	record.fate == "stay"
-} else := {"commitment": null, "values": {}}
+	asked := _read(record, {"values": record.after, "unknown": record.unknown, "prior": record.before})
+}
 
 _remains(fate, before) := null if {
 	before == null
@@ -122,16 +128,28 @@ _remains(fate, before) := null if {
 	not before.free_to_cancel
 } else := null
 
-_read(record, side) := _with_declared_shape(object.union_n(array.concat(_adapted(resource), [identity]))) if {
+_read(record, side) := object.union_n([alike, object.filter(side.values, {"id", "name"}), identity]) if {
+	values := object.filter(side.values, _shaped_by[record.type])
+	alike := _read_alike(record.type, values, object.filter(side.prior, {"state"}))
+	identity := object.filter(record, _identity_keys)
+} else := unwaived(_with_declared_shape(object.union_n(layers))) if {
 	resource := object.union(object.filter(record, {"type", "address", "place", "sensitive"}), side)
-	identity := {
-		"key": record.key,
-		"address": record.address,
-		"secret": record.secret,
-		"managed": true,
-		"binds_from": null,
-	}
+	layers := array.concat(_adapted(resource), [_managed, object.filter(record, _identity_keys)])
 }
+
+# A waiver declares a shape for an address, so where there is one, each resource is read on its own.
+_shaped_by := {type: declaration.shaped_by | waiver.declarations == []; some type, declaration in adapters.declared}
+
+# OPA works out a function once for the same arguments.
+_read_alike(type, values, prior) := unwaived(object.union_n(array.concat(_adapted(resource), [_managed]))) if {
+	resource := {"type": type, "values": values, "prior": prior}
+}
+
+_identity_keys := {"key", "address", "secret"}
+
+_managed := {"managed": true, "binds_from": null}
+
+unwaived(commitment) := object.union(commitment, {"counted": commitment.count, "waivers": []})
 
 # The layers of a commitment, each overriding the last. An adapter that is undefined leaves its resource unsized.
 _adapted(resource) := _without_adapter(resource) if {

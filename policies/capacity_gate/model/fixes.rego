@@ -51,11 +51,12 @@ _largest_growers(pool, breaches) := [_grower(pool, held, object.get(previous, he
 	previous := {held.key: held | some held in pool.before}
 	first := breaches[0].at
 	last := array.reverse(breaches)[0].at
+	growth := {held.key: _growth(held, previous[held.key]) | count(previous) > 0; some held in pool.growers}
 	ranked := sort([[0 - added, held.key, i] |
 		some i, held in pool.growers
 		held.end > first
 		held.start <= last
-		added := _growth(held, object.get(previous, held.key, null)) * pool.units[held.instance_type]
+		added := object.get(growth, held.key, held.counted) * pool.units[held.instance_type]
 	])
 	some [_, _, i] in array.slice(ranked, 0, most_resources)
 	held := pool.growers[i]

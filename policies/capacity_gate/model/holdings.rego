@@ -13,12 +13,12 @@ import data.capacity_gate.documents
 import data.capacity_gate.plan
 import data.capacity_gate.settings
 
-before := _unwaived(_without_repeats(array.concat(own, _elsewhere))) if {
-	own := array.concat(_own("before"), documents.before)
+before := _without_repeats(array.concat(_own("before"), others)) if {
+	others := _unwaived(array.concat(documents.before, _elsewhere))
 }
 
-after := _unwaived(_without_repeats(array.concat(own, _elsewhere))) if {
-	own := array.concat(_own("after"), array.concat(_own("remains"), documents.after))
+after := _without_repeats(array.concat(array.concat(_own("after"), _own("remains")), others)) if {
+	others := _unwaived(array.concat(documents.after, _elsewhere))
 }
 
 default counts_other_states := false
@@ -28,10 +28,11 @@ counts_other_states if settings.get(["held_elsewhere"], false)
 counts_other_states if _inventories != []
 
 _own(side) := [commitment |
+	unsized := commitments.unsized_keys[side]
 	some change in commitments.changes
 	commitment := change[side]
 	commitment != null
-	not commitment.key in commitments.unsized_keys[side]
+	not unsized[commitment.key]
 ]
 
 # One reservation may be in two plans, be imported as it is forgotten, or be listed twice. It counts once.
@@ -114,4 +115,4 @@ _declared_end(entry) := calendar.through(entry.end) if {
 	entry.end
 } else := calendar.never
 
-_unwaived(list) := [object.union(held, {"counted": held.count, "waivers": []}) | some held in list]
+_unwaived(list) := [commitments.unwaived(held) | some held in list]

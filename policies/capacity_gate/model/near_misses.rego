@@ -55,7 +55,7 @@ _candidates("zones") := _zones
 _types := union({
 	{type | some pool in _growing; some type in pool.instance_types},
 	{type | some [_, type] in members.shapes},
-	{type | some shape in _added; some type, _ in shape.holds},
+	{type | some pool in _growing; some held in pool.adders; some type, _ in held.holds},
 })
 
 _zones := union({

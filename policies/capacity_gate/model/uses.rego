@@ -10,6 +10,11 @@ import data.capacity_gate.names
 import data.capacity_gate.plan
 import data.capacity_gate.plan_files
 
+# Whether anything refers to any commitment. If nothing does, none of them need be asked about.
+exist if launchers.exist
+
+exist if count(_places) > 0
+
 # Something targets, groups or shares it, or may do so where the plan does not show.
 has_any(address) if {
 	launchers.of(address) != []
@@ -35,13 +40,19 @@ is_mentioned(address) if {
 
 # The module and the block of each commitment that another block refers to. In a large plan, most have none.
 _places := {change.address: {"path": path, "name": name} |
+	count(_referred_by_module) > 0
 	some type in (adapters.types & plan.types)
 	some change in plan.changes_of(type)
-	path := configuration.module_path(change)
-	referred := _referred_to(path)
-	count(referred) > 0
+	[path, referred] := _referred_by_module[object.get(change, "module_address", "")]
 	name := names.join_with(".", type, change.name)
 	name in referred
+}
+
+_referred_by_module := {module: [path, referred] |
+	some module in ({""} | {change.module_address | some change in plan.changes})
+	path := configuration.module_path({"module_address": module})
+	referred := _referred_to(path)
+	count(referred) > 0
 }
 
 _referred_to(path) := _mentions(path) | _passed_on(path)
@@ -81,11 +92,12 @@ _may_use(block) if {
 _passed_on(path) := configuration.references_in([
 	[call.expressions | some call in module.module_calls],
 	[module.outputs | plan_files.local(path) != ""],
-	[_arguments(block) | some block in module.resources; _is_opaque(block, path)],
+	[_arguments(block) | some block in module.resources; block.mode == "data"],
+	[_arguments(block) |
+		count(launchers.with_hidden_target) > 0
+		some block in module.resources
+		[path, block.type, block.name] in launchers.with_hidden_target
+	],
 ]) if {
 	module := configuration.module_at(path)
 }
-
-_is_opaque(block, _) if block.mode == "data"
-
-_is_opaque(block, path) if [path, block.type, block.name] in launchers.with_hidden_target

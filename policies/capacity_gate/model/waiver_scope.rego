@@ -11,8 +11,9 @@ import data.capacity_gate.members
 import data.capacity_gate.waiver
 
 # The commitments at an address, as the plan leaves them or else as they were. For a floor, those in its pool.
-at(address) := subjects if {
-	subjects := _by_address[address]
+at(address) := found if {
+	found := _subjects_of(_changes_by_address[address])
+	found != []
 } else := [held |
 	some pool in members.under_floors
 	pool.address == address
@@ -20,13 +21,15 @@ at(address) := subjects if {
 	held.managed
 ]
 
-subjects := [subject |
-	some change in commitments.changes
+subjects := _subjects_of(commitments.changes)
+
+_subjects_of(changes) := [subject |
+	some change in changes
 	subject := commitments.subject(change)
 	subject != null
 ]
 
-_by_address := groups.by_key(subjects, [subject.address | some subject in subjects])
+_changes_by_address := groups.by_key(commitments.changes, [change.address | some change in commitments.changes])
 
 matched(entry) := [subject | some subject in subjects; waiver.matches(entry, subject.address)]
 

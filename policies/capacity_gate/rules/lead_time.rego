@@ -27,15 +27,11 @@ facts contains {"address": request.address, "advisory": true, "problem": "short_
 	_lead_days(request) < catalog.future.advised_lead_days
 }
 
-_requests := _bought_under("future")
+_requests := [request | some request in _booked; request.booking_limits == "future"]
 
-_blocks := _bought_under("block")
+_blocks := [block | some block in _booked; block.booking_limits == "block"]
 
-_bought_under(limits) := [change.after |
-	some change in commitments.changes
-	change.after.booking_limits == limits
-	commitments.bought(change)
-]
+_booked := [purchase | some purchase in commitments.purchases; purchase.booking_limits != null]
 
 # It is undefined for a start that is not known.
 _lead_days(commitment) := (commitment.start - plan.now) / calendar.day if commitment.start > 0

@@ -14,8 +14,15 @@ level := "warn"
 
 reads := launchers.types | {"kubernetes_manifest"}
 
+facts contains {"address": held.address, "problem": "unnamed"} if {
+	not _may_be_selected
+	not uses.exist
+	some held in _purchases
+}
+
 facts contains {"address": held.address, "problem": _why_unused(held.address)} if {
 	not _may_be_selected
+	uses.exist
 	some held in _purchases
 	not uses.has_any(held.address)
 }
@@ -39,11 +46,11 @@ facts contains {
 	not uses.has_other(held.address, union({launcher.through | some launcher in targeting}))
 }
 
-_purchases := [change.after |
-	some change in commitments.changes
-	commitments.bought(change)
-	commitments.is_ec2_reservation(change.after)
-	change.after.match in {null, "targeted"}
+_purchases := [held |
+	some held in commitments.purchases
+	held.cloud == "aws"
+	held.kind in commitments.ec2_kinds
+	held.match in {null, "targeted"}
 ]
 
 _why_unused(address) := "only_mentioned" if {

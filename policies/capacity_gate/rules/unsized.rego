@@ -22,6 +22,7 @@ facts contains {
 	"unknowns": unknowns,
 	"waive": [_declaration(change.after)],
 } if {
+	count(commitments.unsized_keys.after) > 0
 	some change in commitments.changes
 	change.after.key in commitments.unsized_keys.after
 	unknowns := commitments.unknowns(change.after)

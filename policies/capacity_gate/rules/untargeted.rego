@@ -17,6 +17,7 @@ facts contains {
 	"waive": [{"address": change.address}],
 } if {
 	some change in commitments.changes
+	not change.after.match == "targeted"
 	commitment := _staying(change)
 	not commitment.match in {null, "targeted"}
 }
