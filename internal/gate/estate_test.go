@@ -199,7 +199,8 @@ func (e estate) plans(split bool) []gate.Input {
 func (e estate) settings() string {
 	floors, _ := json.Marshal(e.floors)
 	elsewhere, _ := json.Marshal(e.elsewhere)
-	const form = "capacity:\n  floors: %s\n  held_elsewhere: %s\n  waivers: [%s]\n"
+	// AWS takes no future-dated request for these types, which is beside the point here.
+	const form = "capacity:\n  severity: {lead_time: warn}\n  floors: %s\n  held_elsewhere: %s\n  waivers: [%s]\n"
 	return fmt.Sprintf(form, floors, elsewhere, strings.Join(e.waivers, ",\n    "))
 }
 

@@ -30,7 +30,7 @@ func TestAnExportHoldsTheStrictestOfItsSettings(t *testing.T) {
 			held_elsewhere: [` + held + `, ` + held + `],
 			severity: {unconsumed: off, no_floor: Deny, long_term: warn, unsized: warn},
 			evidence: {min_window_days: 30, max_age_days: 3, sources: [Prometheus, athena], exclusions: [` + outage + `]}}`
-		second = `{max_term_months: 3, max_monthly_cost: 1000, max_non_cancellable: null,
+		second = `{max_term_months: 3, max_monthly_cost: 1000,
 			held_elsewhere: [` + other + `, ` + held + `],
 			severity: {unconsumed: warn, no_floor: warn, long_term: deny, unsized: "off"},
 			evidence: {min_window_days: 100, max_age_days: 10, sources: [file, prometheus], exclusions: [` + outage + `]}}`

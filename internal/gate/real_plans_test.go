@@ -131,8 +131,8 @@ func TestLaterPlans(t *testing.T) {
 		w.Configure(floor("") + reservationBlock("new", 2, "") + "removed {\nfrom = capacity_reservation.old\nlifecycle { destroy = false }\n}\n")
 		denies(t, w.PlanJSON(), "", "above_floor")
 
-		w.Configure(floor("") + strings.Replace(reservationBlock("old", 3, ""), `"old" {`, `"renamed" {`, 1))
-		denies(t, w.PlanJSON(), "", "replaces_capacity")
+		w.Configure(floor("") + reservationBlock("old", 3, ""))
+		denies(t, w.PlanJSON("-replace=capacity_reservation.old"), "", "replaces_capacity")
 
 		// Plans are stamped in whole seconds.
 		time.Sleep(time.Until(applied.Add(time.Second)))

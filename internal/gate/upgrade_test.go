@@ -26,6 +26,10 @@ func TestATeamsRulesForTheFirstReleaseFindTheSame(t *testing.T) {
 	result := gate.Check(t.Context(), gate.Request{
 		Plans: gate.Paths(plan), Settings: gate.Paths(settings), Policies: []string{dir},
 	})
+	// That release's printed waivers named no type or region.
+	for i, finding := range result.Findings {
+		result.Findings[i].Remedy = strings.ReplaceAll(finding.Remedy, `instance_type: "p5.48xlarge", region: "us-east-1", `, "")
+	}
 	sameFindings(t, result.Findings, recorded.Findings)
 
 	t.Run("exported", func(t *testing.T) {

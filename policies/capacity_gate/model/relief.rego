@@ -95,7 +95,8 @@ _passes(level) if {
 }
 
 _allowed(move, steps) := rounded if {
-	rounded := ceil((steps * move.parts) - _tolerance) / move.parts
+	# OPA rounds a number between -1 and 0 up to 1.
+	rounded := ceil(max([0, (steps * move.parts) - _tolerance])) / move.parts
 	rounded <= move.partial
 } else := move.steps
 

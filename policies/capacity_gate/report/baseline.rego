@@ -76,6 +76,7 @@ _shares_of_excess[held.address] contains share if {
 	sizes := [(held.counted * pool.units[held.instance_type]) | some held in own]
 	left := timeline.left_before_each(fullest - pool.floor, sizes)
 	some i, held in own
+	left[i] > 0
 	share := min([held.counted, ceil(left[i] / pool.units[held.instance_type])])
 	share > 0
 }

@@ -22,3 +22,13 @@ test_an_ended_reservation_may_be_bought_again if {
 	ended := object.union(named, {"state": "cancelled"})
 	made.check([made.change("capacity_reservation.a", ["delete", "create"], ended, named)], {}) == set()
 }
+
+test_a_name_that_passes_between_plans_is_denied if {
+	named := made.sized(2, {"name": "serving"})
+	leaving := made.delete("capacity_reservation.a", object.union(named, {"id": "cr-1"}))
+	files := [
+		{"path": "old.json", "contents": made.plan([leaving], [])},
+		{"path": "new.json", "contents": made.plan([made.create("capacity_reservation.a", named)], [made.four])},
+	]
+	"deny replaces_capacity" in made.outcomes(files, {})
+}
