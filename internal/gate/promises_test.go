@@ -263,7 +263,9 @@ func drawTypo(t *rapid.T, name string) string {
 		name[:len(name)-1] + other,
 		name[:max(at, 3)],
 	}
-	return rapid.SampledFrom(slices.DeleteFunc(typos, func(typo string) bool { return typo == name })).Draw(t, "typo")
+	// Another type of the same pool is counted there, so nothing shows it to be a slip.
+	isNoTypo := func(typo string) bool { return typo == name || typo == smallType }
+	return rapid.SampledFrom(slices.DeleteFunc(typos, isNoTypo)).Draw(t, "typo")
 }
 
 func TestSplittingAPlanNeverChangesTheVerdict(t *testing.T) {
