@@ -61,6 +61,7 @@ func TestWhatCannotBeReadNeverPasses(t *testing.T) {
 		{plan, "capacity:\n  floors: []\n  floors: []", "give each key once"},
 		{plan, "capacity: {}\n---\ncapacity: {floors: []}", "several YAML documents"},
 		{plan, "capacity:\n\tfloors: []", "line 2"},
+		{plan, "capacity:\n  max_term_months: 012", "line 2 of the settings, YAML reads 012 as an octal"},
 		{plan, "# nothing", `no "capacity" key`},
 	} {
 		var settings []gate.Input

@@ -1,14 +1,12 @@
 package gate
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"time"
 
 	"github.com/open-policy-agent/opa/v1/ast"
-	goyaml "go.yaml.in/yaml/v3"
 	"sigs.k8s.io/yaml"
 )
 
@@ -102,11 +100,9 @@ func readSettings(in Input) (*ast.Term, error) {
 			remedy:  "Correct the settings file. Indent with spaces, and give each key once.",
 		}
 	}
-	if countDocuments(text) > 1 {
-		return nil, &inputError{
-			message: "The settings file has several YAML documents, and only the first would be read.",
-			remedy:  "Remove the --- between them, and merge them.",
-		}
+	err = refuseMisreadYAML(text)
+	if err != nil {
+		return nil, err
 	}
 	document, err := parseJSON(asJSON)
 	if err != nil {
@@ -137,19 +133,4 @@ func textOf(term *ast.Term) string {
 		return string(text)
 	}
 	return term.String()
-}
-
-// countDocuments leaves out empty ones, such as that after a final ---.
-func countDocuments(text []byte) int {
-	decoder := goyaml.NewDecoder(bytes.NewReader(text))
-	count := 0
-	for {
-		var document goyaml.Node
-		if decoder.Decode(&document) != nil {
-			return count
-		}
-		if len(document.Content) > 0 && document.Content[0].Tag != "!!null" {
-			count++
-		}
-	}
 }
