@@ -105,15 +105,15 @@ func (e *environment) planLetGo(ctx context.Context, req resource.ModifyPlanRequ
 		showVerdict(&resp.Diagnostics, prior.letGo, "")
 		return
 	}
+	of := plannedLabel(resourceType, argument, resp.Plan)
 	if prior != nil {
-		e.walk.planned(ctx, *prior, resp)
+		e.walk.planned(ctx, *prior, of, resp)
 		if len(resp.RequiresReplace) > 0 {
 			prior.letGo.Log(ctx, prior.id, "replace")
 			showVerdict(&resp.Diagnostics, prior.letGo, howToDestroy)
 		}
 		return
 	}
-	of := plannedLabel(resourceType, argument, resp.Plan)
 	old, certain := e.walk.predecessor(ctx, req, of, &resp.Diagnostics)
 	if !certain {
 		e.walk.creating(of, resourceType, &resp.Diagnostics)
@@ -140,13 +140,15 @@ func recordedMembers(ctx context.Context, private privateState, diags *diag.Diag
 	return members{}
 }
 
-// leaving is what a set has in the state and not in the plan. While any of the plan's is not known, that cannot be told.
-func leaving(state, plan types.Set) []string {
-	if hasUnknown(plan) {
-		return nil
-	}
+// leaving is what a set has in the state and not in the plan.
+// While any of the plan's is not known, that may turn out to be one of them, so none is certain.
+func leaving(state, plan types.Set) (certain, possible []string) {
 	staying := textsOf[string](plan)
-	return slices.DeleteFunc(textsOf[string](state), func(text string) bool { return slices.Contains(staying, text) })
+	absent := slices.DeleteFunc(textsOf[string](state), func(text string) bool { return slices.Contains(staying, text) })
+	if hasUnknown(plan) {
+		return nil, absent
+	}
+	return absent, nil
 }
 
 // warnOfEndedMembers keeps a share or a group from passing for capacity that it no longer gives.

@@ -18,30 +18,45 @@ var resourceTypes = map[reservation.Kind]string{
 
 // failed reports an error, if there is one, under a summary unless it brings its own. It says whether anything has failed so far.
 func failed(diags *diag.Diagnostics, summary string, err error) bool {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		for _, each := range joined.Unwrap() {
-			failed(diags, summary, each)
-		}
-	} else if err != nil {
-		diags.Append(explain(summary, err))
+	for _, problem := range problemsOf(summary, err) {
+		diags.Append(at(problem.Argument, diag.NewErrorDiagnostic(problem.Summary, problem.Detail)))
 	}
 	return diags.HasError()
 }
 
-func explain(summary string, err error) diag.Diagnostic {
+func problemsOf(summary string, err error) []reservation.Problem {
+	if err == nil {
+		return nil
+	}
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		var problems []reservation.Problem
+		for _, each := range joined.Unwrap() {
+			problems = append(problems, problemsOf(summary, each)...)
+		}
+		return problems
+	}
+	if noted, ok := errors.AsType[*reservation.NotedError](err); ok {
+		problems := problemsOf(summary, noted.Err)
+		problems[0].Detail += "\n\n" + noted.Note
+		return problems
+	}
+	return []reservation.Problem{*explain(summary, err)}
+}
+
+func explain(summary string, err error) *reservation.Problem {
 	if problem, ok := errors.AsType[*reservation.Problem](err); ok {
-		return at(problem.Argument, diag.NewErrorDiagnostic(problem.Summary, problem.Detail))
+		return problem
 	}
 	if duplicate, ok := errors.AsType[*reservation.DuplicateError](err); ok {
-		return at("name", diag.NewErrorDiagnostic("A live reservation has this name", duplicateDetail(duplicate)))
+		return reservation.Problemf("name", "A live reservation has this name", "%s", duplicateDetail(duplicate))
 	}
 	if unsure, ok := errors.AsType[*reservation.UnsureError](err); ok {
-		return diag.NewErrorDiagnostic("The purchase may have gone through", fmt.Sprintf(
+		return reservation.Problemf("", "The purchase may have gone through",
 			"A purchase for %q was sent, and neither an answer nor a listing shows what came of it: %v\n\n"+
 				"Wait a few minutes, then apply again. If it did go through, that apply finds it and buys nothing. To look now:\n\n"+
-				"  aws ec2 describe-capacity-reservations --filters 'Name=tag:%s,Values=%[1]s'", unsure.Name, unsure.Cause, reservation.TagName))
+				"  aws ec2 describe-capacity-reservations --filters 'Name=tag:%s,Values=%[1]s'", unsure.Name, unsure.Cause, reservation.TagName)
 	}
-	return diag.NewErrorDiagnostic(summary, err.Error())
+	return reservation.Problemf("", summary, "%v", err)
 }
 
 var notInLabel = regexp.MustCompile(`^[^A-Za-z_]|[^\w-]`)

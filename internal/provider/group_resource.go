@@ -92,7 +92,8 @@ func (m groupModel) withdrawal(env *environment, plan *groupModel) reservation.W
 		ProtectInUse: env.protects(m.ProtectInUse),
 	}
 	if plan != nil {
-		withdrawal.ARNs, withdrawal.ProtectInUse = leaving(m.Members, plan.Reservations), env.protects(plan.ProtectInUse)
+		withdrawal.ARNs, withdrawal.MaybeARNs = leaving(m.Members, plan.Reservations)
+		withdrawal.ProtectInUse = env.protects(plan.ProtectInUse)
 	}
 	return withdrawal
 }
@@ -122,7 +123,7 @@ func (r *groupResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 	if inPlace {
 		resp.Diagnostics.Append(req.Plan.Get(ctx, &plan)...)
 		withdrawal := state.withdrawal(r.environment, &plan)
-		showVerdict(&resp.Diagnostics, withdrawal.Decide(recorded.Used), howToDestroy)
+		showVerdict(&resp.Diagnostics, withdrawal.DecideInPlace(recorded.Used), howToDestroy)
 		warnOfEndedMembers(withdrawal.Subject, textsOf[string](state.Ended), plan.Reservations, &resp.Diagnostics)
 	}
 }

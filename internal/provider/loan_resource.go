@@ -96,15 +96,17 @@ func (r *loanResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRe
 	source := r.walk.find(plan.SourceID.ValueString()).holding
 	switch {
 	case inPlace:
-		// A count that is not known yet may take everything back.
 		lending := state.lending(r.environment, intOf(plan.Count))
-		lending.ProtectInUse = r.protects(plan.ProtectInUse) && !plan.Count.IsUnknown()
+		lending.ProtectInUse = r.protects(plan.ProtectInUse)
+		lending.ToUnknown = plan.Count.IsUnknown()
 		showVerdict(&resp.Diagnostics, lending.Decide(), howToDestroy)
 	case source != nil && !source.Seen.State.Live():
 		var verdict reservation.Verdict
 		verdict.Obstruct("source_id", "This cannot be lent", "%s is %s, and has nothing to lend. "+
 			"Remove this capacity_loan, or buy its source again.", source.Seen.ID, source.Seen.State)
 		showVerdict(&resp.Diagnostics, verdict, "")
+	default:
+		r.walk.lending(plan.SourceID.ValueString(), &resp.Diagnostics)
 	}
 }
 

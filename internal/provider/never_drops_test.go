@@ -96,7 +96,7 @@ func TestItChecksBeforeLettingGo(t *testing.T) {
 			s.apply(open + teams(`a = { instance_count = 3 }`))
 			s.cloud.Occupy(s.id("a"), 3)
 			s.Configure(serving() + teams(`a = { instance_count = 1 }`))
-			s.says(s.run("plan"), "The apply will be refused", `The slice "a" must give up 2 instances, and has 0 free`, "has 3 running")
+			s.says(s.run("plan"), mayBeRefused, `The slice "a" must give up 2 instances, and has 0 free`, "has 3 running")
 		},
 	}.onEachCLI(t)
 }

@@ -111,7 +111,7 @@ var purchaseAttributes = resourceAttributes{
 		Optional: true, MarkdownDescription: "Lets an edit that cannot be made in place replace the purchase: a change to a fixed argument, " +
 			"or a later end or higher count for one that has ended. Without it, such an edit is a plan error.",
 	},
-	"protect_in_use": protectInUseAttribute("destroy or replace it"),
+	"protect_in_use": protectInUseAttribute("destroy it, replace it, or give it an earlier end"),
 	"wait_timeout": schema.StringAttribute{
 		Optional: true, CustomType: timetypes.GoDurationType{},
 		MarkdownDescription: "How long to follow a purchase that AWS has accepted. Running out is a warning, never an error. Default `15m`.",

@@ -3,7 +3,6 @@ package provider
 import (
 	"context"
 
-	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -61,7 +60,12 @@ func (r *purchaseResource[M, P]) planCreate(ctx context.Context, req resource.Mo
 		r.walk.creating(m.label(), resourceTypes[r.kind], &resp.Diagnostics)
 	}
 	if prior == nil {
-		showVerdict(&resp.Diagnostics, decidePurchase(ctx, question).Verdict, "")
+		// An apply plans the create of a replacement again, after its Delete.
+		footer := r.walk.cancelledFor(m.label())
+		if footer != "" {
+			footer = "\n\n" + footer
+		}
+		showVerdict(&resp.Diagnostics, decidePurchase(ctx, question).Verdict, footer)
 		return
 	}
 	question.Have, question.Replacing = prior.holding, true
@@ -111,25 +115,16 @@ func (r *purchaseResource[M, P]) planChange(ctx context.Context, req resource.Mo
 	question.Want.Purchase = wanted(configured, req.Config.Raw).Purchase
 	question.Refreshed = r.walk.find(prior.key).refreshed
 	decision := decidePurchase(ctx, question)
-	showVerdict(&resp.Diagnostics, decision.Verdict, howToDestroy)
-
 	for _, argument := range decision.Replace {
 		resp.RequiresReplace.Append(path.Root(argument))
 	}
 	if len(decision.Replace) == 0 {
 		prior.countChange = planCounts(plan.common(), decision, prior.holding.Seen)
 		plan.planResults(state, decision)
-		r.noteRenaming(plan.common(), state.common(), &resp.Diagnostics)
 	}
-	r.walk.planned(ctx, prior, resp)
+	r.walk.planned(ctx, prior, plan.common().label(), resp)
+	showVerdict(&resp.Diagnostics, decision.Verdict, howToDestroy)
 	resp.Diagnostics.Append(resp.Plan.Set(ctx, plan)...)
-}
-
-// noteRenaming catches a list that has shifted under count, where the last one is cancelled and another takes its name.
-func (r *purchaseResource[M, P]) noteRenaming(plan, state *purchaseModel, diags *diag.Diagnostics) {
-	if !plan.Name.Equal(state.Name) {
-		r.walk.creating(plan.label(), resourceTypes[r.kind], diags)
-	}
 }
 
 // planCounts plans held_count and available_count, and returns the change for a topology to go by.

@@ -13,8 +13,10 @@ import (
 
 // These turn Terraform's configuration and state into the question that a decision answers.
 
+const purchaseFamily = "purchase"
+
 func (m *purchaseModel) label() label {
-	return label{family: "purchase", region: m.Region.ValueString(), name: m.Name.ValueString()}
+	return label{family: purchaseFamily, region: m.Region.ValueString(), name: m.Name.ValueString()}
 }
 
 // wanted reads a plan. What is unknown comes from the configuration, since a plan also leaves its results unknown.

@@ -99,6 +99,7 @@ func (r *purchaseResource[M, P]) Create(ctx context.Context, req resource.Create
 		return
 	}
 	outcome, err := client.Buy(ctx, reservation.Question{Kind: r.kind, Want: wanted(plan, req.Config.Raw), Now: r.now()})
+	err = reservation.WithNote(err, r.walk.cancelledFor(plan.common().label()))
 	if failed(&resp.Diagnostics, "Could not buy the capacity", err) {
 		return
 	}
@@ -212,4 +213,8 @@ func (r *purchaseResource[M, P]) Delete(ctx context.Context, req resource.Delete
 	purchaseRecord.set(ctx, resp.Private, outcome.Record, &resp.Diagnostics)
 	warn(&resp.Diagnostics, outcome.Warnings...)
 	failed(&resp.Diagnostics, "Could not end "+prior.id, err)
+	wasCancelled := err == nil && prior.holding.Seen.State.Live() && r.kind != reservation.Block
+	if wasCancelled && next != nil {
+		r.walk.noteCancelled(prior.id, *next)
+	}
 }

@@ -89,8 +89,14 @@ func (m shareModel) withdrawal(env *environment, plan *shareModel) reservation.W
 		return withdrawal
 	}
 	withdrawal.ProtectInUse = env.protects(plan.ProtectInUse)
-	if len(leaving(m.Principals, plan.Principals)) == 0 {
-		withdrawal.ARNs = leaving(m.Reservations, plan.Reservations)
+	// A principal that leaves loses every reservation.
+	principalsLeaving, principalsInDoubt := leaving(m.Principals, plan.Principals)
+	if len(principalsLeaving) > 0 {
+		return withdrawal
+	}
+	withdrawal.ARNs, withdrawal.MaybeARNs = leaving(m.Reservations, plan.Reservations)
+	if len(principalsInDoubt) > 0 {
+		withdrawal.MaybeARNs, _ = leaving(m.Reservations, stringSet(withdrawal.ARNs))
 	}
 	return withdrawal
 }
@@ -120,7 +126,7 @@ func (r *shareResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 	if inPlace {
 		resp.Diagnostics.Append(req.Plan.Get(ctx, &plan)...)
 		withdrawal := state.withdrawal(r.environment, &plan)
-		showVerdict(&resp.Diagnostics, withdrawal.Decide(recorded.Used), howToDestroy)
+		showVerdict(&resp.Diagnostics, withdrawal.DecideInPlace(recorded.Used), howToDestroy)
 		warnOfEndedMembers(withdrawal.Subject, recorded.Ended, plan.Reservations, &resp.Diagnostics)
 	}
 }

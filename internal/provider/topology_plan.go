@@ -28,7 +28,7 @@ func (r *topologyResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 	if req.Plan.Raw.IsNull() {
 		r.walk.destroying(prior, &resp.Diagnostics)
 		question := topology.Question{Have: prior.layout, Record: prior.record, ProtectInUse: prior.protected}
-		showVerdict(&resp.Diagnostics, decideTopology(ctx, question, prior.id).Verdict, "")
+		r.showDecision(ctx, resp, question, prior.id, "")
 		return
 	}
 	plan, countsUnknown := plannedTopology(ctx, resp)
@@ -37,19 +37,28 @@ func (r *topologyResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 		r.planCreate(ctx, req, resp, question)
 		return
 	}
-	r.walk.planned(ctx, prior, resp)
+	r.walk.planned(ctx, prior, plannedLabel(topologyType, "source_id", resp.Plan), resp)
 	question.Have, question.Record, question.Replacing = prior.layout, prior.record, !inPlace
 	question.SourceResizes = r.walk.find(prior.id).countChange != topology.SourceChange{}
-	decision := decideTopology(ctx, question, prior.id)
-	showVerdict(&resp.Diagnostics, decision.Verdict, howToDestroy)
+	decision := r.showDecision(ctx, resp, question, prior.id, howToDestroy)
 	if inPlace && (decision.Needed || !resp.Plan.Raw.Equal(req.State.Raw)) {
 		planTopologyResults(ctx, resp, plan, state, prior.record, decision)
 	}
 }
 
-func decideTopology(ctx context.Context, question topology.Question, sourceID string) topology.Decision {
+// showDecision decides, and puts that in the plan. The footer goes after each refusal.
+func (r *topologyResource) showDecision(ctx context.Context, resp *resource.ModifyPlanResponse,
+	question topology.Question, sourceID, footer string,
+) topology.Decision {
 	decision := topology.Decide(question)
 	decision.Log(ctx, sourceID)
+	showVerdict(&resp.Diagnostics, decision.Verdict, footer)
+	if decision.MovesSlots {
+		r.walk.reshaping(sourceID, &resp.Diagnostics)
+	}
+	if question.Replacing {
+		r.walk.reshaping(question.Want.SourceID, &resp.Diagnostics)
+	}
 	return decision
 }
 
@@ -86,13 +95,13 @@ func (r *topologyResource) planCreate(ctx context.Context, req resource.ModifyPl
 	}
 	if old != nil {
 		question.Have, question.Record, question.Replacing = old.layout, old.record, true
-		showVerdict(&resp.Diagnostics, decideTopology(ctx, question, old.id).Verdict, howToDestroy)
+		r.showDecision(ctx, resp, question, old.id, howToDestroy)
 		return
 	}
 	if source := r.walk.find(of.name); source.holding != nil {
 		question.Record = topology.RecordOfSource(source.holding.Seen, source.countChange)
 	}
-	showVerdict(&resp.Diagnostics, decideTopology(ctx, question, of.name).Verdict, "")
+	r.showDecision(ctx, resp, question, of.name, "")
 }
 
 // planTopologyResults keeps the IDs of slices that stay, so that what refers to them shows no change.

@@ -32,19 +32,20 @@ func showVerdict(diags *diag.Diagnostics, verdict reservation.Verdict, footer st
 	for _, refusal := range verdict.Refusals {
 		diags.Append(at(refusal.Argument, diag.NewErrorDiagnostic(refusal.Summary, refusal.Detail+footer)))
 	}
-	if len(verdict.Refusals) > 0 {
+	// A plan that has failed does none of what its warnings would say.
+	if diags.HasError() {
 		return
 	}
-	warn(diags, verdict.Warnings...)
-	for _, obstacle := range verdict.Obstacles {
-		warn(diags, reservation.Problemf(obstacle.Argument, "The apply will be refused: "+obstacle.Summary,
-			"Unless things change before then, it stops with this:\n\n%s", obstacle.Detail))
-	}
+	warn(diags, verdict.Announcements()...)
 }
 
 // showLikelyReplacement is showVerdict for a create whose predecessor is known only by its name or source.
 func showLikelyReplacement(diags *diag.Diagnostics, verdict reservation.Verdict, prior *priorResource) {
-	warn(diags, reservation.Problemf("", "This is taken to replace "+prior.id,
-		"That is in the state under %q, as a tainted resource would be. If it is another resource, the apply refuses this one.", prior.name))
+	if diags.HasError() {
+		return
+	}
+	warn(diags, reservation.Problemf("", "This may replace "+prior.id,
+		"That is in the state with %s, and Terraform does not tell a provider whether it is at this address. "+
+			"The warnings here assume so. If it stays at another address, the apply refuses this one.", prior.argumentInWords()))
 	showVerdict(diags, verdict, howToDestroy)
 }

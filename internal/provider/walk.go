@@ -2,7 +2,6 @@ package provider
 
 import (
 	"context"
-	"fmt"
 	"sync"
 	"time"
 
@@ -22,10 +21,15 @@ type walk struct {
 	// listing is the latest that a refresh has read.
 	listing reservation.Listing
 
-	byID      map[string]*priorResource
-	byLabel   map[label]*priorResource
-	created   map[label]string
-	destroyed map[label]*priorResource
+	byID    map[string]*priorResource
+	byLabel map[label]*priorResource
+	// taken has the type of the resource that each label goes to.
+	taken   map[label]string
+	givenUp map[label]departure
+	// cancelled has the IDs that an apply has cancelled, by the label of their replacement.
+	cancelled map[label][]string
+	// reshaped and lent have the IDs of the sources that a plan moves slots in, and makes a loan from.
+	reshaped, lent map[string]bool
 }
 
 // label is what two resources cannot both have.
@@ -61,7 +65,9 @@ func (w *walk) lock() (unlock func()) {
 	w.mu.Lock()
 	if w.byID == nil {
 		w.byID, w.byLabel = map[string]*priorResource{}, map[label]*priorResource{}
-		w.created, w.destroyed = map[label]string{}, map[label]*priorResource{}
+		w.taken, w.givenUp = map[label]string{}, map[label]departure{}
+		w.cancelled = map[label][]string{}
+		w.reshaped, w.lent = map[string]bool{}, map[string]bool{}
 	}
 	return w.mu.Unlock
 }
@@ -122,41 +128,10 @@ func (w *walk) predecessor(ctx context.Context, req resource.ModifyPlanRequest, 
 }
 
 // planned notes a resource that is planned with its state, for a second plan to find if Terraform replaces it.
-func (w *walk) planned(ctx context.Context, prior priorResource, resp *resource.ModifyPlanResponse) {
+// next is the label that the plan gives its address.
+func (w *walk) planned(ctx context.Context, prior priorResource, next label, resp *resource.ModifyPlanResponse) {
 	prior.planned = true
 	w.note(prior)
+	w.keeping(prior, next, &resp.Diagnostics)
 	plannedID.set(ctx, resp.Private, prior.key, &resp.Diagnostics)
-}
-
-// creating notes that a label goes to a new resource, or to one that is renamed.
-func (w *walk) creating(of label, resourceType string, diags *diag.Diagnostics) {
-	defer w.lock()()
-	w.created[of] = resourceType
-	w.checkMove(of, diags)
-}
-
-// destroying notes that a resource leaves the configuration.
-func (w *walk) destroying(prior priorResource, diags *diag.Diagnostics) {
-	prior.planned = true
-	w.note(prior)
-	defer w.lock()()
-	w.destroyed[prior.label] = &prior
-	w.checkMove(prior.label, diags)
-}
-
-// checkMove refuses one label that is both destroyed and created, at whichever of the two Terraform plans second.
-func (w *walk) checkMove(of label, diags *diag.Diagnostics) {
-	newType, created := w.created[of]
-	old, destroyed := w.destroyed[of]
-	if !created || !destroyed || w.applying || of.name == "" {
-		return
-	}
-	detail := fmt.Sprintf("This plan destroys %s (%q) at one address, and gives %[2]q to another. Nothing was changed.\n\n", old.id, of.name)
-	if newType == old.resourceType {
-		detail += fmt.Sprintf("If only its address or key has changed, say so, with the two addresses in place of OLD and NEW:\n\n"+
-			"  moved {\n    from = %[1]s.OLD\n    to   = %[1]s.NEW\n  }\n\n"+
-			"This prints the old one: terraform state list -id=%s\n\n", newType, old.id)
-	}
-	detail += "If the other is meant to be new, remove the old one in an apply of its own first."
-	diags.AddError(fmt.Sprintf("%q is both destroyed and created", of.name), detail+howToDestroy)
 }

@@ -26,11 +26,33 @@ type Release struct {
 func (c *Client) LetGo(ctx context.Context, release Release) (Outcome, error) {
 	defer c.forget()
 	planned := release.Have.Seen
-	outcome := Outcome{Record: release.Have.Record}
 	f, err := c.readForRelease(ctx, release.Have.Ref(), planned.State.Live())
 	if err != nil {
-		return outcome, err
+		return Outcome{Record: release.Have.Record}, err
 	}
+	outcome, err := c.letGo(ctx, release, f)
+	return outcome, WithNote(err, lostDependants(planned, f))
+}
+
+// lostDependants says what went before a release that then failed, so that its error does not pass for "nothing happened".
+func lostDependants(planned Standing, now Family) string {
+	var lost []string
+	if planned.Lent > 0 && now.AllLent() == 0 {
+		lost = append(lost, "its loan has been taken back")
+	}
+	if len(planned.SliceIDs) > 0 && len(now.Slices) == 0 {
+		lost = append(lost, "its slices are gone")
+	}
+	if len(lost) == 0 || !now.State.Live() {
+		return ""
+	}
+	return fmt.Sprintf("Terraform destroys what depends on %s first, so %s. "+
+		"An apply that keeps the reservation makes them anew, under new IDs.", now.ID, strings.Join(lost, " and "))
+}
+
+func (c *Client) letGo(ctx context.Context, release Release, f Family) (Outcome, error) {
+	planned := release.Have.Seen
+	outcome := Outcome{Record: release.Have.Record}
 	holding := *release.Have
 	holding.Seen = holding.standingNow(f)
 	release.Have = &holding
@@ -51,6 +73,7 @@ func (c *Client) LetGo(ctx context.Context, release Release) (Outcome, error) {
 			return outcome, err
 		}
 	}
+	var err error
 	switch {
 	case decision.Effects.Has(Cancel):
 		err = c.cancelFamily(ctx, f, release)
@@ -118,7 +141,7 @@ func (c *Client) checkSuccessor(ctx context.Context, successor Purchase, old Fam
 	if _, taken := errors.AsType[*DuplicateError](err); taken {
 		reason += ". Choose another name."
 	}
-	return Problemf("", "The replacement would be refused", "%s is left as it is, and nothing was bought.\n\n%s", old.ID, reason)
+	return Problemf("", "The replacement would be refused", "%s was not cancelled, and nothing was bought.\n\n%s", old.ID, reason)
 }
 
 // checkPermission is a dry run, which proves nothing about capacity or quota.

@@ -49,7 +49,7 @@ func (u *update) run(ctx context.Context) error {
 	}
 	for _, effect := range u.effects {
 		if err := u.carryOut(ctx, effect); err != nil {
-			return withWayBack(err, effect)
+			return withDoubt(withWayBack(err, effect))
 		}
 	}
 	f, err := u.await(ctx, u.outcome.ref(), lagLimit, u.shownBy)
@@ -125,7 +125,11 @@ func (u *update) check(ctx context.Context) error {
 	if err := u.movedSincePlan(f); err != nil {
 		return err
 	}
-	now := Verdict{Obstacles: obstacles(u.Question, u.effects, f.Standing(u.Have.Seen.Held))}
+	standing := f.Standing(u.Have.Seen.Held)
+	now := Verdict{Obstacles: obstacles(u.Question, u.effects, standing)}
+	if u.effects.Has(SetEnd) {
+		now.checkEndInUse(u.Question, standing)
+	}
 	if err := now.Err(); err != nil {
 		return err
 	}
@@ -184,6 +188,7 @@ func (u *update) carryOut(ctx context.Context, effect Effect) (err error) {
 	switch effect.Action {
 	case Rename:
 		f.Tags, err = u.rename(ctx, f.Reservation, want.Name)
+		err = asRenameRefusal(err, f.ID)
 	case Retag:
 		set, remove := TagChanges(u.Have.Tags, want.Tags)
 		f.Tags, err = u.edit(ctx, f.Reservation, set, remove...)
@@ -253,7 +258,7 @@ func (u *update) resize(ctx context.Context) error {
 	for own != target {
 		step := max(-maxCountStep, min(maxCountStep, target-own))
 		own += step
-		if err := u.modify(ctx, f.ID, ec2.ModifyCapacityReservationInput{InstanceCount: new(int32(own))}); err != nil {
+		if err := u.modifyAndSettle(ctx, f.ID, ec2.ModifyCapacityReservationInput{InstanceCount: new(int32(own))}); err != nil {
 			return errors.Join(shortage(err, f.Shape, step), u.untagRefusedCount(ctx, err))
 		}
 	}
@@ -320,7 +325,7 @@ func (c *Client) modify(ctx context.Context, id string, input ec2.ModifyCapacity
 // modifyAll changes the source last, so that after a failure the next plan still shows the change.
 func (c *Client) modifyAll(ctx context.Context, f Family, input ec2.ModifyCapacityReservationInput) error {
 	for _, id := range append(f.SliceIDs(), f.ID) {
-		if err := c.modify(ctx, id, input); err != nil {
+		if err := c.modifyAndSettle(ctx, id, input); err != nil {
 			return err
 		}
 	}

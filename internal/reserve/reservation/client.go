@@ -38,6 +38,8 @@ type Client struct {
 
 	// names holds a *claim for each name that this process has bought under.
 	names sync.Map
+	// takingBack has the ID of each reservation whose loan this process is ending.
+	takingBack sync.Map
 
 	cacheMu  sync.Mutex
 	cache    *Listing

@@ -146,13 +146,15 @@ func (d *Decision) replace(q Question) {
 	d.Obstacles = nil
 	if old.State.Live() {
 		d.checkNewName(q)
+		d.checkCharge(q)
+		d.warnOfDependants(old)
 	}
 	d.letGo(q)
 }
 
 func (d *Decision) checkNewName(q Question) {
 	old, purchase := q.Have.Seen, q.Want.Purchase
-	sameName := purchase.Name() == old.Name && purchase.Region == old.Region
+	sameName := q.keepsName()
 	switch {
 	case q.NameHolder != "" && q.NameHolder != old.ID:
 		d.Refuse("name", "A live reservation has this name",

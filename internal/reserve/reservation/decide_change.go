@@ -3,7 +3,6 @@ package reservation
 import (
 	"fmt"
 	"maps"
-	"time"
 )
 
 // change decides on a purchase that is both in the state and in the configuration.
@@ -23,6 +22,7 @@ func (d *Decision) change(q Question) {
 		d.planEffects(q)
 		d.Obstacles = append(d.Obstacles, obstacles(q, d.Effects, q.Have.Seen)...)
 		d.warnOfStanding(q)
+		d.IfReplaced = replacementInWords(q)
 	default:
 		d.warnOfEnding(q)
 	}
@@ -38,6 +38,11 @@ func (d *Decision) planEffects(q Question) {
 	}
 	add(want.Name != have.Name, Rename)
 	add(!maps.Equal(want.Tags, have.Tags), Retag)
+	if want.unknown("name") {
+		d.Warn("name", "The name of "+q.Have.Seen.ID+" is not known until apply",
+			"So this plan cannot tell whether %q passes to another address, as when a list shifts under count. "+
+				"Check that the changes shown are meant for %s.", have.Name, q.Have.Seen.ID)
+	}
 	if q.Kind == Block {
 		d.planExtension(q)
 		return
@@ -53,34 +58,14 @@ func (d *Decision) planEffects(q Question) {
 	if endChanges {
 		d.announceEnd(q)
 	}
+	if want.unknown("end_date") {
+		d.announceUnknownEnd(q)
+	}
+	startMayChange := q.Kind == Future && want.unknown("start_date") && !q.Have.Seen.StartIsFinal()
+	if startChanges || startMayChange {
+		d.announcePostponement(q)
+	}
 	d.planCount(q)
-}
-
-// endsLater takes a zero end as never.
-func endsLater(end, than time.Time) bool {
-	if than.IsZero() {
-		return false
-	}
-	return end.IsZero() || end.After(than) && !SameTime(end, than)
-}
-
-func (d *Decision) announceEnd(q Question) {
-	seen, end := q.Have.Seen, q.Want.End
-	if !end.IsZero() && !end.After(q.Now) {
-		d.Refuse("end_date", "The end date has passed",
-			"%s is not in the future, and %s is live. Move end_date, or remove the resource to cancel it now.",
-			stamp(end), seen.ID)
-		return
-	}
-	if seen.StraySlice != "" {
-		d.Warn("end_date", fmt.Sprintf("The end of %s was changed outside", seen.StraySlice),
-			"That slice of %s runs %s. It is set to end with its source.", seen.subject(), endInWords(seen.StrayEnd))
-	}
-	if !SameTime(end, seen.End) {
-		d.Warn("end_date", "This moves the end of "+instances(q.Have.Terms.Count, seen.InstanceType),
-			"%s was billed %s, and is now billed %s. It has %s running.",
-			seen.subject(), endInWords(seen.End), endInWords(end), Plural(seen.Used, "instance"))
-	}
 }
 
 // planCount moves what is held toward the configured count, by no more than the configuration moved.

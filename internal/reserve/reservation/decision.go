@@ -120,6 +120,12 @@ type Verdict struct {
 	Obstacles []*Problem
 	// Refusals stop the plan.
 	Refusals []*Problem
+
+	// IfCleared is what the apply does if the obstacles clear, to follow "the apply".
+	IfCleared string
+	// IfReplaced is set on a change in place, and is what happens if Terraform replaces the resource instead.
+	// It settles that only after this verdict, and drops the warnings of the one that follows.
+	IfReplaced string
 }
 
 // Warn adds a warning.
@@ -146,6 +152,15 @@ func (v *Verdict) InUse(protected bool, summary, format string, args ...any) {
 	v.Refuse("", summary, "%s\n\nprotect_in_use is set, so nothing was changed. Stop the instances first. "+
 		"Or keep the resource, set protect_in_use = false on it and apply, and then make this change.",
 		fmt.Sprintf(format, args...))
+}
+
+// MayBeInUse is InUse for a change that hangs on a value that is not known yet. Only the apply can refuse it.
+func (v *Verdict) MayBeInUse(protected bool, argument, summary, format string, args ...any) {
+	detail := fmt.Sprintf(format, args...)
+	if protected {
+		detail += "\n\nprotect_in_use is set, so the apply stops at this resource if it comes to that."
+	}
+	v.Warn(argument, summary, "%s", detail)
 }
 
 // Err is what stops an apply: the refusals, and the obstacles that have not cleared.
@@ -197,6 +212,7 @@ func Decide(q Question) Decision {
 	default:
 		d.change(q)
 	}
+	d.IfCleared = d.Effects.inWords(q)
 	return d
 }
 

@@ -21,6 +21,24 @@ func Problemf(argument, summary, format string, args ...any) *Problem {
 	return &Problem{Summary: summary, Detail: fmt.Sprintf(format, args...), Argument: argument}
 }
 
+// NotedError is an error with a paragraph on what else has happened.
+type NotedError struct {
+	Err  error
+	Note string
+}
+
+func (e *NotedError) Error() string { return e.Err.Error() + "\n\n" + e.Note }
+
+func (e *NotedError) Unwrap() error { return e.Err }
+
+// WithNote adds a note to an error, if there are both.
+func WithNote(err error, note string) error {
+	if err == nil || note == "" {
+		return err
+	}
+	return &NotedError{Err: err, Note: note}
+}
+
 // DuplicateError means that a live reservation already has the name.
 type DuplicateError struct {
 	Existing Reservation

@@ -17,6 +17,8 @@ type Lending struct {
 	// LoanID is the loan in the state. It is empty for a new one.
 	LoanID   string
 	From, To int
+	// ToUnknown is set in a plan where To is not known until apply.
+	ToUnknown bool
 	// Used is how many instances the borrower ran in it when the plan was made.
 	Used         int
 	ProtectInUse bool
@@ -27,7 +29,17 @@ type Lending struct {
 // Decide says what taking slots back costs the borrower.
 func (l Lending) Decide() Verdict {
 	var v Verdict
+	if l.LoanID != "" && (l.To > 0 || l.ToUnknown) {
+		v.IfReplaced = l.replacementInWords()
+	}
 	switch {
+	case l.ToUnknown && l.Used > 0:
+		v.MayBeInUse(l.ProtectInUse, "instance_count", "The count of "+l.LoanID+" is not known until apply",
+			"It lends %d, and the borrower has %d running. A lower count may terminate up to %[2]d of them, "+
+				"after two minutes' notice.", l.From, l.Used)
+	case l.ToUnknown:
+		v.Warn("instance_count", "The count of "+l.LoanID+" is not known until apply",
+			"It lends %d, and none is in use. The apply may lend more, or take free slots back.", l.From)
 	case l.To < l.Used:
 		v.InUse(l.ProtectInUse, "This terminates the borrower's instances in "+l.LoanID,
 			"%s has %d running, and is left with %d slots. AWS terminates %d of them, after two minutes' notice.",
@@ -40,10 +52,22 @@ func (l Lending) Decide() Verdict {
 	return v
 }
 
+func (l Lending) replacementInWords() string {
+	words := fmt.Sprintf("all %d slots are taken back first", l.From)
+	if l.Used > 0 {
+		words += fmt.Sprintf(", and AWS terminates the borrower's %s", Plural(l.Used, "instance"))
+	}
+	return words
+}
+
 // Lend makes, resizes or ends a loan, and returns it.
 // Taking back slots that are in use terminates the borrower's instances, so it takes no more of those than the plan said.
 func (c *Client) Lend(ctx context.Context, l Lending) (Reservation, error) {
 	defer c.forget()
+	if l.To == 0 {
+		c.takingBack.Store(l.SourceID, true)
+		defer c.takingBack.Delete(l.SourceID)
+	}
 	f, err := c.Steady(ctx, Ref{ID: l.SourceID}, func(f Family) bool { return f.State != Missing && f.Lent == l.From })
 	if err != nil {
 		return Reservation{}, err
@@ -74,8 +98,26 @@ func (c *Client) Lend(ctx context.Context, l Lending) (Reservation, error) {
 	case err == nil:
 		err = fmt.Errorf("AWS accepted the change to the loan of %s, and does not show it yet (%w). "+
 			"Apply again in a few minutes", l.SourceID, unseen)
+	default:
+		err = withDoubt(err)
 	}
 	return Reservation{}, err
+}
+
+// AwaitTakeBack gives this process a moment to start taking back a reservation's loan, and then waits for it to finish.
+// Terraform may destroy a loan at the same time as it changes a topology, with no order between the two.
+func (c *Client) AwaitTakeBack(ctx context.Context, lenderID string) error {
+	underWay := func() bool {
+		_, found := c.takingBack.Load(lenderID)
+		return found
+	}
+	_, err := c.AwaitByID(ctx, []string{lenderID}, doubtLimit, func(l Listing) bool {
+		return underWay() || l.Find(lenderID).Lent == 0
+	})
+	if err == nil {
+		err = c.clock.Until(ctx, 4*lagLimit, func() (bool, error) { return !underWay(), nil })
+	}
+	return ignoreTimeout(err)
 }
 
 func (c *Client) awaitLoan(ctx context.Context, l Lending, limit time.Duration) (loan Reservation, err error) {

@@ -157,3 +157,13 @@ func (c *Client) rename(ctx context.Context, r Reservation, name string) (map[st
 	}
 	return r.Tags, err
 }
+
+// asRenameRefusal rewords a duplicate, whose usual advice to import makes no sense for what is in the state.
+func asRenameRefusal(err error, id string) error {
+	duplicate, taken := errors.AsType[*DuplicateError](err)
+	if !taken {
+		return err
+	}
+	return Problemf("name", "A live reservation has this name",
+		"%v, so %s was not changed.\n\nChoose another name, or free this one in an apply of its own first.", duplicate, id)
+}

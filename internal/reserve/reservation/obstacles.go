@@ -15,7 +15,7 @@ func obstacles(q Question, effects Effects, seen Standing) []*Problem {
 	if effects.Has(Resize, SetMatch) && seen.State != Active {
 		v.Obstruct("", "The reservation is not active",
 			"%s is %s, and its count and match criteria can change only while it is active. Nothing was changed.\n\n"+
-				"Set them back, or wait for it to start. While a request is assessing, replacing it is free.", seen.ID, seen.State)
+				"Set them back, or wait for it to start.%s", seen.ID, seen.State, priceOfReplacing(seen))
 		return v.Obstacles
 	}
 	if effects.Has(SetMatch) && seen.Used > 0 {
@@ -33,6 +33,16 @@ func obstacles(q Question, effects Effects, seen Standing) []*Problem {
 		v.checkResize(resize.To, q.Have.Terms.Count, seen)
 	}
 	return v.Obstacles
+}
+
+func priceOfReplacing(seen Standing) string {
+	switch {
+	case seen.State == Assessing, seen.State == Delayed:
+		return fmt.Sprintf(" While it is %s, replacing it is free.", seen.State)
+	case seen.needsQuote():
+		return " Replacing it cancels it, which AWS may charge for."
+	}
+	return ""
 }
 
 func (v *Verdict) checkEnd(end time.Time, seen Standing) {

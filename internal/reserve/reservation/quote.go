@@ -73,9 +73,18 @@ func acceptable(quote types.CapacityReservationCancellationQuote, f Family, maxC
 
 // freeToCancel is true of a request that is far enough from its first start date for AWS to charge nothing.
 func (f Family) freeToCancel() bool {
-	start := f.Start
-	if !f.OriginalStart.IsZero() {
-		start = f.OriginalStart
+	return f.Standing(f.Count()).freeToCancel(f.At)
+}
+
+func (s Standing) freeToCancel(now time.Time) bool {
+	start := s.Start
+	if !s.OriginalStart.IsZero() {
+		start = s.OriginalStart
 	}
-	return f.State == Scheduled && start.Sub(f.At) >= time.Duration(catalog.Future.AdvisedLeadDays)*day
+	return s.State == Scheduled && start.Sub(now) >= time.Duration(catalog.Future.AdvisedLeadDays)*day
+}
+
+// needsQuote is true of a request that AWS cancels only by a quote, which may have a charge.
+func (s Standing) needsQuote() bool {
+	return s.Kind == Future && s.State == Scheduled || s.State == Active && s.Committed > 0
 }

@@ -28,6 +28,8 @@ type Withdrawal struct {
 	// Subject is the share or the group.
 	Subject string
 	ARNs    []string
+	// MaybeARNs are withdrawn or not by a value that is not known until apply.
+	MaybeARNs []string
 	// Consequence is a sentence on what becomes of the instances.
 	Consequence  string
 	ProtectInUse bool
@@ -35,22 +37,36 @@ type Withdrawal struct {
 
 // Decide warns of the reservations that are in use, or refuses.
 func (w Withdrawal) Decide(usage Usage) Verdict {
-	var (
-		verdict Verdict
-		lines   []string
-		running int
-	)
-	for _, arn := range slices.Sorted(maps.Keys(usage)) {
-		if slices.Contains(w.ARNs, arn) {
-			running += usage[arn]
-			lines = append(lines, fmt.Sprintf("  %s: %d", arn, usage[arn]))
-		}
-	}
-	if running > 0 {
+	var verdict Verdict
+	if running, list := usage.within(w.ARNs); running > 0 {
 		verdict.InUse(w.ProtectInUse, w.Subject+" is in use", "This withdraws reservations with %s running:\n\n%s\n\n%s",
-			Plural(running, "instance"), strings.Join(lines, "\n"), w.Consequence)
+			Plural(running, "instance"), list, w.Consequence)
+	}
+	if running, list := usage.within(w.MaybeARNs); running > 0 {
+		verdict.MayBeInUse(w.ProtectInUse, "", w.Subject+" is in use, and its change is not known until apply",
+			"This may withdraw reservations with %s running:\n\n%s\n\n%s", Plural(running, "instance"), list, w.Consequence)
 	}
 	return verdict
+}
+
+// DecideInPlace is Decide for a share or a group that stays, unless Terraform replaces it.
+func (w Withdrawal) DecideInPlace(usage Usage) Verdict {
+	verdict := w.Decide(usage)
+	running, _ := usage.within(slices.Collect(maps.Keys(usage)))
+	verdict.IfReplaced = fmt.Sprintf("all its reservations are withdrawn first, with %s running", Plural(running, "instance"))
+	return verdict
+}
+
+// within counts the instances in some reservations, and lists the busy ones.
+func (u Usage) within(arns []string) (running int, list string) {
+	var lines []string
+	for _, arn := range slices.Sorted(maps.Keys(u)) {
+		if slices.Contains(arns, arn) {
+			running += u[arn]
+			lines = append(lines, fmt.Sprintf("  %s: %d", arn, u[arn]))
+		}
+	}
+	return running, strings.Join(lines, "\n")
 }
 
 // CheckWithdrawal holds a protected withdrawal against what runs now, just before it is made.

@@ -38,12 +38,18 @@ type Decision struct {
 	Counts map[string]int
 	// Needed is set where there is work to do, even if the state and the configuration agree.
 	Needed bool
-	steps  []string
+	// MovesSlots is set where the apply may split or move.
+	MovesSlots bool
+	steps      []string
 }
 
 // Decide is the one place that settles what is split and moved. It makes no call.
 func Decide(q Question) Decision {
 	var d Decision
+	d.IfCleared = "moves free slots until the slices are as configured"
+	if q.Want == nil {
+		d.IfCleared = "merges the slices back into their source"
+	}
 	if q.Want != nil && len(q.Want.Tags) > maxTags {
 		d.Refuse("tags", "Too many tags", "AWS allows %d tags, and each slice needs 2 of them. With default_tags this has %d. Remove %d.",
 			reservation.MaxTags, len(q.Want.Tags), len(q.Want.Tags)-maxTags)
@@ -73,6 +79,7 @@ func (d Decision) Log(ctx context.Context, sourceID string) {
 }
 
 func (d *Decision) create(q Question) {
+	d.MovesSlots = q.CountsUnknown || len(q.Want.Slices) > 0
 	if q.CountsUnknown {
 		return
 	}
@@ -120,6 +127,8 @@ func (d *Decision) change(q Question) {
 	d.warnOfWithdrawals(q)
 	switch {
 	case q.CountsUnknown:
+		d.MovesSlots = true
+		d.warnOfUnknownSlices(q)
 	case !record.SourceState.Live():
 		d.keepAfterEnding(q)
 	default:
@@ -187,9 +196,10 @@ func (d *Decision) planSteps(q Question, record Record) {
 			return
 		}
 	}
-	steps, err := Plan(parts)
+	steps, err := record.plan(parts)
+	d.MovesSlots = err != nil || len(steps) > 0
 	if refusal, refused := errors.AsType[*Refusal](err); refused {
-		mayYetFit := refusal.Slice == "" && record.SourceChange.Unknown
+		mayYetFit := refusal.Slice == "" && record.SourceChange.Unknown && record.Source.Lent == 0
 		if !mayYetFit {
 			d.Obstacles = append(d.Obstacles, refusal.problem(record.Source.ID))
 		}
@@ -234,14 +244,30 @@ func (d *Decision) warnOfWithdrawals(q Question) {
 	for _, name := range slices.Sorted(maps.Keys(q.Want.Slices)) {
 		slice, want := q.Record.Slices[name], q.Want.Slices[name]
 		withdrawn := slices.DeleteFunc(slices.Clone(q.Have.Slices[name].ShareWith), func(principal string) bool {
-			return want.SharesUnknown || slices.Contains(want.ShareWith, principal)
+			return slices.Contains(want.ShareWith, principal)
 		})
-		if len(withdrawn) > 0 && slice.Used > 0 {
+		switch {
+		case len(withdrawn) == 0 || slice.Used == 0:
+		case want.SharesUnknown:
+			d.MayBeInUse(q.ProtectInUse, "slices", slice.ID+" is in use, and its share_with is not known until apply",
+				"This may stop sharing the slice %q with %s, and it has %s running.",
+				name, strings.Join(withdrawn, ", "), reservation.Plural(slice.Used, "instance"))
+		default:
 			d.InUse(q.ProtectInUse, slice.ID+" is in use",
 				"This stops sharing the slice %q with %s, and it has %s running. Any that are theirs run on, but they can launch no more.",
 				name, strings.Join(withdrawn, ", "), reservation.Plural(slice.Used, "instance"))
 		}
 	}
+}
+
+func (d *Decision) warnOfUnknownSlices(q Question) {
+	running := 0
+	for _, slice := range q.Record.Slices {
+		running += slice.Used
+	}
+	d.Warn("slices", "The slices of "+q.Have.SourceID+" are not known until apply",
+		"This may resize, remove or stop sharing slices, which have %s running. "+
+			"Only free slots move, and nothing is bought or given back.", reservation.Plural(running, "instance"))
 }
 
 func (d *Decision) warnOfGaps(q Question) {

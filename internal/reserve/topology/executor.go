@@ -51,8 +51,7 @@ func (e Executor) Apply(ctx context.Context, q Question) (Outcome, error) {
 		return Outcome{}, err
 	}
 	updating := q.Want != nil && q.Have != nil && q.Record != nil
-	var err error
-	w.family, err = e.Reservations.Steady(ctx, w.known.ref(), func(f reservation.Family) bool {
+	err := w.readPastLoans(ctx, func(f reservation.Family) bool {
 		if updating {
 			return w.movedSincePlan(f, *q.Record) == nil
 		}
@@ -203,16 +202,22 @@ func (w *work) setParts(record Record) {
 	}
 }
 
-func (w *work) plan() (err error) {
+// observed is the record of the family as it was last read.
+func (w *work) observed() Record {
 	// A slice that is lent may show either total, so it is expected to have the one that it is to be left with.
 	expected := w.known
 	expected.Slices = map[string]Slice{}
 	for name := range w.known.byName(w.family) {
 		expected.Slices[name] = Slice{ID: w.known.Slices[name].ID, Count: w.counts[name]}
 	}
-	w.setParts(observe(w.family, expected))
+	return observe(w.family, expected)
+}
+
+func (w *work) plan() (err error) {
+	record := w.observed()
+	w.setParts(record)
 	if err = w.checkLayout(); err == nil {
-		w.steps, err = Plan(w.parts)
+		w.steps, err = record.plan(w.parts)
 	}
 	if err == nil {
 		err = w.checkParts(w.family)

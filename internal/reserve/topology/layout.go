@@ -174,6 +174,6 @@ func RecordOfSource(source reservation.Standing, change SourceChange) *Record {
 	}
 	return &Record{
 		Region: source.Region, SourceState: source.State, SourceChange: change,
-		Source: Member{ID: source.ID, Total: source.Held, Free: source.Held - source.Used - source.Lent},
+		Source: Member{ID: source.ID, Total: source.Held, Free: source.Held - source.Used - source.Lent, Lent: source.Lent},
 	}
 }

@@ -76,6 +76,11 @@ func (p *planner) check(parts []Part) error {
 			fmt.Sprintf("Give the slices %d fewer, or raise the source's instance_count by that", 1-left)}
 	}
 	for i, part := range parts {
+		ends := i > 0 && part.Want == 0
+		if ends && p.surplus[i] > part.Free {
+			return &Refusal{part.Name, fmt.Sprintf("is to end, and has instances running in %d of its %d slots", part.Total-part.Free, part.Total),
+				"Only an empty slice can be merged back. Stop the instances first"}
+		}
 		if p.surplus[i] > part.Free {
 			return &Refusal{part.Name, fmt.Sprintf("must give up %d instances, and has %d free", p.surplus[i], part.Free),
 				fmt.Sprintf("Stop %d that run in it, or leave it at least %d", p.surplus[i]-part.Free, part.Total-part.Free)}

@@ -50,8 +50,6 @@ func (w *work) checkParts(f reservation.Family) error {
 			case w.ids[i] == "":
 			case r.State != reservation.Active:
 				return &Refusal{name, fmt.Sprintf("is %s, and AWS moves slots only between active reservations", r.State), "Apply again once it is active"}
-			case r.Lent > 0:
-				return &Refusal{name, "has lent slots, and AWS does not say how a split or move treats those", "Remove its capacity_loan first, and apply again once that is gone"}
 			}
 		}
 	}
