@@ -210,7 +210,7 @@ func TestAPlanSaysWhatAnUnknownValueMayDo(t *testing.T) {
 		"slices": func(s story) {
 			s.apply(serving() + teams(`a = { instance_count = 2, share_with = ["222222222222"] }`))
 			s.occupyNewest(1)
-			late := teams(`a = { instance_count = length(`+lateValue+`), share_with = `+lateValue+` }`) + unknown(1, `["333333333333"]`)
+			late := teams(`a = { instance_count = length(`+lateValue+`[0]) / 12, share_with = `+lateValue+` }`) + unknown(1, `["333333333333"]`)
 			s.says(s.plan(serving()+late), "are not known until apply", `This may stop sharing the slice "a" with 222222222222`)
 		},
 	}.onOneCLI(t)

@@ -45,6 +45,6 @@ func (d *Decision) warnOfDependants(old Standing) {
 		return
 	}
 	d.Warn("", "What depends on "+old.ID+" goes first",
-		"Terraform destroys its %s before the last checks on the replacement, such as the permission to buy. "+
+		"Terraform can destroy its %s before the last checks on the replacement, such as the permission to buy. "+
 			"If one of those fails, only %s itself is kept.", strings.Join(dependants, " and its "), old.ID)
 }
