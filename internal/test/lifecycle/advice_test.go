@@ -23,6 +23,7 @@ var advice = []remedy{
 	{"import it", says(`import \{|import it with the ID`), importIt},
 	{"import the loan", says(`capacity_loan of \S+ first\. If no state has it, import`), importLoan},
 	{"choose another name", says(`choose another name`), revising(chooseAnotherName)},
+	{"free the name first", says(`free it in an apply of its own`), leaveNameFree},
 	{"stop the instances", says(`stop (them|those|the instances|\d+ that run)`), stopInstances},
 	{"lift protect_in_use", says(`set protect_in_use = false`), liftProtection},
 	{"untaint", says(`terraform untaint`), untaint},

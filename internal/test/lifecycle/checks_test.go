@@ -71,6 +71,31 @@ func (w *world) checkPlanNamesSlices(r *run) {
 	}
 }
 
+// checkNoNamePasses is rule 9: no plan that succeeds takes a name from one object and gives it to another.
+// A provider is not shown what a tainted object was.
+func (w *world) checkNoNamePasses(r *run) {
+	name := func(object driver.Object) string {
+		if !object.Exists() || !slices.Contains(namedTypes, object.Type) || text(object.Value, "name") == "" {
+			return ""
+		}
+		family := object.Type
+		if slices.Contains(purchaseTypes, family) {
+			family = "purchase"
+		}
+		return family + " " + text(object.Value, "name")
+	}
+	relabelled := those(r.Changes, func(change *driver.Change) bool {
+		return change.Action != driver.Forget && name(change.Before) != name(change.After)
+	})
+	for _, from := range relabelled {
+		for _, to := range relabelled {
+			if name(from.Before) != "" && name(from.Before) == name(to.After) && !from.Before.Tainted {
+				w.fail(rule9, "a name passes between addresses", "%s, from %s to %s", name(to.After), from.Address, to.Address)
+			}
+		}
+	}
+}
+
 // checkSlicesStay requires a slice that is still configured, on the same source, to outlive the apply.
 func (w *world) checkSlicesStay(r *run) {
 	if r.destroying || r.disturbed {

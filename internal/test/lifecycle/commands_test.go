@@ -98,6 +98,9 @@ func (w *world) plan(command string, destroying bool) *run {
 	if len(w.cloud.Ledger(moneyEvents...)) != len(those(w.cloud.Ledger()[:r.ledgerLength], movesMoney)) {
 		w.fail(rule8, "a plan changed something", "the ledger has %v", w.cloud.Ledger()[r.ledgerLength:])
 	}
+	if !r.Diagnostics.Failed() {
+		w.checkNoNamePasses(r)
+	}
 	if !r.Diagnostics.Failed() && !r.skipRefresh && !destroying {
 		w.checkPlanNamesSlices(r)
 	}

@@ -20,6 +20,7 @@ var edits = []action{
 	{"edit slices", 12, orElse(editing(editSlices, topology), adding(newTopology))},
 	{"edit members", 1, editing(editMembers, share, group)},
 	{"edit a name", 2, editing(editName, namedTypes...)},
+	{"pass a name on", 2, onResource(passNameOn, namedTypes...)},
 	{"edit a fixed argument", 2, editing(editFixed, purchaseTypes...)},
 	{"edit a fixed argument with allow_replace", 4, editing(editFixedAndAllow, purchaseTypes...)},
 	{"set an opt-in", 4, editing(setOptIn, purchaseTypes...)},
@@ -163,6 +164,21 @@ func editName(w *world, r *resource, size int) {
 	} else {
 		r.name = w.config.newWord("name-")
 	}
+}
+
+// passNameOn gives a resource's name to another of its type, as a list does that is reordered under count.
+// The first takes the other's name in a swap, and a new one in a shift.
+func passNameOn(w *world, r *resource, size int) string {
+	other := pick(those(w.config.of(r.typeName), func(each *resource) bool { return each != r }), size/2)
+	if other == nil {
+		return ""
+	}
+	next := other.name
+	if size%2 == 0 {
+		next = w.config.newWord("name-")
+	}
+	other.name, r.name = r.name, next
+	return fmt.Sprintf("name %s %q, and %s %q", other.address(), other.name, r.address(), r.name)
 }
 
 func editFixed(_ *world, r *resource, size int) {

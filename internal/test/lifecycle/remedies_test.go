@@ -160,6 +160,20 @@ func chooseAnotherName(w *world, r *resource, _ driver.Diagnostic) {
 	r.name = w.config.newWord("name-")
 }
 
+// leaveNameFree gives another name to each resource that was to take the one in a message.
+func leaveNameFree(w *world, message driver.Diagnostic) string {
+	name := captured(`takes the name "([^"]+)"`, message)
+	var edits []string
+	for _, r := range w.config.of(namedTypes...) {
+		object := w.stored(r)
+		keepsIt := text(object.Value, "name") == name && !object.Tainted && r.unknown != "name"
+		if r.name == name && !keepsIt {
+			edits = append(edits, r.describe(func() { chooseAnotherName(w, r, message) }))
+		}
+	}
+	return strings.Join(edits, "; ")
+}
+
 func stopInstances(w *world, message driver.Diagnostic) string {
 	owners := []*purchase{w.purchaseOf(w.terraform.State[driver.Key{Address: message.Address}])}
 	for _, id := range reservationID.FindAllString(wording(message), -1) {
