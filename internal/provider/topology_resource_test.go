@@ -57,7 +57,7 @@ func TestTheThreeAccountsExample(t *testing.T) {
 			t.Fatal(err)
 		}
 
-		w.Refuses(`The slice "research" must give up 7 instances, and has 0 free`, "destroy", "-auto-approve")
+		w.Refuses(`The slice "research" is to end, and has instances running in 7 of its 7 slots`, "destroy", "-auto-approve")
 		for _, instance := range running.Instances {
 			_, _ = research.TerminateInstances(t.Context(), &ec2.TerminateInstancesInput{InstanceIds: []string{*instance.InstanceId}})
 		}

@@ -21,8 +21,12 @@ func (d *Decision) change(q Question) {
 	case live:
 		d.planEffects(q)
 		d.Obstacles = append(d.Obstacles, obstacles(q, d.Effects, q.Have.Seen)...)
+		d.warnOfGap(q)
+		// The warnings so far say what the apply does. Those that follow hold for a replacement too.
+		if len(d.Warnings) > 0 || len(d.Obstacles) > 0 {
+			d.IfReplaced = replacementInWords(q)
+		}
 		d.warnOfStanding(q)
-		d.IfReplaced = replacementInWords(q)
 	default:
 		d.warnOfEnding(q)
 	}

@@ -55,7 +55,6 @@ func (d *Decision) warnOfStanding(q Question) {
 			"A create that failed left the slices %s, which are billed as part of %s. Applying that capacity_topology "+
 				"goes on from there, and destroying this reservation gives them back.", strings.Join(seen.SliceIDs, ", "), seen.ID)
 	}
-	d.warnOfGap(q)
 }
 
 // warnOfGap speaks of the gap that the apply leaves.
