@@ -58,8 +58,8 @@ func another(label string, overrides ...string) string {
 	return renamed(serving(append([]string{fmt.Sprintf("name = %q", label)}, overrides...)...), "serving", label)
 }
 
-func groupOf(arns string, overrides ...string) string {
-	return hcl(`resource "capacity_group" "gpus"`, append([]string{`name = "gpus"`, "reservation_arns = " + arns}, overrides...)...)
+func groupOf(arns string) string {
+	return hcl(`resource "capacity_group" "gpus"`, `name = "gpus"`, "reservation_arns = "+arns)
 }
 
 func with(resource, argument string) string {
