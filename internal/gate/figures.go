@@ -50,7 +50,7 @@ type Shown struct {
 
 // Moment is a pool at an instant that its own figures would hide.
 type Moment struct {
-	// Kind is first_over, peak or first_change.
+	// Kind is first_over, peak, first_change or first_addition.
 	Kind string `json:"kind"`
 	// From is its date, if that is after the plan's timestamp.
 	From   string  `json:"from,omitempty"`

@@ -38,7 +38,12 @@ func released(shown gate.Shown) string {
 	return strings.Join(parts, ", ")
 }
 
-var momentNames = map[string]string{"first_over": "First over", "peak": "Peak", "first_change": "First change"}
+var momentNames = map[string]string{
+	"first_over":     "First over",
+	"peak":           "Peak",
+	"first_change":   "First change",
+	"first_addition": "First addition",
+}
 
 // momentsLine has the instants other than the one that the pool's own figures are for.
 func momentsLine(pool gate.Pool) string {

@@ -15,10 +15,21 @@ import data.capacity_gate.timeline
 #   Takes an excess out of the causes, the largest first. A cut has the `address`, and either the `attribute` and its
 #   new `value`, or `remove` for a new resource, or `undo` for a change. `follows` are the edits that a lower count
 #   forces on other resources.
-spread(causes, excess) := [_cut(causes[i], min([causes[i].added, left[turn]])) |
+spread(causes, excess) := [_cut(share.cause, share.dollars) | some share in _shares(whole_first, excess)] if {
 	ranked := sort([[0 - cause.added, cause.address, i] | some i, cause in causes; cause.added > 0])
-	left := timeline.left_before_each(excess, [causes[i].added | some [_, _, i] in ranked])
-	some turn, [_, _, i] in ranked
+	needed := [share.cause | some share in _shares([causes[i] | some [_, _, i] in ranked], excess)]
+
+	# A cause with no dial is taken out whole, so the dials are turned only for what it leaves.
+	whole_first := array.concat(
+		[cause | some cause in needed; not cause.dial],
+		[cause | some cause in needed; cause.dial],
+	)
+}
+
+# The `dollars` of an excess that each `cause` gives up in turn, until none is left.
+_shares(causes, excess) := [{"cause": cause, "dollars": min([cause.added, left[turn]])} |
+	left := timeline.left_before_each(excess, [cause.added | some cause in causes])
+	some turn, cause in causes
 	left[turn] > 0
 ]
 

@@ -97,10 +97,10 @@ _bound_key(kind) := "end_date" if {
 } else := "commitment_end_date"
 
 _declared := [held |
-	some entry in settings.entries("held_elsewhere")
+	some i, entry in _entries
 	zone := object.get(entry, "zone", null)
 	held := {
-		"id": object.get(entry, "id", null),
+		"id": _declared_id(i, entry),
 		"instance_type": entry.instance_type,
 		"region": entry.region,
 		catalog.zone_key(zone): zone,
@@ -110,6 +110,23 @@ _declared := [held |
 		"end": _declared_end(entry),
 	}
 ]
+
+_entries := settings.entries("held_elsewhere")
+
+# Entries that share an id and differ may be two reservations. This maps each later one's index to the first's.
+disputed_ids := {i: first |
+	ids := [entry.id | some entry in _entries]
+	count({id | some id in ids}) < count(ids)
+	shown := _own_ids | {held.id | some held in _inventoried}
+	some i, entry in _entries
+	not entry.id in shown
+	first := min([j | some j, other in _entries; other.id == entry.id])
+	entry != _entries[first]
+}
+
+_declared_id(i, entry) := null if {
+	disputed_ids[i]
+} else := object.get(entry, "id", null)
 
 _declared_end(entry) := calendar.through(entry.end) if {
 	entry.end

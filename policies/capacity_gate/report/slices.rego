@@ -3,6 +3,7 @@
 # description: They change no pool's total, and they are the whole of some pull requests.
 package capacity_gate.slices
 
+import data.capacity_gate.commitments
 import data.capacity_gate.configuration
 import data.capacity_gate.plan
 import data.capacity_gate.plan_files
@@ -46,7 +47,12 @@ _details(change, sizes) := {"sensitive": true} if {
 	plan.any_marked(change.change[side], {"slices"})
 } else := _in_pool(_sources(change)[0], sizes) if {
 	_sources(change) != []
+} else := object.union(_scaled(sizes, 1, "instance"), {"to_source": 0}) if {
+	change.change.before.source_id in _cancelled_ids
 } else := _scaled(sizes, 1, "instance")
+
+# A source that the same plan cancels gets nothing back.
+_cancelled_ids := {change.before.id | some change in commitments.changes; change.fate in {"delete", "replace"}}
 
 _in_pool(source, sizes) := {"sensitive": true} if {
 	source.secret

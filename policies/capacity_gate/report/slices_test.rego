@@ -35,3 +35,8 @@ test_sensitive_sizes_are_withheld if {
 	secret := object.union(moved, {"change": {"after_sensitive": {"slices": {"research": {"instance_count": true}}}}})
 	moves([source, secret]) == [{"plan": "", "address": "capacity_topology.t", "sensitive": true}]
 }
+
+test_a_source_that_is_cancelled_gets_nothing_back if {
+	cancelled := made.delete("capacity_reservation.a", made.sized(9, {"id": "cr-1"}))
+	moves([cancelled, made.delete("capacity_topology.t", sliced(6, 2))])[0].to_source == 0
+}

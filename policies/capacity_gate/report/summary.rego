@@ -88,7 +88,8 @@ _at_level(pool, level) := {
 
 # The other instants that the level shown would hide, in order of time.
 _moments(pool, shown) := [moment |
-	found := array.concat(_over_moments(pool, shown), _change_moments(pool, shown))
+	changes := array.concat(_change_moments(pool, shown), _addition_moments(pool, shown))
+	found := array.concat(_over_moments(pool, shown), changes)
 	{level.at | some [_, level] in found} - {shown.at} != set()
 	some [at, _, kind, level] in sort([[level.at, i, kind, level] | some i, [kind, level] in found])
 	figures := object.filter(text.in_one_unit(pools.figures(pool, level)), {"before", "after", "over"})
@@ -112,6 +113,14 @@ _change_moments(pool, shown) := [["first_change", changed[0]]] if {
 	changed != []
 } else := []
 
+# An edit that gives back at first may add later on, as a lower count with a later end does.
+_addition_moments(pool, shown) := [["first_addition", adding[0]]] if {
+	shown.after <= shown.before
+	adding := [level | some level in pool.levels; level.after > level.before]
+	adding != []
+	not ["first_change", adding[0]] in _change_moments(pool, shown)
+} else := []
+
 _date_if_later(at) := calendar.date(at) if {
 	at > plan.now
 } else := null
@@ -121,9 +130,12 @@ _is_changed(pool) := false if {
 	pool.before == pool.after
 } else if {
 	count(pool.before) != count(pool.after)
-} else := _sizes(pool.before) != _sizes(pool.after)
+} else := _outlines(pool.before) != _outlines(pool.after)
 
-_sizes(list) := sort([[held.instance_type, held.count, max([held.start, plan.now]), held.end] | some held in list])
+# The ID tells a reservation that is kept from one that is cancelled and bought again.
+_outlines(list) := sort([[held.id, held.instance_type, held.count, max([held.start, plan.now]), held.end] |
+	some held in list
+])
 
 # Each holding that has fewer instances after the plan, and how many are `kept`.
 _releases(pool) := [{"held": held, "kept": kept} |
@@ -139,13 +151,14 @@ _releases(pool) := [{"held": held, "kept": kept} |
 	kept < held.count
 ]
 
-# The holdings that are kept for now, and end sooner than they did.
-_ended_sooner(pool) := [held |
+# The instances that are kept for now, and end sooner than they did.
+_ended_sooner(pool) := [_some_of(held, min([held.count, was.count])) |
 	count(altered.addresses) > 0
-	ends := {held.key: held.end | some held in pool.before; altered.addresses[held.address]}
-	count(ends) > 0
+	previous := {held.key: held | some held in pool.before; altered.addresses[held.address]}
+	count(previous) > 0
 	some held in pool.after
-	held.end < ends[held.key]
+	was := previous[held.key]
+	held.end < was.end
 ]
 
 _kept(held, by_id, by_key) := object.get(by_id, held.id, 0) if {
@@ -170,9 +183,14 @@ _cancellable_term(end) := {"term": "Cancellable, no end date"} if {
 
 _caveats(pool) := array.concat(array.concat(measured, inherited), coverage.zone_caveats(pool)) if {
 	measured := [caveat | some caveat in pool.values.caveats]
-	inherited := [sprintf("%s inherits this floor from %s through %s.", [successor.to, successor.from, last_day]) |
-		some successor in pool.successors
-		last_day := calendar.last_day(successor.until)
+	inherited := [caveat | some successor in pool.successors; some caveat in _successor_caveats(successor)]
+}
+
+_successor_caveats(successor) := array.concat([inherits], counts_as) if {
+	last_day := calendar.last_day(successor.until)
+	inherits := sprintf("%s inherits this floor from %s through %s.", [successor.to, successor.from, last_day])
+	counts_as := [sprintf("Each %s counts as %s x %s.", [successor.to, text.figure(successor.replaces), successor.from]) |
+		successor.replaces != 1
 	]
 }
 

@@ -51,3 +51,21 @@ test_an_earlier_end_is_shown if {
 	shown := pool([made.update("capacity_reservation.a", held, {"end_date": made.in_days(3)})], {}).shown
 	[shown.released, shown.ended_sooner] == [0, 3]
 }
+
+test_only_what_was_held_ends_sooner if {
+	held := made.sized(3, {"id": "cr-1"})
+	edit := made.update("capacity_reservation.a", held, {"instance_count": 4, "end_date": made.in_days(3)})
+	pool([edit], {}).shown.ended_sooner == 3
+}
+
+test_a_lower_count_does_not_hide_a_later_end if {
+	held := made.sized(4, {"id": "cr-1", "end_date": made.in_days(15)})
+	edit := made.update("capacity_reservation.a", held, {"instance_count": 2, "end_date": null})
+	[moment] := pool([edit], {}).moments
+	[moment.kind, moment.before, moment.after] == ["first_addition", 0, 2]
+}
+
+test_a_pool_changes_when_the_same_size_is_bought_again if {
+	old := made.delete("capacity_reservation.a", made.sized(3, {"id": "cr-1"}))
+	pool([old, made.create("capacity_reservation.b", made.reservation(3))], {}).changed
+}

@@ -17,7 +17,7 @@ _outcome := "deny" if count(_mistakes) > 0
 
 _findings := _mistakes if {
 	facts.of("unreadable_plan") != []
-} else := _mistakes | _lapses
+} else := _mistakes | _warnings
 
 # Beside a plan, a mistyped name only warns until that plan adds. Here it is what the reviewers asked about.
 _mistakes contains object.union(found, {"severity": "deny"}) if {
@@ -26,9 +26,14 @@ _mistakes contains object.union(found, {"severity": "deny"}) if {
 }
 
 # With no plan no waiver is used, so only its date says anything.
-_lapses contains finding.new(item, "warn") if {
+_warnings contains finding.new(item, "warn") if {
 	some item in facts.of("unused_waiver")
 	item.fact.expired
 }
 
-_lapses contains finding.new(item, "warn") if some item in facts.of("expiring_waiver")
+_warnings contains finding.new(item, "warn") if some item in facts.of("expiring_waiver")
+
+_warnings contains found if {
+	some found in verdict.findings
+	found.rule == "unclear_settings"
+}

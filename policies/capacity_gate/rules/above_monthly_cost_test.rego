@@ -83,3 +83,11 @@ test_a_cut_leaves_room_for_the_slices if {
 	[finding] := found([source, slices], 4 * 7300)
 	contains(finding.fix, "= 4 on capacity_reservation.a, and give the slices of capacity_topology.t at most 3 in all.")
 }
+
+test_a_count_is_lowered_only_by_what_an_undone_change_leaves if {
+	ending := made.sized(3, {"end_date": made.in_days(1)})
+	longer := made.update("capacity_reservation.b", ending, {"end_date": null})
+	fix := found([resized(8, 12), longer], 70000)[0].fix
+	contains(fix, "undo the change to capacity_reservation.b")
+	contains(fix, "instance_count = 9")
+}

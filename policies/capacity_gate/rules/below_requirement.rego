@@ -2,6 +2,7 @@
 # description: A reservation can end outside Terraform, and then no plan shows that a promise is no longer kept.
 package capacity_gate.rules.below_requirement
 
+import data.capacity_gate.calendar
 import data.capacity_gate.catalog
 import data.capacity_gate.commitments
 import data.capacity_gate.holdings
@@ -23,7 +24,8 @@ facts contains {
 	"secret": true in {part.secret | some part in array.concat(listed, ended)},
 	"requirement": requirement,
 	"wanted": wanted,
-	"usable": usable,
+	"usable": short.usable,
+	"at": short.at,
 	"ended": {record.address | some record in ended},
 	"gaps": {held.address | some held in listed; held.missing > 0},
 	"waive": [{"address": place}],
@@ -31,8 +33,7 @@ facts contains {
 	some i, requirement in settings.entries("requirements")
 	wanted := _wanted(requirement)
 	listed := _held("after", requirement)
-	usable := sum([_usable(held, requirement) | some held in listed])
-	usable < wanted
+	short := [level | some level in _levels(listed, requirement); level.usable < wanted][0]
 	ended := [record | some record in _ended; requirements.in_pool(requirement, record.before)]
 	_can_tell(requirement, listed, ended)
 	place := names.indexed("capacity.requirements", i)
@@ -64,15 +65,26 @@ _size(held, requirement) := max(sizes) if {
 	held.instance_type in requirement.instance_types
 }
 
-_usable(held, requirement) := (held.count - object.get(held, "missing", 0)) * _size(held, requirement) if {
-	pools.holds_at(held, plan.now)
-	not _is_only_billed(held)
+# What can be used now, and at each end that this plan brings forward.
+_levels(listed, requirement) := [{"at": at, "usable": sum([_usable(held, requirement, at) | some held in listed])} |
+	previous_ends := {held.key: held.end | some held in _held("before", requirement)}
+	some at in sort({plan.now} | {held.end | some held in listed; held.end < previous_ends[held.key]})
+]
+
+_usable(held, requirement, at) := (held.count - object.get(held, "missing", 0)) * _size(held, requirement) if {
+	pools.holds_at(held, at)
+	not _is_only_billed(held, at)
 	not _is_shared_where_it_must_not_be(held, requirement)
 }
 
-_is_only_billed(held) if held.state in {"assessing", "scheduled", "delayed", "cancelling"}
+_is_only_billed(held, _) if held.state in {"assessing", "delayed", "cancelling"}
 
-_is_only_billed(held) if {
+_is_only_billed(held, at) if {
+	held.state == "scheduled"
+	at == plan.now
+}
+
+_is_only_billed(held, _) if {
 	held.kind == "future"
 	endswith(held.key, " (billed)")
 }
@@ -106,10 +118,11 @@ _has_own(list) if {
 wording := {fact: _words(fact) | some fact in facts}
 
 _words(fact) := {
-	"message": sprintf("The settings require %s of %s, and after this plan %s can be used.%s%s", [
+	"message": sprintf("The settings require %s of %s, and after this plan %s can be used%s.%s%s", [
 		text.quantity(fact.wanted, fact.requirement.instance_types[0]),
 		requirements.label(fact.requirement),
 		text.figure(fact.usable),
+		_from(fact.at),
 		_naming("Ended: %s.", fact.ended),
 		_naming("Holding less than was asked for: %s.", fact.gaps),
 	]),
@@ -118,6 +131,10 @@ _words(fact) := {
 		[text.figure(fact.wanted - fact.usable), _other_states],
 	),
 }
+
+_from(at) := sprintf(" from %s", [calendar.date(at)]) if {
+	at > plan.now
+} else := ""
 
 _naming(sentence, addresses) := concat(" ", ["", sprintf(sentence, [text.some_of(addresses)])]) if {
 	count(addresses) > 0

@@ -65,3 +65,10 @@ test_hosts_count_as_the_instances_that_they_hold if {
 		outcomes([host], requiring({"instance_types": ["m5.large"], "single_tenant": true, "min_count": least})) == want
 	}
 }
+
+test_an_end_that_the_plan_brings_forward if {
+	all_of_it := made.sized(8, {"id": "a", "state": "active"})
+	ending := made.update("capacity_reservation.a", all_of_it, {"end_date": "2026-06-06T00:00:00Z"})
+	contains(message([ending], eight), "0 can be used from 2026-06-06")
+	outcomes([held("a", {"instance_count": 8, "end_date": made.in_days(5)})], eight) == set()
+}

@@ -4,6 +4,7 @@ package capacity_gate.rules.replaces_capacity
 
 import data.capacity_gate.adapters
 import data.capacity_gate.commitments
+import data.capacity_gate.plan_files
 
 title := "Do not give back capacity to ask for it again"
 
@@ -52,8 +53,14 @@ _words("renamed", fact) := {
 		"It has the name of %s, which this plan deletes, so that capacity is given back and asked for again.",
 		[fact.deleted],
 	),
-	"remedy": sprintf("Keep it with: moved { from = %s, to = %s }", [fact.deleted, fact.address]),
+	"remedy": _how_to_move(fact.deleted, fact.address),
 }
+
+# A moved block works only inside one state.
+_how_to_move(from, to) := sprintf("Keep it with a moved block that has from = %s and to = %s.", addresses) if {
+	plan_files.module_of(from) == plan_files.module_of(to)
+	addresses := [plan_files.local(from), plan_files.local(to)]
+} else := sprintf("Keep it with a removed block that has destroy = false for %s, and an import block for %s.", [from, to])
 
 _consequence(releasable) := "It is replaced: the live reservation is cancelled, and the new one may be refused." if {
 	releasable == true

@@ -31,4 +31,5 @@ test_a_name_that_passes_between_plans_is_denied if {
 		{"path": "new.json", "contents": made.plan([made.create("capacity_reservation.a", named)], [made.four])},
 	]
 	"deny replaces_capacity" in made.outcomes(files, {})
+	contains(made.finding("replaces_capacity", files, {}).remedy, "a removed block")
 }

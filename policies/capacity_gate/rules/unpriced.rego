@@ -33,6 +33,7 @@ facts contains {
 	"secret": true in {item.secret | some item in held},
 	"needs": "prices_for_the_rest",
 	"shapes": {object.filter(item, {"instance_type", "region"}) | some item in held},
+	"has_block": "block" in {item.kind | some item in held},
 } if {
 	_additions == []
 	some address, held in _left_out
@@ -136,7 +137,7 @@ _words(fact) := {
 	fact.needs == "a_firm_price"
 } else := {
 	"message": sprintf("The limit was checked without %s, which is held already and has no price.", [shapes]),
-	"remedy": "Add a capacity_price for each, or a reviewer adds its hourly_rate to capacity.quotes.",
+	"remedy": _remedy_for_the_rest(fact.has_block),
 } if {
 	fact.advisory
 	shapes := text.some_of({concat(" ", [shape.instance_type, shape.region]) | some shape in fact.shapes})
@@ -145,9 +146,14 @@ _words(fact) := {
 	"remedy": _remedy(fact.needs, fact.shape),
 }
 
+# A block is not sold at the on-demand price.
+_remedy_for_the_rest(has_block) := "A reviewer adds the hourly_rate of each to capacity.quotes." if {
+	has_block
+} else := "Add a capacity_price for each, or a reviewer adds its hourly_rate to capacity.quotes."
+
 _remedy(needs, shape) := sprintf(`Add data "capacity_price" "%s" with %s. Or a reviewer adds %s.`, [
-	regex.replace(concat("_", [shape.instance_type, shape.region]), `\W`, "_"),
-	concat(", ", _price_arguments(shape)),
+	regex.replace(concat("_", [lower(value) | some [_, value] in _price_arguments(shape)]), `\W`, "_"),
+	concat(", ", [sprintf("%s = %s", [name, json.marshal(value)]) | some [name, value] in _price_arguments(shape)]),
 	_quote(shape),
 ]) if {
 	needs == "price"
@@ -157,7 +163,7 @@ _remedy(needs, shape) := sprintf(`Add data "capacity_price" "%s" with %s. Or a r
 	needs == "dates"
 } else := sprintf("Set %s to a number that is known when planning.", [needs])
 
-_price_arguments(shape) := [sprintf("%s = %s", [name, json.marshal(value)]) |
+_price_arguments(shape) := [[name, value] |
 	some [name, value, by_default] in [
 		["instance_type", shape.instance_type, null],
 		["region", shape.region, null],

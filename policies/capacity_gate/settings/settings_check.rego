@@ -111,6 +111,11 @@ _left_empty(node) if {
 
 _never_blank(path) if _field(path).never_blank
 
+# A waiver of a limit on cost has only its up_to to bound it.
+_never_blank(["waivers", i, "up_to"]) if {
+	lower(settings.given.waivers[i].rule) in {"above_monthly_cost", "above_non_cancellable"}
+}
+
 _last(path) := array.reverse(path)[0]
 
 _parent(path) := array.slice(path, 0, count(path) - 1)
