@@ -8,7 +8,7 @@ import data.capacity_gate.plan
 
 _block_fees(resource) := [fee |
 	paid_days := _first([object.get(resource.prior, "extension_days", null), 0])
-	some fee in [_purchase_fee(resource), _paid_extensions(paid_days), _new_extension(resource, paid_days)]
+	some fee in [_purchase_fee(resource), _paid_extensions(resource, paid_days), _new_extension(resource, paid_days)]
 	fee.days != 0
 ]
 
@@ -17,8 +17,10 @@ _purchase_fee(resource) := _fee(resource, "upfront_fee", _value(resource, "durat
 	_is_bought(resource)
 } else := _capped_fee(resource, "max_upfront_fee", _value(resource, "duration_days"))
 
-# The state does not record what they cost.
-_paid_extensions(days) := {"days": days, "dollars": null, "secret": false}
+# It is read from the prior state, because a plan that extends the block again leaves it unknown.
+_paid_extensions(resource, days) := object.union(_fee(resource, "extension_fees", days), {"dollars": paid}) if {
+	paid := object.get(resource.prior, "extension_fees", null)
+}
 
 _new_extension(resource, paid_days) := _capped_fee(resource, "max_extension_fee", days) if {
 	days := max([0, _extension_days(resource) - paid_days])

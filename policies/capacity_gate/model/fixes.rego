@@ -47,7 +47,9 @@ _breaches := {pool.key: [level | some level in relief.levels_over(pool, "after")
 
 _growers_by_pool := {pool.key: _largest_growers(pool, _breaches[pool.key]) | some pool in _breached}
 
-_largest_growers(pool, breaches) := [_grower(pool.key, pool.units, held, object.get(previous, held.key, null)) |
+_largest_growers(pool, breaches) := [_grower(measures, held, object.get(previous, held.key, null)) |
+	# Given the whole pool, conftest would walk through all of its holdings at each call.
+	measures := object.filter(pool, {"key", "units"})
 	previous := {held.key: held | some held in pool.before}
 	first := breaches[0].at
 	last := array.reverse(breaches)[0].at
@@ -75,12 +77,11 @@ _lasts_longer(held, previous) if held.end > previous.end
 
 _lasts_longer(held, previous) if previous.start > max([held.start, plan.now])
 
-# It does not take the pool, because conftest would walk through all of a pool's holdings at each call.
-_grower(key, units, held, previous) := {
+_grower(pool, held, previous) := {
 	"held": held,
 	"previous": previous,
-	"sizes": {key: members.size(units, held)},
-	"sizes_before": {key: members.size(units, previous) | previous != null},
+	"sizes": {pool.key: members.size(pool.units, held)},
+	"sizes_before": {pool.key: members.size(pool.units, previous) | previous != null},
 }
 
 _fixable := {key | some key, breaches in _breaches; count(breaches) <= most_instants}

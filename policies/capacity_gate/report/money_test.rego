@@ -108,3 +108,10 @@ test_a_later_start_is_no_lasting_saving if {
 	cost.monthly.dearest_later == 1460
 	cost.non_cancellable.cap
 }
+
+test_a_paid_extension_counts_with_its_fee if {
+	paid_twice := object.union(priced.paid, {"extension_days": 1, "extension_fees": 700})
+	with_extension := total([made.keep("capacity_block.a", paid_twice)], {}).non_cancellable
+	without := total([made.keep("capacity_block.a", priced.paid)], {}).non_cancellable
+	with_extension.after == without.after + 700
+}
