@@ -25,7 +25,8 @@ test_what_is_new_is_not_waived if settings([made.create("capacity_reservation.a"
 
 test_only_what_is_above_the_floor_is_waived if {
 	pool := {"instance_types": ["p5.48xlarge"], "region": "us-east-1", "unit": "gpu", "floor": 20}
-	held := [made.keep(address, made.reservation(2)) | some address in ["capacity_reservation.a", "capacity_reservation.b"]]
+	addresses := ["capacity_reservation.a", "capacity_reservation.b"]
+	held := [made.keep(address, made.reservation(2)) | some address in addresses]
 	[line] := baseline.waivers with input as made.plan(held, []) with data.capacity as {"floors": [pool]}
 	yaml.unmarshal(line).up_to == 2
 }

@@ -60,7 +60,10 @@ _words("renamed", fact) := {
 _how_to_move(from, to) := sprintf("Keep it with a moved block that has from = %s and to = %s.", addresses) if {
 	plan_files.module_of(from) == plan_files.module_of(to)
 	addresses := [plan_files.local(from), plan_files.local(to)]
-} else := sprintf("Keep it with a removed block that has destroy = false for %s, and an import block for %s.", [from, to])
+} else := sprintf(
+	"Keep it with a removed block that has destroy = false for %s, and an import block for %s.",
+	[from, to],
+)
 
 _consequence(releasable) := "It is replaced: the live reservation is cancelled, and the new one may be refused." if {
 	releasable == true

@@ -147,9 +147,9 @@ _words(fact) := {
 }
 
 # A block is not sold at the on-demand price.
-_remedy_for_the_rest(has_block) := "A reviewer adds the hourly_rate of each to capacity.quotes." if {
-	has_block
-} else := "Add a capacity_price for each, or a reviewer adds its hourly_rate to capacity.quotes."
+_remedy_for_the_rest(true) := "A reviewer adds the hourly_rate of each to capacity.quotes."
+
+_remedy_for_the_rest(false) := "Add a capacity_price for each, or a reviewer adds its hourly_rate to capacity.quotes."
 
 _remedy(needs, shape) := sprintf(`Add data "capacity_price" "%s" with %s. Or a reviewer adds %s.`, [
 	regex.replace(concat("_", [lower(value) | some [_, value] in _price_arguments(shape)]), `\W`, "_"),
