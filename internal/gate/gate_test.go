@@ -1,15 +1,15 @@
 package gate_test
 
 import (
-	"encoding/json"
+	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/open-policy-agent/opa/v1/ast"
+	"github.com/open-policy-agent/opa/v1/cover"
 	"github.com/open-policy-agent/opa/v1/tester"
 	"golang.org/x/text/encoding/unicode"
 
@@ -83,16 +83,20 @@ func TestFilesAsWindowsSavesThem(t *testing.T) {
 	}
 }
 
-// regoFailures runs the Rego tests whose names match, on modules that change may alter.
-func regoFailures(t *testing.T, match string, change func(map[string]*ast.Module)) (ran int, failures []string) {
-	modules, store, err := tester.Load([]string{filepath.Join(testenv.Root(), "policies")}, func(_ string, info os.FileInfo, _ int) bool {
+// regoModules loads the policies with their tests.
+func regoModules(t *testing.T) map[string]*ast.Module {
+	modules, _, err := tester.Load([]string{filepath.Join(testenv.Root(), "policies")}, func(_ string, info os.FileInfo, _ int) bool {
 		return !info.IsDir() && filepath.Ext(info.Name()) != ".rego"
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	change(modules)
-	results, err := tester.NewRunner().SetTimeout(time.Minute).SetStore(store).SetModules(modules).Filter(match).RunTests(t.Context(), nil)
+	return modules
+}
+
+// regoFailures runs the Rego tests that a runner selects.
+func regoFailures(t *testing.T, runner *tester.Runner) (ran int, failures []string) {
+	results, err := runner.SetTimeout(3*time.Minute).RunTests(t.Context(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -106,30 +110,20 @@ func regoFailures(t *testing.T, match string, change func(map[string]*ast.Module
 
 func TestRegoTests(t *testing.T) {
 	t.Parallel()
-	if ran, failures := regoFailures(t, "", func(map[string]*ast.Module) {}); ran == 0 || len(failures) > 0 {
+	modules := regoModules(t)
+	coverage := cover.New()
+	// By default OPA runs each test twice more, only to say why a line was missed.
+	runner := tester.NewRunner().SetModules(modules).SetCoverageQueryTracer(coverage).SetCoverageRuns(nil)
+	if ran, failures := regoFailures(t, runner); ran == 0 || len(failures) > 0 {
 		t.Errorf("of %d, these failed: %v", ran, failures)
 	}
-}
 
-func TestRegoCoverage(t *testing.T) {
-	t.Parallel()
-	cmd := exec.CommandContext(t.Context(), testenv.Tool(t, "opa"), "test", "--coverage", "--timeout=1m",
-		filepath.Join(testenv.Root(), "policies"))
-	out, err := cmd.Output()
-	var report struct {
-		Files map[string]struct {
-			Covered int `json:"covered_lines"`
-			Missed  int `json:"not_covered_lines"`
-		}
-	}
-	if err != nil || json.Unmarshal(out, &report) != nil {
-		t.Fatalf("%v: %.300s", err, out)
-	}
 	// OPA's own figure counts the tests as covered code.
 	covered, all := 0, 0
-	for path, file := range report.Files {
+	for path, file := range coverage.Report(modules).Files {
 		if !strings.HasSuffix(path, "_test.rego") {
-			covered, all = covered+file.Covered, all+file.Covered+file.Missed
+			covered += file.CoveredLines
+			all += file.CoveredLines + file.NotCoveredLines
 		}
 	}
 	if t.Logf("%d of %d lines", covered, all); all == 0 || covered*100 < all*95 {
@@ -140,18 +134,19 @@ func TestRegoCoverage(t *testing.T) {
 func TestEachRuleHasATestThatMissesIt(t *testing.T) {
 	t.Parallel()
 	sources, _ := gate.Sources()
+	intact := regoModules(t)
 	for path := range sources {
 		name, isRule := strings.CutPrefix(strings.TrimSuffix(path, ".rego"), "capacity_gate/rules/")
 		if !isRule {
 			continue
 		}
-		_, failures := regoFailures(t, `rules\.`+name+`_test\.`, func(modules map[string]*ast.Module) {
-			for file := range modules {
-				if strings.HasSuffix(filepath.ToSlash(file), path) {
-					modules[file] = ast.MustParseModule("package capacity_gate.rules." + name + "\nlevel := \"deny\"\nfacts contains x if some x in input.never\nwording := {}")
-				}
+		modules := maps.Clone(intact)
+		for file := range modules {
+			if strings.HasSuffix(filepath.ToSlash(file), path) {
+				modules[file] = ast.MustParseModule("package capacity_gate.rules." + name + "\nlevel := \"deny\"\nfacts contains x if some x in input.never\nwording := {}")
 			}
-		})
+		}
+		_, failures := regoFailures(t, tester.NewRunner().SetModules(modules).Filter(`rules\.`+name+`_test\.`))
 		if len(failures) == 0 {
 			t.Errorf("no test fails without %s", name)
 		}
