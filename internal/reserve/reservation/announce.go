@@ -68,5 +68,8 @@ func replacementInWords(q Question) string {
 		words += fmt.Sprintf(". Cancelling may be charged, up to max_cancellation_charge_hours (%d). "+
 			"Above that it is refused, which under create_before_destroy leaves both", q.Have.MaxChargeHours)
 	}
+	if seen.mayComeToNeedQuote() {
+		words += ". If AWS has approved or delivered it by then, the apply stops, which under create_before_destroy leaves both"
+	}
 	return words
 }

@@ -65,6 +65,7 @@ func (c *Client) letGo(ctx context.Context, release Release, f Family) (Outcome,
 		if moved := movedSinceDestroyPlan(planned, holding.Seen); moved != nil {
 			// With this the next plan tells of the change, even if it has no refresh.
 			outcome.Record.Seen.Used = holding.Seen.Used
+			outcome.Record.Seen.QuoteFound = holding.Seen.needsQuote()
 			return outcome, moved
 		}
 	}
@@ -118,6 +119,8 @@ func movedSinceDestroyPlan(planned, now Standing) error {
 		return movedProblem(now.ID, "was empty, and now has %s running", Plural(now.Used, "instance"))
 	case !planned.State.Live():
 		return movedProblem(now.ID, "was %s, and is now %s", planned.State, now.State)
+	case now.needsQuote() && !planned.needsQuote():
+		return movedProblem(now.ID, "was %s and free to cancel, and is now %s, so AWS may charge for that", planned.State, now.State)
 	case now.Held > planned.Held && !planned.Undelivered():
 		return movedProblem(now.ID, "held %d instances, and now holds %d", planned.Held, now.Held)
 	}

@@ -33,11 +33,7 @@ func (d *Decision) cancel(q Question) {
 	if len(seen.SliceIDs) > 0 {
 		detail += " That includes the slots of its slices, " + strings.Join(seen.SliceIDs, ", ") + "."
 	}
-	if seen.Committed > 0 {
-		detail += fmt.Sprintf(" It is committed until %s, so the apply asks for a quote, "+
-			"and stops if that is above the max_cancellation_charge_hours that was last applied (%d).",
-			stamp(seen.CommitmentEnd), q.Have.MaxChargeHours)
-	}
+	detail += q.Have.chargeNote()
 	d.Warn("", "This gives back "+instances(size, seen.InstanceType), "%s", detail)
 	if seen.Used > 0 {
 		d.InUse(q.ProtectInUse, seen.ID+" is in use",
@@ -49,6 +45,24 @@ func (d *Decision) cancel(q Question) {
 			"AWS cancels a committed reservation only when it is empty, and %s has %d running. "+
 				"Nothing was cancelled. Stop them first.", seen.ID, seen.Used)
 	}
+}
+
+// chargeNote says what cancelling may cost. An apply accepts a charge only where this told of one.
+func (h Holding) chargeNote() string {
+	seen := h.Seen
+	byQuote := fmt.Sprintf("so the apply asks for a quote, "+
+		"and stops if that is above the max_cancellation_charge_hours that was last applied (%d).", h.MaxChargeHours)
+	// A state with no record does not show a commitment.
+	mayBeCommitted := h.Unread && seen.Kind == Future
+	switch {
+	case seen.Committed > 0:
+		return fmt.Sprintf(" It is committed until %s, %s", stamp(seen.CommitmentEnd), byQuote)
+	case seen.needsQuote(), mayBeCommitted:
+		return " AWS may charge for that, " + byQuote
+	case seen.mayComeToNeedQuote():
+		return fmt.Sprintf(" Cancelling is free while it is %s. The apply stops if AWS has approved or delivered it by then.", seen.State)
+	}
+	return ""
 }
 
 func (d *Decision) abandon(q Question) {

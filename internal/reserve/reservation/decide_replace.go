@@ -9,6 +9,11 @@ import "strings"
 // the new request is placed before any quote is asked for.
 func (d *Decision) checkCharge(q Question) {
 	old, limit := q.Have.Seen, q.Have.MaxChargeHours
+	if old.mayComeToNeedQuote() && !q.keepsName() {
+		d.Warn("", "Both "+old.ID+" and its replacement may be held",
+			"Under create_before_destroy the new request is placed first. If AWS has approved or delivered %s by then, "+
+				"the apply does not cancel it, and both stay, each with its commitment. Apply soon after planning.", old.subject())
+	}
 	if !old.needsQuote() {
 		return
 	}

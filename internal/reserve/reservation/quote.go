@@ -86,5 +86,12 @@ func (s Standing) freeToCancel(now time.Time) bool {
 
 // needsQuote is true of a request that AWS cancels only by a quote, which may have a charge.
 func (s Standing) needsQuote() bool {
-	return s.Kind == Future && s.State == Scheduled || s.State == Active && s.Committed > 0
+	approved := s.Kind == Future && s.State == Scheduled
+	committed := s.State == Active && s.Committed > 0
+	return approved || committed || s.QuoteFound
+}
+
+// mayComeToNeedQuote is true of a request that is free to cancel only until AWS approves or delivers it.
+func (s Standing) mayComeToNeedQuote() bool {
+	return s.Undelivered() && !s.needsQuote()
 }

@@ -83,6 +83,8 @@ type Standing struct {
 	// Committed is how many instances it must keep until CommitmentEnd, and 0 after that.
 	Committed     int       `json:"committed,omitempty"`
 	CommitmentEnd time.Time `json:"commitment_end,omitzero"`
+	// QuoteFound is set where an apply stopped because cancelling had come to need a quote. A refresh clears it.
+	QuoteFound bool `json:"quote_found,omitempty"`
 }
 
 // Standing is the family as a decision sees it, given the total that it is expected to have.
