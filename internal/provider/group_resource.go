@@ -153,7 +153,7 @@ func (r *groupResource) sync(ctx context.Context, client *group.Client, model gr
 	diags.Append(state.Set(ctx, model)...)
 	state.Raw = keepPlanned(plan.Raw, state.Raw)
 	if !failed(diags, "Could not change the group's members", err) && len(membership.Pending) > 0 {
-		diags.AddAttributeWarning(path.Root("reservation_arns"), "Some reservations have not joined yet",
+		diags.AddAttributeWarning(path.Root("reservation_arns"), "Some reservations have not joined yet: "+model.Name.String(),
 			"These are not active yet, or not shared with this account. Apply again once they are:\n\n"+strings.Join(membership.Pending, "\n"))
 	}
 }

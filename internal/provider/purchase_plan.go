@@ -65,7 +65,9 @@ func (r *purchaseResource[M, P]) planCreate(ctx context.Context, req resource.Mo
 		if footer != "" {
 			footer = "\n\n" + footer
 		}
-		showVerdict(&resp.Diagnostics, decidePurchase(ctx, question).Verdict, footer)
+		verdict := decidePurchase(ctx, question).Verdict
+		r.walk.numberRepeats(verdict)
+		showVerdict(&resp.Diagnostics, verdict, footer)
 		return
 	}
 	question.Have, question.Replacing = prior.holding, true
@@ -123,6 +125,7 @@ func (r *purchaseResource[M, P]) planChange(ctx context.Context, req resource.Mo
 		plan.planResults(state, decision)
 	}
 	r.walk.planned(ctx, prior, plan.common().label(), resp)
+	r.walk.numberRepeats(decision.Verdict)
 	showVerdict(&resp.Diagnostics, decision.Verdict, howToDestroy)
 	resp.Diagnostics.Append(resp.Plan.Set(ctx, plan)...)
 }

@@ -30,6 +30,8 @@ type walk struct {
 	cancelled map[label][]string
 	// reshaped and lent have the IDs of the sources that a plan moves slots in, and makes a loan from.
 	reshaped, lent map[string]bool
+	// warned counts the purchases that have had each warning.
+	warned map[string]int
 }
 
 // label is what two resources cannot both have.
@@ -68,6 +70,7 @@ func (w *walk) lock() (unlock func()) {
 		w.taken, w.givenUp = map[label]string{}, map[label]departure{}
 		w.cancelled = map[label][]string{}
 		w.reshaped, w.lent = map[string]bool{}, map[string]bool{}
+		w.warned = map[string]int{}
 	}
 	return w.mu.Unlock
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
@@ -88,6 +89,18 @@ func (d *Decision) buy(q Question) {
 		d.Warn("", "This buys "+instances(request.Count, request.InstanceType),
 			"It is reserved in %s, and billed at the On-Demand rate, used or not, %s.%s",
 			cmp.Or(request.Zone, request.ZoneID, want.Purchase.Region), want.endInWords(), want.unknownCountNote())
+	}
+	d.nameWarnings(want.Purchase.Name())
+}
+
+// nameWarnings says which purchase each warning is about, since a new one has no ID.
+// Terraform shows only one of the warnings that share a summary, as those under count and for_each would.
+func (d *Decision) nameWarnings(name string) {
+	if name == "" {
+		return
+	}
+	for _, problem := range slices.Concat(d.Warnings, d.Obstacles) {
+		problem.Summary += fmt.Sprintf(" (%q)", name)
 	}
 }
 

@@ -1,0 +1,20 @@
+package provider_test
+
+import (
+	"testing"
+)
+
+func TestEveryPurchaseUnderCountIsWarnedOf(t *testing.T) {
+	stories{
+		"names are known": func(s story) {
+			each := []string{"count = 2", `name = "n${count.index}"`}
+			s.says(s.plan(serving(each...)), `This buys 4 x p5.48xlarge ("n0")`, `This buys 4 x p5.48xlarge ("n1")`)
+			s.says(s.plan(launch(each...)), `for 7 days ("n0")`, `for 7 days ("n1")`, `start is open ("n1")`)
+			s.says(s.plan(growth(s.cloud.InDays(20), each...)), `g6.48xlarge ("n0")`, `g6.48xlarge ("n1")`, `Short notice ("n1")`)
+		},
+		"names are not known": func(s story) {
+			config := serving("count = 3", `name = "${`+lateValue+`}${count.index}"`) + unknown(1, `"n"`)
+			s.says(s.plan(config), "2 more similar warnings")
+		},
+	}.onOneCLI(t)
+}
