@@ -104,6 +104,8 @@ func (u *update) record() {
 	if u.outcome.ID != "" && !record.Seen.Undelivered() {
 		record.Seen = u.outcome.Standing(record.Expected)
 		record.Seen.Held = record.Expected
+		// An update does not read the loans, so the refresh's figure stands.
+		record.Seen.Borrowed = u.Have.Seen.Borrowed
 	}
 	record.Seen.Name = u.Want.Name
 }

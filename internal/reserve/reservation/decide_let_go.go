@@ -40,6 +40,12 @@ func (d *Decision) cancel(q Question) {
 			"This cancels %s, with %s running in it. They go on as ordinary On-Demand instances, "+
 				"and may find no capacity if they are stopped or replaced.", seen.subject(), Plural(seen.Used, "instance"))
 	}
+	// Where the source is not protected, the loan's own plan warns of this.
+	if seen.Borrowed > 0 && q.ProtectInUse {
+		d.InUse(true, "What "+seen.ID+" has lent is in use",
+			"Cancelling %s takes its loan back first, and AWS then terminates the borrower's %s.",
+			seen.subject(), Plural(seen.Borrowed, "instance"))
+	}
 	if seen.Used > 0 && seen.Committed > 0 {
 		d.Obstruct("", "Instances are running in it",
 			"AWS cancels a committed reservation only when it is empty, and %s has %d running. "+

@@ -15,6 +15,8 @@ type Family struct {
 	At time.Time
 	// endedCount is the instances of slices that were cancelled or expired, as far as AWS still shows them.
 	endedCount int
+	// borrowed is the instances that run in its loans, as far as the listing has those.
+	borrowed int
 }
 
 // Ref finds a family. Slices are found by their tags, and by ID in case those were removed.
@@ -45,6 +47,11 @@ func (l Listing) Family(ref Ref) Family {
 			f.Slices = append(f.Slices, r)
 		default:
 			f.endedCount += r.Total
+		}
+	}
+	for _, member := range f.Members() {
+		if member.Lent > 0 {
+			f.borrowed += l.Find(member.LoanID).Used()
 		}
 	}
 	return f

@@ -67,6 +67,8 @@ type Standing struct {
 	Held int `json:"held"`
 	Used int `json:"used,omitempty"`
 	Lent int `json:"lent,omitempty"`
+	// Borrowed is how many instances run in what it and its slices have lent. Used leaves them out.
+	Borrowed int `json:"borrowed,omitempty"`
 	// Spare is how many free slots the source itself could give back.
 	Spare    int      `json:"spare,omitempty"`
 	SliceIDs []string `json:"slice_ids,omitempty"`
@@ -92,7 +94,7 @@ func (f Family) Standing(expected int) Standing {
 	s := Standing{
 		ID: f.ID, Name: f.Name(), Owner: f.Owner, Region: f.Region,
 		Kind: f.Kind, State: f.State, InstanceType: f.InstanceType, Match: f.Match,
-		Held: f.Held(expected), Used: f.AllUsed(), Lent: f.AllLent(),
+		Held: f.Held(expected), Used: f.AllUsed(), Lent: f.AllLent(), Borrowed: f.borrowed,
 		// AWS refuses a count of 0.
 		Spare: max(0, min(f.Available, f.Total-1)),
 		Start: f.Start, OriginalStart: f.OriginalStart, End: f.End, CommitmentEnd: f.CommitmentEnd,
