@@ -66,8 +66,11 @@ func duplicateDetail(e *reservation.DuplicateError) string {
 	if e.Withdrawn != "" {
 		money = "It was made at the same time as this create's " + e.Withdrawn + ", which has been cancelled."
 	}
-	return fmt.Sprintf("%v. %s\n\nIf it is this resource's, from a lost state or an apply that was cut short, import it (with this resource's address):\n\n"+
-		"  import {\n    to = %s.%s\n    id = %q\n  }\n\nAdd @%s to the ID if that is not the provider's region. If it is another resource's, choose another name. "+
+	return fmt.Sprintf("%v. %s\n\n"+
+		"If this state has it at another address, as after a rename applied with -target, add a moved block from that address. "+
+		"This prints it: terraform state list -id=%[5]s\n\n"+
+		"If it is this resource's, from a lost state or an apply that was cut short, import it (with this resource's address):\n\n"+
+		"  import {\n    to = %[3]s.%s\n    id = %q\n  }\n\nAdd @%s to the ID if that is not the provider's region. If it is another resource's, choose another name. "+
 		"So too if this replaces it under create_before_destroy, since both are then live at once.",
 		e, money, resourceTypes[e.Existing.Kind], notInLabel.ReplaceAllString(e.Existing.Name(), "_"), e.Existing.ID, e.Existing.Region)
 }

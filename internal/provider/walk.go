@@ -30,6 +30,8 @@ type walk struct {
 	cancelled map[label][]string
 	// reshaped and lent have the IDs of the sources that a plan moves slots in, and makes a loan from.
 	reshaped, lent map[string]bool
+	// fates are by a resource's key.
+	fates map[string]*fates
 	// warned counts the purchases that have had each warning.
 	warned map[string]int
 }
@@ -70,6 +72,7 @@ func (w *walk) lock() (unlock func()) {
 		w.taken, w.givenUp = map[label]string{}, map[label]departure{}
 		w.cancelled = map[label][]string{}
 		w.reshaped, w.lent = map[string]bool{}, map[string]bool{}
+		w.fates = map[string]*fates{}
 		w.warned = map[string]int{}
 	}
 	return w.mu.Unlock
@@ -122,7 +125,12 @@ func (w *walk) predecessor(ctx context.Context, req resource.ModifyPlanRequest, 
 	key := plannedID.get(ctx, req.Private, diags)
 	defer w.lock()()
 	if key != nil {
-		return w.byID[*key], true
+		old := w.byID[*key]
+		if old != nil && old.endsInAWS() {
+			w.fatesOf(*old).replaced = true
+			w.checkHeldTwice(*old, diags)
+		}
+		return old, true
 	}
 	if prior := w.byLabel[of]; prior != nil && !prior.planned && of.name != "" {
 		return prior, false
@@ -135,6 +143,7 @@ func (w *walk) predecessor(ctx context.Context, req resource.ModifyPlanRequest, 
 func (w *walk) planned(ctx context.Context, prior priorResource, next label, resp *resource.ModifyPlanResponse) {
 	prior.planned = true
 	w.note(prior)
+	w.staying(prior, &resp.Diagnostics)
 	w.keeping(prior, next, &resp.Diagnostics)
 	plannedID.set(ctx, resp.Private, prior.key, &resp.Diagnostics)
 }

@@ -33,6 +33,10 @@ func (w *walk) destroying(prior priorResource, diags *diag.Diagnostics) {
 	defer w.lock()()
 	w.givenUp[prior.label] = departure{id: prior.id, resourceType: prior.resourceType, destroyed: true}
 	w.checkMove(prior.label, diags)
+	if prior.endsInAWS() {
+		w.fatesOf(prior).destroyed = true
+		w.checkHeldTwice(prior, diags)
+	}
 }
 
 // keeping notes the label that an address is left with, whether it changes in place or is replaced.
