@@ -2,6 +2,8 @@ package provider_test
 
 import (
 	"testing"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/sandbox"
 )
 
 func TestEveryPurchaseUnderCountIsWarnedOf(t *testing.T) {
@@ -15,6 +17,21 @@ func TestEveryPurchaseUnderCountIsWarnedOf(t *testing.T) {
 		"names are not known": func(s story) {
 			config := serving("count = 3", `name = "${`+lateValue+`}${count.index}"`) + unknown(1, `"n"`)
 			s.says(s.plan(config), "2 more similar warnings")
+		},
+	}.onOneCLI(t)
+}
+
+func TestAHalfAppliedEndNamesItsSlices(t *testing.T) {
+	stories{
+		"the second slice is denied": func(s story) {
+			layout := teams(`a = { instance_count = 1 }, b = { instance_count = 1 }`)
+			s.apply(serving() + layout)
+			s.cloud.Inject(sandbox.Fault{Action: "ModifyCapacityReservation", Kind: sandbox.Deny, Skip: 1})
+			out := s.refuses(serving(s.endIn(3))+layout, "already on these slices: "+min(s.id("a"), s.id("b"))+".")
+			s.says(out, "AWS refused the new end_date", "set it back, apply again")
+			s.apply(serving() + layout)
+			s.waitDays(4)
+			s.holds(4)
 		},
 	}.onOneCLI(t)
 }

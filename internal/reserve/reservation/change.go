@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
@@ -21,6 +22,8 @@ type update struct {
 	effects Effects
 	// outcome holds the family as it was read before the first change, with its tags kept up to date.
 	outcome Outcome
+	// changedSlices are those that a change to the whole family had reached when it failed.
+	changedSlices []string
 }
 
 // Update carries out the effects that the plan showed, and no others. It is safe to repeat after an error.
@@ -49,7 +52,7 @@ func (u *update) run(ctx context.Context) error {
 	}
 	for _, effect := range u.effects {
 		if err := u.carryOut(ctx, effect); err != nil {
-			return withDoubt(withWayBack(err, effect))
+			return WithNote(withDoubt(withWayBack(err, effect)), u.halfDoneNote(effect))
 		}
 	}
 	f, err := u.await(ctx, u.outcome.ref(), lagLimit, u.shownBy)
@@ -79,6 +82,19 @@ func withWayBack(err error, effect Effect) error {
 		return err
 	}
 	return fmt.Errorf("%w\n\nAWS refused the new %s. Until it allows that, set it back", err, argument)
+}
+
+// halfDoneNote names the slices that a failed change has left different from their source.
+func (u *update) halfDoneNote(effect Effect) string {
+	if len(u.changedSlices) == 0 {
+		return ""
+	}
+	done := fmt.Sprintf("The new %s is already on these slices: %s.", argumentOf[effect.Action], strings.Join(u.changedSlices, ", "))
+	if effect.Action != SetEnd {
+		return done + " An edit to the configuration does not undo that. Apply again to bring the rest in line."
+	}
+	return fmt.Sprintf("%s They now run %s, and an edit alone does not undo that. "+
+		"Whether you keep end_date or set it back, apply again, so that they end with their source.", done, endInWords(u.Want.End))
 }
 
 // target is how many instances the purchase holds after the update.
@@ -200,7 +216,7 @@ func (u *update) carryOut(ctx context.Context, effect Effect) (err error) {
 		err = u.postpone(ctx, &u.outcome, want.Start, want.MaxAddedCommitmentDays)
 	case SetMatch:
 		match := types.InstanceMatchCriteria(want.Match)
-		err = u.modifyAll(ctx, *f, ec2.ModifyCapacityReservationInput{InstanceMatchCriteria: match})
+		err = u.modifyAll(ctx, ec2.ModifyCapacityReservationInput{InstanceMatchCriteria: match})
 	case Recount:
 		err = u.tagCount(ctx)
 	case Resize:
@@ -229,7 +245,7 @@ func (u *update) awaitAdjustment(ctx context.Context) error {
 // setEnd reaches every slice, since AWS moves slots only between reservations that end together.
 func (u *update) setEnd(ctx context.Context) error {
 	end := u.Want.End
-	err := u.modifyAll(ctx, u.outcome.Family, ec2.ModifyCapacityReservationInput{EndDate: optionalTime(end), EndDateType: endType(end)})
+	err := u.modifyAll(ctx, ec2.ModifyCapacityReservationInput{EndDate: optionalTime(end), EndDateType: endType(end)})
 	if err != nil || u.Kind != Future {
 		return err
 	}
@@ -325,9 +341,11 @@ func (c *Client) modify(ctx context.Context, id string, input ec2.ModifyCapacity
 }
 
 // modifyAll changes the source last, so that after a failure the next plan still shows the change.
-func (c *Client) modifyAll(ctx context.Context, f Family, input ec2.ModifyCapacityReservationInput) error {
-	for _, id := range append(f.SliceIDs(), f.ID) {
-		if err := c.modifyAndSettle(ctx, id, input); err != nil {
+func (u *update) modifyAll(ctx context.Context, input ec2.ModifyCapacityReservationInput) error {
+	ids := append(u.outcome.SliceIDs(), u.outcome.ID)
+	for i, id := range ids {
+		if err := u.modifyAndSettle(ctx, id, input); err != nil {
+			u.changedSlices = ids[:i]
 			return err
 		}
 	}
