@@ -140,6 +140,20 @@ func recordedMembers(ctx context.Context, private privateState, diags *diag.Diag
 	return members{}
 }
 
+// checkWithdrawal holds a share or a group against what runs now. private is the response's, which starts as the plan's.
+// It records what it finds, so that after a stop the next plan tells of it, even with no refresh.
+func checkWithdrawal(ctx context.Context, client *reservation.Client, withdrawal reservation.Withdrawal,
+	private privateState, diags *diag.Diagnostics,
+) error {
+	recorded := recordedMembers(ctx, private, diags)
+	used, err := client.CheckWithdrawal(ctx, withdrawal, recorded.Used)
+	if err != nil {
+		recorded.Used = used
+		membersRecord.set(ctx, private, recorded, diags)
+	}
+	return err
+}
+
 // leaving is what a set has in the state and not in the plan.
 // While any of the plan's is not known, that may turn out to be one of them, so none is certain.
 func leaving(state, plan types.Set) (certain, possible []string) {

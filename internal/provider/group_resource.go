@@ -128,13 +128,15 @@ func (r *groupResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 	}
 }
 
-// checkWithdrawal holds a protected group against what runs now.
-func (r *groupResource) checkWithdrawal(ctx context.Context, state groupModel, plan *groupModel) error {
+// checkWithdrawal holds a group against what runs now.
+func (r *groupResource) checkWithdrawal(ctx context.Context, state groupModel, plan *groupModel,
+	private privateState, diags *diag.Diagnostics,
+) error {
 	client, err := r.reservations(ctx, state.Region.ValueString())
 	if err != nil {
 		return err
 	}
-	return client.CheckWithdrawal(ctx, state.withdrawal(r.environment, plan))
+	return checkWithdrawal(ctx, client, state.withdrawal(r.environment, plan), private, diags)
 }
 
 func (r *groupResource) client(ctx context.Context, m groupModel) (*group.Client, error) {
@@ -181,7 +183,7 @@ func (r *groupResource) Update(ctx context.Context, req resource.UpdateRequest, 
 	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
 	client, err := r.client(ctx, state)
 	if err == nil {
-		err = r.checkWithdrawal(ctx, state, &model)
+		err = r.checkWithdrawal(ctx, state, &model, resp.Private, &resp.Diagnostics)
 	}
 	if err == nil {
 		err = client.Update(ctx, state.group(), model.group())
@@ -229,7 +231,7 @@ func (r *groupResource) Delete(ctx context.Context, req resource.DeleteRequest, 
 	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
 	client, err := r.client(ctx, state)
 	if err == nil {
-		err = r.checkWithdrawal(ctx, state, nil)
+		err = r.checkWithdrawal(ctx, state, nil, resp.Private, &resp.Diagnostics)
 	}
 	if err == nil {
 		err = client.Delete(ctx, state.Name.ValueString())

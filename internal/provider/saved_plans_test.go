@@ -37,3 +37,33 @@ func TestASavedPlanIsNeverChargedUnseen(t *testing.T) {
 		},
 	}.onOneCLI(t)
 }
+
+func TestASavedPlanStopsOnceItsWordsAreUntrue(t *testing.T) {
+	all := stories{
+		"an end is set on what was empty": func(s story) {
+			s.apply(serving())
+			config := serving(s.endIn(3))
+			s.plan(config, "-out=plan")
+			s.cloud.Occupy(s.id("serving"), 2)
+			s.Refuses(changedSincePlan, "apply", "plan")
+			s.says(s.apply(config), "with 2 instances running")
+		},
+		"it grows after its end has moved": func(s story) {
+			s.apply(serving())
+			s.plan(serving("instance_count = 6"), "-out=plan")
+			s.setEnd(s.id("serving"), 4)
+			s.Refuses(changedSincePlan, "apply", "plan")
+			s.holds(4)
+		},
+	}
+	for name, arrangement := range map[string]string{"a share": share(), "a group": groupOf("[" + servingAddress + ".arn]")} {
+		all[name+" that was idle is destroyed"] = func(s story) {
+			s.apply(serving() + arrangement)
+			s.plan(serving(), "-out=plan")
+			s.cloud.Occupy(s.id("serving"), 2)
+			s.Refuses(changedSincePlan, "apply", "plan")
+			s.says(s.apply(serving(), "-refresh=false"), "withdraws reservations with 2 instances running")
+		}
+	}
+	all.onOneCLI(t)
+}

@@ -139,7 +139,9 @@ func (r *shareResource) client(ctx context.Context, m shareModel) (sharing.Whole
 	return client, checkOwner(m.ARN, client.Reservations.Account)
 }
 
-func (r *shareResource) apply(ctx context.Context, before shareModel, plan tfsdk.Plan, state *tfsdk.State, diags *diag.Diagnostics) {
+func (r *shareResource) apply(ctx context.Context, before shareModel, plan tfsdk.Plan, state *tfsdk.State,
+	private privateState, diags *diag.Diagnostics,
+) {
 	var (
 		model shareModel
 		held  sharing.Held
@@ -148,7 +150,7 @@ func (r *shareResource) apply(ctx context.Context, before shareModel, plan tfsdk
 	diags.Append(plan.Get(ctx, &model)...)
 	client, err := r.client(ctx, model)
 	if err == nil {
-		err = client.Reservations.CheckWithdrawal(ctx, before.withdrawal(r.environment, &model))
+		err = checkWithdrawal(ctx, client.Reservations, before.withdrawal(r.environment, &model), private, diags)
 	}
 	if err == nil {
 		held, err = client.Apply(ctx, before.share(), model.share())
@@ -162,13 +164,13 @@ func (r *shareResource) apply(ctx context.Context, before shareModel, plan tfsdk
 }
 
 func (r *shareResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	r.apply(ctx, shareModel{}, req.Plan, &resp.State, &resp.Diagnostics)
+	r.apply(ctx, shareModel{}, req.Plan, &resp.State, resp.Private, &resp.Diagnostics)
 }
 
 func (r *shareResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	var state shareModel
 	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
-	r.apply(ctx, state, req.Plan, &resp.State, &resp.Diagnostics)
+	r.apply(ctx, state, req.Plan, &resp.State, resp.Private, &resp.Diagnostics)
 }
 
 func (r *shareResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
@@ -197,7 +199,7 @@ func (r *shareResource) Delete(ctx context.Context, req resource.DeleteRequest, 
 	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
 	client, err := r.client(ctx, state)
 	if err == nil {
-		err = client.Reservations.CheckWithdrawal(ctx, state.withdrawal(r.environment, nil))
+		err = checkWithdrawal(ctx, client.Reservations, state.withdrawal(r.environment, nil), resp.Private, &resp.Diagnostics)
 	}
 	if err == nil {
 		err = client.Shares.Delete(ctx, state.ARN.ValueString())

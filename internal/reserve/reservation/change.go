@@ -151,6 +151,10 @@ func (u *update) check(ctx context.Context) error {
 	if err := now.Err(); err != nil {
 		return err
 	}
+	launchedInto := u.Have.Seen.Used == 0 && standing.Used > 0 && !u.Have.Unread
+	if u.effects.Has(SetEnd) && standing.endsSoonerAt(u.Want.End) && launchedInto {
+		return movedProblem(f.ID, "was empty, and now has %s running", Plural(standing.Used, "instance"))
+	}
 	if u.effects.Has(Resize) && u.Have.Modified() != 0 && f.Count() != u.target() {
 		return u.checkStillPlain(ctx, f)
 	}
@@ -168,6 +172,8 @@ func (u *update) movedSincePlan(f Family) error {
 	held := f.Held(seen.Held)
 	// A delivery in the meantime matters only to a change of the count.
 	countMatters := seen.Kind != Block && (!seen.Undelivered() || u.effects.Has(Resize) && f.State == Active)
+	// The end says for how long added instances are held and billed.
+	endMatters := u.effects.Has(SetEnd) || u.target() > seen.Held
 	switch {
 	case f.State == Missing:
 		return Problemf("", "AWS does not list the reservation",
@@ -176,7 +182,7 @@ func (u *update) movedSincePlan(f Family) error {
 		return Problemf("", "The reservation has ended", "%s is now %s. Nothing was changed. Plan again.", f.ID, f.State)
 	case countMatters && held != seen.Held && (held != u.target() || seen.Undelivered()):
 		return movedProblem(f.ID, "held %d instances with its slices, and now holds %d", seen.Held, held)
-	case u.effects.Has(SetEnd) && !SameTime(f.End, seen.End) && !SameTime(f.End, want.End):
+	case endMatters && !SameTime(f.End, seen.End) && !SameTime(f.End, want.End):
 		return movedProblem(f.ID, "ran %s, and now runs %s", endInWords(seen.End), endInWords(f.End))
 	case u.effects.Has(Postpone) && !SameTime(f.Start, seen.Start) && !SameTime(f.Start, want.Start):
 		return movedProblem(f.ID, "started on %s, and now starts on %s", stamp(seen.Start), stamp(f.Start))

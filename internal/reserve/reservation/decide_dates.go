@@ -35,13 +35,17 @@ func (d *Decision) announceEnd(q Question) {
 	d.checkEndInUse(q, seen)
 }
 
+// endsSoonerAt reports whether a new end comes before that of the source, or of a slice.
+func (s Standing) endsSoonerAt(end time.Time) bool {
+	sourceEndsSooner := endsLater(s.End, end)
+	sliceEndsSooner := s.StraySlice != "" && endsLater(s.StrayEnd, end)
+	return sourceEndsSooner || sliceEndsSooner
+}
+
 // checkEndInUse takes an earlier end for what it is: a cancellation, on that date.
 func (v *Verdict) checkEndInUse(q Question, seen Standing) {
 	end := q.Want.End
-	sourceEndsSooner := endsLater(seen.End, end)
-	sliceEndsSooner := seen.StraySlice != "" && endsLater(seen.StrayEnd, end)
-	endsSooner := sourceEndsSooner || sliceEndsSooner
-	if !endsSooner || seen.Used == 0 {
+	if !seen.endsSoonerAt(end) || seen.Used == 0 {
 		return
 	}
 	v.InUse(q.ProtectInUse, seen.ID+" is in use",

@@ -69,14 +69,27 @@ func (u Usage) within(arns []string) (running int, list string) {
 	return running, strings.Join(lines, "\n")
 }
 
-// CheckWithdrawal holds a protected withdrawal against what runs now, just before it is made.
-func (c *Client) CheckWithdrawal(ctx context.Context, w Withdrawal) error {
-	if !w.ProtectInUse || len(w.ARNs) == 0 {
-		return nil
+// CheckWithdrawal holds a withdrawal against what runs now, just before it is made. It stops one that is in use,
+// if that is protected or the plan saw it idle. It returns the plan's usage with what it has read, even with an error.
+func (c *Client) CheckWithdrawal(ctx context.Context, w Withdrawal, planned Usage) (Usage, error) {
+	if len(w.ARNs) == 0 {
+		return planned, nil
 	}
 	listing, err := c.ByID(ctx, w.ARNs...)
 	if err != nil {
-		return err
+		return planned, err
 	}
-	return w.Decide(listing.Usage(w.ARNs)).Err()
+	now := listing.Usage(w.ARNs)
+	latest := Usage{}
+	maps.Copy(latest, planned)
+	maps.Copy(latest, now)
+	if err := w.Decide(now).Err(); err != nil {
+		return latest, err
+	}
+	for _, arn := range slices.Sorted(maps.Keys(now)) {
+		if planned[arn] == 0 {
+			return latest, movedProblem(listing.Find(arn).ID, "was empty, and now has %s running", Plural(now[arn], "instance"))
+		}
+	}
+	return latest, nil
 }
