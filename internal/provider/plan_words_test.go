@@ -35,3 +35,17 @@ func TestAHalfAppliedEndNamesItsSlices(t *testing.T) {
 		},
 	}.onOneCLI(t)
 }
+
+func TestAPlanWarnsThatACommittedSourceCannotBeSplit(t *testing.T) {
+	stories{
+		"a delivered request": func(s story) {
+			request := growth(s.cloud.InDays(6))
+			s.apply(request)
+			s.waitDays(7)
+			layout := hcl(`resource "capacity_topology" "teams"`, "source_id = "+growthAddress+".id", "slices = { a = { instance_count = 1 } }")
+			out := s.plan(request + layout)
+			s.says(out, mayBeRefused, "is committed until")
+			s.omits(out, "It splits")
+		},
+	}.onOneCLI(t)
+}

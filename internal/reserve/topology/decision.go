@@ -90,6 +90,9 @@ func (d *Decision) create(q Question) {
 		d.Obstruct("source_id", "This layout cannot be reached",
 			"%s is %s, and AWS splits only an active reservation. Remove this topology until its source is active.",
 			q.Want.SourceID, q.Record.SourceState)
+	case !q.Record.CommittedUntil.IsZero():
+		refusal := stillCommitted(q.Want.SourceID, q.Record.CommittedUntil)
+		d.Obstacles = append(d.Obstacles, refusal.problem(q.Want.SourceID))
 	default:
 		d.planSteps(q, *q.Record)
 	}

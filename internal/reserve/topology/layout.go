@@ -3,6 +3,7 @@ package topology
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
 )
@@ -116,6 +117,8 @@ type Record struct {
 	Untagged []string `json:"untagged,omitempty"`
 	// Unfinished is set where the source is still tagged as having a topology under way.
 	Unfinished bool `json:"unfinished,omitempty"`
+	// CommittedUntil is set while the source is in its commitment. Only the plan of a new topology has it.
+	CommittedUntil time.Time `json:"-"`
 }
 
 // SourceChange is a planned change to a source's count.
@@ -172,8 +175,12 @@ func RecordOfSource(source reservation.Standing, change SourceChange) *Record {
 	if len(source.SliceIDs) > 0 {
 		return nil
 	}
-	return &Record{
+	record := &Record{
 		Region: source.Region, SourceState: source.State, SourceChange: change,
 		Source: Member{ID: source.ID, Total: source.Held, Free: source.Held - source.Used - source.Lent, Lent: source.Lent},
 	}
+	if source.Committed > 0 {
+		record.CommittedUntil = source.CommitmentEnd
+	}
+	return record
 }

@@ -25,9 +25,14 @@ func checkSource(f reservation.Family, account string) error {
 	case f.Name() == "":
 		return refuse("is not managed by this provider, and whatever manages it would buy the difference again", "Move or import it into a capacity_reservation first")
 	case f.InCommitment(f.At):
-		return refuse("is committed until "+f.CommitmentEnd.Format(time.RFC3339)+", and AWS does not split it before then", "Remove this topology, and share it whole with capacity_share until then")
+		return stillCommitted(f.ID, f.CommitmentEnd)
 	}
 	return nil
+}
+
+func stillCommitted(sourceID string, until time.Time) *Refusal {
+	constraint := sourceID + " is committed until " + until.Format(time.RFC3339) + ", and AWS does not split it before then"
+	return &Refusal{"", constraint, "Remove this topology, and share it whole with capacity_share until then"}
 }
 
 func checkSharing(f reservation.Family, account string, want Layout) error {
