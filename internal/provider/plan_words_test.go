@@ -49,3 +49,26 @@ func TestAPlanWarnsThatACommittedSourceCannotBeSplit(t *testing.T) {
 		},
 	}.onOneCLI(t)
 }
+
+func TestMessagesGiveTheWholeSizeAndAWayThatWorks(t *testing.T) {
+	stories{
+		"a name clash counts the slices": func(s story) {
+			config := serving() + teams(`a = { instance_count = 3 }`)
+			s.apply(config)
+			s.run("state", "rm", servingAddress, topologyAddress)
+			s.refuses(config, "(4 x p5.48xlarge with its slices, active)")
+		},
+		"a later end counts what is added": func(s story) {
+			s.apply(serving(s.endIn(3)))
+			s.says(s.plan(serving(s.endIn(30), "instance_count = 8")), "This moves the end of 8 x")
+		},
+		"the way to destroy a block works": func(s story) {
+			s.apply(launch())
+			id := s.id("launch")
+			edited := launch("instance_count = 3", "allow_replace = true")
+			s.planRefuses(edited, `in a destroy, add "`+id+`" to the provider's abandon_block_ids`, "-destroy")
+			s.Configure(hcl(`provider "capacity"`, `abandon_block_ids = ["`+id+`"]`) + edited)
+			s.run("destroy", "-auto-approve", "-refresh=false")
+		},
+	}.onOneCLI(t)
+}

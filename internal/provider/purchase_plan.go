@@ -77,7 +77,7 @@ func (r *purchaseResource[M, P]) planCreate(ctx context.Context, req resource.Mo
 	purchaseRecord.set(ctx, resp.Private, prior.holding.Record, &resp.Diagnostics)
 	verdict := decidePurchase(ctx, question).Verdict
 	if certain {
-		showVerdict(&resp.Diagnostics, verdict, howToDestroy)
+		showVerdict(&resp.Diagnostics, verdict, howToDestroyPurchase(prior.holding))
 	} else {
 		showLikelyReplacement(&resp.Diagnostics, verdict, prior)
 	}
@@ -126,7 +126,7 @@ func (r *purchaseResource[M, P]) planChange(ctx context.Context, req resource.Mo
 	}
 	r.walk.planned(ctx, prior, plan.common().label(), resp)
 	r.walk.numberRepeats(decision.Verdict)
-	showVerdict(&resp.Diagnostics, decision.Verdict, howToDestroy)
+	showVerdict(&resp.Diagnostics, decision.Verdict, howToDestroyPurchase(prior.holding))
 	resp.Diagnostics.Append(resp.Plan.Set(ctx, plan)...)
 }
 

@@ -1,6 +1,8 @@
 package provider
 
 import (
+	"fmt"
+
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -10,6 +12,17 @@ import (
 
 // howToDestroy ends a plan error. Terraform makes an ordinary plan before a destroy, and does not tell the provider.
 const howToDestroy = "\n\nTo get past this in a destroy, run terraform destroy -refresh=false."
+
+// howToDestroyPurchase is howToDestroy, with the opt-in that the destroy of a live block needs as well.
+func howToDestroyPurchase(holding *reservation.Holding) string {
+	seen := holding.Seen
+	liveBlock := seen.Kind == reservation.Block && seen.State.Live()
+	if !liveBlock || holding.MayAbandon {
+		return howToDestroy
+	}
+	return fmt.Sprintf("\n\nTo get past this in a destroy, add %q to the provider's abandon_block_ids, "+
+		"and run terraform destroy -refresh=false. The block stays paid for.", seen.ID)
+}
 
 func protectInUseAttribute(what string) schema.Attribute {
 	return schema.BoolAttribute{
@@ -47,5 +60,9 @@ func showLikelyReplacement(diags *diag.Diagnostics, verdict reservation.Verdict,
 	warn(diags, reservation.Problemf("", "This may replace "+prior.id,
 		"That is in the state with %s, and Terraform does not tell a provider whether it is at this address. "+
 			"The warnings here assume so. If it stays at another address, the apply refuses this one.", prior.argumentInWords()))
-	showVerdict(diags, verdict, howToDestroy)
+	footer := howToDestroy
+	if prior.holding != nil {
+		footer = howToDestroyPurchase(prior.holding)
+	}
+	showVerdict(diags, verdict, footer)
 }

@@ -90,7 +90,7 @@ func (d *Decision) planCount(q Question) {
 		d.Effects = append(d.Effects, Effect{Action: Resize, From: before, To: after})
 		return
 	}
-	target := Toward(seen.Held, after, seen.Held+after-before)
+	target := q.countAfter()
 	if target == seen.Held {
 		d.Effects = append(d.Effects, Effect{Action: Recount})
 		d.Warn("instance_count", "This buys nothing and gives nothing back",
@@ -107,6 +107,18 @@ func (d *Decision) planCount(q Question) {
 	}
 	d.Warn("instance_count", summary, "%s goes from %d to %d instances, with %d running.%s",
 		seen.subject(), seen.Held, target, seen.Used, q.Have.modificationNote())
+}
+
+// countAfter is how many instances a change in place leaves, or 0 if that is not known until apply.
+func (q Question) countAfter() int {
+	seen, before, after := q.Have.Seen, q.Have.Terms.Count, q.Want.Count
+	switch {
+	case q.Want.unknown("instance_count"):
+		return 0
+	case seen.Undelivered():
+		return after
+	}
+	return Toward(seen.Held, after, seen.Held+after-before)
 }
 
 // keepModification records that the configuration has taken on a count that was modified outside.

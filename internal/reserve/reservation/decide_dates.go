@@ -28,7 +28,7 @@ func (d *Decision) announceEnd(q Question) {
 			"That slice of %s runs %s. It is set to end with its source.", seen.subject(), endInWords(seen.StrayEnd))
 	}
 	if !SameTime(end, seen.End) {
-		d.Warn("end_date", "This moves the end of "+instances(q.Have.Terms.Count, seen.InstanceType),
+		d.Warn("end_date", "This moves the end of "+instances(q.countAfter(), seen.InstanceType),
 			"%s was billed %s, and is now billed %s. It has %s running.",
 			seen.subject(), endInWords(seen.End), endInWords(end), Plural(seen.Used, "instance"))
 	}

@@ -44,10 +44,16 @@ type DuplicateError struct {
 	Existing Reservation
 	// Withdrawn is the ID of this create's own reservation, if it was made and then cancelled.
 	Withdrawn string
+	// InSlices is how many more instances the existing one holds in its slices.
+	InSlices int
 }
 
 func (e *DuplicateError) Error() string {
-	return fmt.Sprintf("%s (%d x %s, %s) already has the name %q", e.Existing.ID, e.Existing.Size(), e.Existing.InstanceType, e.Existing.State, e.Existing.Name())
+	size := fmt.Sprintf("%d x %s", e.Existing.Size()+e.InSlices, e.Existing.InstanceType)
+	if e.InSlices > 0 {
+		size += " with its slices"
+	}
+	return fmt.Sprintf("%s (%s, %s) already has the name %q", e.Existing.ID, size, e.Existing.State, e.Existing.Name())
 }
 
 // UnsureError means that a purchase was sent, and neither an answer nor a listing showed what came of it.

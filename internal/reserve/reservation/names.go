@@ -105,13 +105,25 @@ func (c *Client) checkFree(ctx context.Context, held *claim, name, self string) 
 	}
 	for _, r := range holders {
 		if r.State.Live() && r.ID != self {
-			return time.Time{}, &DuplicateError{Existing: r}
+			return time.Time{}, &DuplicateError{Existing: r, InSlices: c.heldInSlices(ctx, r)}
 		}
 	}
 	if held.Unsure != "" {
 		return time.Time{}, &UnsureError{Name: name, Cause: errors.New(held.Unsure)}
 	}
 	return listing.At, nil
+}
+
+// heldInSlices is only for a message, so a listing that fails counts as no slices.
+func (c *Client) heldInSlices(ctx context.Context, source Reservation) int {
+	listing, _ := c.list(ctx, filter("tag:"+TagSource, source.ID))
+	held := 0
+	for _, slice := range listing.All {
+		if slice.State.Live() && slice.Kind != Loan {
+			held += slice.Total
+		}
+	}
+	return held
 }
 
 // checkName is checkFree for a caller that will not use the name yet.
