@@ -43,6 +43,7 @@ type blockModel struct {
 	IgnoreLimits    types.Set         `tfsdk:"ignore_limits"`
 	WaitFor         types.String      `tfsdk:"wait_for"`
 	Fee             types.Float64     `tfsdk:"upfront_fee"`
+	ExtensionFees   types.Float64     `tfsdk:"extension_fees"`
 	Termination     timetypes.RFC3339 `tfsdk:"termination_date"`
 }
 
@@ -92,6 +93,7 @@ func newBlockResource() *purchaseResource[blockModel, *blockModel] {
 			"end_date":                computedTime("End, with the extensions that are paid for."),
 			"termination_date":        computedTime("When AWS starts terminating its instances: 30 minutes before the end, or 60 for an UltraServer."),
 			"upfront_fee":             schema.Float64Attribute{Computed: true, MarkdownDescription: "What it cost, without extensions. Null if something else bought it."},
+			"extension_fees":          schema.Float64Attribute{Computed: true, MarkdownDescription: "What its extensions cost in all, in US dollars. Null if it has none, or AWS does not say."},
 		},
 	}
 }
@@ -114,16 +116,21 @@ func (m *blockModel) observe(env *environment, f reservation.Family, record rese
 	if feeKnown {
 		m.Fee = types.Float64Value(fee)
 	}
+	if f.ExtensionFees != nil {
+		m.ExtensionFees = types.Float64PointerValue(f.ExtensionFees)
+	}
 }
 
 func (m *blockModel) refresh(ctx context.Context, env *environment, client *reservation.Client, f reservation.Family, record reservation.Record) error {
 	// Only a block that is ours, unextended and unchanged is known to have no extensions.
-	if f.Tags[reservation.TagDays] == "" || f.Tags[reservation.TagExtending] != "" || !f.End.Equal(timeOf(m.End)) {
-		days, err := client.ExtensionDays(ctx, f.ID)
+	mayDiffer := f.Tags[reservation.TagDays] == "" || f.Tags[reservation.TagExtending] != "" || !f.End.Equal(timeOf(m.End))
+	lacksFees := intOf(m.ExtensionDays) > 0 && m.ExtensionFees.IsNull()
+	if mayDiffer || lacksFees {
+		days, fees, err := client.Extended(ctx, f.ID)
 		if err != nil {
 			return err
 		}
-		m.ExtensionDays = intValue(days)
+		m.ExtensionDays, m.ExtensionFees = intValue(days), types.Float64PointerValue(fees)
 	}
 	m.observe(env, f, record)
 	return nil
@@ -174,6 +181,7 @@ func (m *blockModel) planCreate(config tftypes.Value) {
 func (m *blockModel) planResults(state *blockModel, decision reservation.Decision) {
 	if decision.Effects.Has(reservation.Extend) {
 		m.End, m.Termination = timetypes.NewRFC3339Unknown(), timetypes.NewRFC3339Unknown()
+		m.ExtensionFees = types.Float64Unknown()
 	}
 	if !m.UltraServer.Equal(state.UltraServer) {
 		m.Termination = timetypes.NewRFC3339Unknown()

@@ -64,6 +64,7 @@ func (u *update) run(ctx context.Context) error {
 	if u.effects.Has(Extend) {
 		// The end moves only once the payment succeeds, which may be later.
 		f.End = u.outcome.End
+		f.ExtensionFees = u.outcome.ExtensionFees
 	}
 	u.outcome.Family = f
 	return nil
@@ -306,6 +307,7 @@ func (u *update) extend(ctx context.Context, effect Effect) error {
 		MaxFee: *u.Want.MaxExtensionFee, Ignored: order.Ignored, Timeout: order.Wait.Timeout,
 	})
 	u.outcome.End = extended.End
+	u.outcome.ExtensionFees = extended.ExtensionFees
 	u.outcome.Warnings = append(u.outcome.Warnings, extended.Warnings...)
 	return err
 }

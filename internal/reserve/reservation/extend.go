@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -38,6 +39,25 @@ func (h extensionHistory) days() int {
 	return hours / 24
 }
 
+// fees adds up the same extensions as days. It is nil if there are none, or one has no price in US dollars.
+func (h extensionHistory) fees() *float64 {
+	if h.days() == 0 {
+		return nil
+	}
+	cents := 0.0
+	for _, e := range h {
+		if e.CapacityBlockExtensionStatus == types.CapacityBlockExtensionStatusPaymentFailed {
+			continue
+		}
+		fee, priced := parseFee(e.UpfrontFee)
+		if !priced || aws.ToString(e.CurrencyCode) != "USD" {
+			return nil
+		}
+		cents += math.Round(fee * 100)
+	}
+	return new(cents / 100)
+}
+
 func (h extensionHistory) status(offerID string) types.CapacityBlockExtensionStatus {
 	if i := slices.IndexFunc(h, func(e types.CapacityBlockExtension) bool {
 		return aws.ToString(e.CapacityBlockExtensionOfferingId) == offerID
@@ -59,10 +79,10 @@ func (c *Client) extensions(ctx context.Context, id string) (history extensionHi
 	return history, nil
 }
 
-// ExtensionDays is how much has been added to a block, by anyone.
-func (c *Client) ExtensionDays(ctx context.Context, id string) (int, error) {
+// Extended is how many days have been added to a block, by anyone, and what they cost if AWS says.
+func (c *Client) Extended(ctx context.Context, id string) (days int, fees *float64, err error) {
 	history, err := c.extensions(ctx, id)
-	return history.days(), err
+	return history.days(), history.fees(), err
 }
 
 // Extend buys one extension, unless AWS's history shows that it is already bought.
@@ -73,9 +93,13 @@ func (c *Client) Extend(ctx context.Context, e Extension) (Outcome, error) {
 		return Outcome{}, err
 	}
 	outcome := Outcome{Family: f}
-	have, err := c.ExtensionDays(ctx, e.ID)
-	if err != nil || have == e.ToDays {
+	have, fees, err := c.Extended(ctx, e.ID)
+	if err != nil {
 		return outcome, err
+	}
+	if have == e.ToDays {
+		outcome.ExtensionFees = fees
+		return outcome, nil
 	}
 	if err := e.check(f, have); err != nil {
 		return outcome, err
@@ -91,6 +115,9 @@ func (c *Client) Extend(ctx context.Context, e Extension) (Outcome, error) {
 	err = c.clock.Until(ctx, e.Timeout, func() (bool, error) {
 		history, err := c.extensions(ctx, e.ID)
 		status = history.status(offerID)
+		if status != "" {
+			outcome.ExtensionFees = history.fees()
+		}
 		return status != "" && status != types.CapacityBlockExtensionStatusPaymentPending, err
 	})
 	if status == types.CapacityBlockExtensionStatusPaymentFailed {
