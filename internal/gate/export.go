@@ -74,7 +74,7 @@ func parseEmbedded(name string) (*ast.Module, error) {
 // settingsModule gives the settings as the package capacity, with a rule for each key.
 func settingsModule(settings *ast.Term) (*ast.Module, error) {
 	module := &ast.Module{Package: &ast.Package{Path: settingsPackage.Copy()}}
-	module.SetRegoVersion(ast.RegoV1)
+	module.SetRegoVersionSpan(ast.RegoVersionSpanOf(ast.RegoV1))
 	given := asMap(settings)
 	for _, key := range given.Keys() {
 		head := ast.RefHead(ast.Ref{ast.VarTerm(textOf(key))}, given.Get(key))

@@ -178,7 +178,7 @@ func TestEachKindOfMismatchIsFound(t *testing.T) {
 	rows := func(of dataAttributes) dataAttributes { return dataAttributes{"rows": optional.objects("", of)} }
 	count := required.whole("")
 	for want, changes := range map[string]dataAttributes{
-		"toy.nmae: the attribute has no field in toyArgs":     {"nmae": optional.text("")},
+		"toy.nane: the attribute has no field in toyArgs":     {"nane": optional.text("")},
 		"toy.Name: the attribute has no field in toyArgs":     {"name": nil, "Name": required.text("")},
 		"toy.name: the field of toyArgs has no attribute":     {"name": nil},
 		"toy.name: the attribute has no field in toyResults":  {"name": echoed.text("")},
@@ -204,14 +204,14 @@ func TestEachKindOfMismatchIsFound(t *testing.T) {
 }
 
 func TestAMisspeltAttributeIsAnErrorWhenRead(t *testing.T) {
-	misspelt := toy(dataAttributes{"name": nil, "nmae": required.text(""), "total": nil, "totla": result.number("")})
+	misspelt := toy(dataAttributes{"name": nil, "nane": required.text(""), "total": nil, "totla": result.number("")})
 	objectType := schema.Schema{Attributes: misspelt.attributes}.Type().TerraformType(t.Context())
-	config, err := tftypes.ValueFromJSONWithOpts([]byte(`{"nmae": "a"}`), objectType, tftypes.ValueFromJSONOpts{})
+	config, err := tftypes.ValueFromJSONWithOpts([]byte(`{"nane": "a"}`), objectType, tftypes.ValueFromJSONOpts{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	_, err = misspelt.decode(config)
-	if err == nil || !strings.Contains(err.Error(), `"nmae"`) {
+	if err == nil || !strings.Contains(err.Error(), `"nane"`) {
 		t.Errorf("a misspelt argument gave %v", err)
 	}
 	_, err = misspelt.encode(config, toyResults{})

@@ -23,7 +23,7 @@ func isParquet(head []byte) bool { return bytes.HasPrefix(head, []byte("PAR1")) 
 
 // parquetRows gives a file's rows as text.
 type parquetRows struct {
-	reader *parquet.Reader
+	reader parquet.RowReader
 	// columns are by their index in the file.
 	columns map[int]parquetColumn
 	batch   []parquet.Row

@@ -142,7 +142,7 @@ func (h Holding) modificationNote() string {
 }
 
 func (d *Decision) planExtension(q Question) {
-	want, seen, before := q.Want, q.Have.Seen, q.Have.Terms.ExtensionDays
+	want, seen, before := q.Want, q.Have.Seen, q.Have.ExtensionDays
 	added := want.ExtensionDays - before
 	switch {
 	case want.unknown("extension_days"):

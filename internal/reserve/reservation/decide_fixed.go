@@ -54,7 +54,7 @@ func (d *Decision) replaceOrRefuse(q Question, refusal *Problem) {
 
 func (d *Decision) checkStart(q Question) {
 	have, start := q.Have, q.Want.Start
-	if q.Kind != Future || q.Want.unknown("start_date") || SameTime(start, have.Terms.Start) {
+	if q.Kind != Future || q.Want.unknown("start_date") || SameTime(start, have.Start) {
 		return
 	}
 	edited := !SameTime(start, have.Asked.Start)
@@ -67,16 +67,16 @@ func (d *Decision) checkStart(q Question) {
 	case final:
 		d.replaceOrRefuse(q, Problemf("start_date", "The start can no longer move",
 			"%s is %s, and only a scheduled request can be postponed. Set start_date back to %s.\n\n"+
-				"To cancel it and make a new request, set allow_replace = true.", have.Seen.ID, have.Seen.State, stamp(have.Terms.Start)))
-	case start.After(have.Terms.Start):
+				"To cancel it and make a new request, set allow_replace = true.", have.Seen.ID, have.Seen.State, stamp(have.Start)))
+	case start.After(have.Start):
 	case !edited:
 		d.Refuse("start_date", "The start was postponed outside",
-			"%s now starts on %s, and AWS never moves a start earlier. Set start_date to that.", have.Seen.ID, stamp(have.Terms.Start))
+			"%s now starts on %s, and AWS never moves a start earlier. Set start_date to that.", have.Seen.ID, stamp(have.Start))
 	default:
 		d.replaceOrRefuse(q, Problemf("start_date", "This cannot change in place",
 			"AWS moves a start only later. Changing start_date from %q would %s.\n\n"+
 				"Set it back, or add a second resource and remove this one once that is scheduled. "+
-				"To replace it all the same, set allow_replace = true.", stamp(have.Terms.Start), costOfReplacing(have.Seen)))
+				"To replace it all the same, set allow_replace = true.", stamp(have.Start), costOfReplacing(have.Seen)))
 	}
 }
 
@@ -84,12 +84,12 @@ func (d *Decision) checkStart(q Question) {
 // Each value is compared with the last one applied too, since the state may hold a change that was made outside.
 func (d *Decision) checkRevival(q Question) {
 	have, want := q.Have, q.Want
-	laterEnd := endsLater(want.End, have.Terms.End) && endsLater(want.End, have.Asked.End)
+	laterEnd := endsLater(want.End, have.End) && endsLater(want.End, have.Asked.End)
 	endsInFuture := want.End.IsZero() || want.End.After(q.Now)
-	laterStart := want.Start.After(have.Terms.Start) && want.Start.After(have.Asked.Start) && want.Start.After(q.Now)
+	laterStart := want.Start.After(have.Start) && want.Start.After(have.Asked.Start) && want.Start.After(q.Now)
 	var argument string
 	switch {
-	case q.Kind == Block && want.ExtensionDays > max(have.Terms.ExtensionDays, have.Asked.ExtensionDays):
+	case q.Kind == Block && want.ExtensionDays > max(have.ExtensionDays, have.Asked.ExtensionDays):
 		argument = "extension_days"
 	case q.Kind == Block:
 		return

@@ -57,7 +57,7 @@ func (w Whole) Accept(ctx context.Context, arn string) (held Held, err error) {
 		return false, err
 	})
 	if err == nil {
-		return w.awaitAccess(ctx, held)
+		return w.awaitAccess(ctx, held), nil
 	}
 	if !errors.Is(err, poll.ErrTimeout) {
 		return held, err
@@ -71,7 +71,7 @@ func (w Whole) Accept(ctx context.Context, arn string) (held Held, err error) {
 
 // awaitAccess waits for a share's reservations, which AWS gives a consumer some minutes after the share itself.
 // The share is accepted by now, so whatever ends the wait is a warning.
-func (w Whole) awaitAccess(ctx context.Context, held Held) (Held, error) {
+func (w Whole) awaitAccess(ctx context.Context, held Held) Held {
 	reached := func() bool { return len(held.Reservations) > 0 && len(held.ZoneIDs) == len(held.Reservations) }
 	err := w.Shares.clock.Until(ctx, accessLimit, func() (bool, error) {
 		if reached() {
@@ -88,7 +88,7 @@ func (w Whole) awaitAccess(ctx context.Context, held Held) (Held, error) {
 			"%s is accepted, and this account cannot see its reservations (the wait ended: %v). AWS can take some minutes, "+
 				"or the share may be empty. A capacity_group that uses reservation_arns lacks them until a later apply.", held.ARN, err)
 	}
-	return held, nil
+	return held
 }
 
 func (c *Client) acceptPending(ctx context.Context, arn string) (statuses []types.ResourceShareInvitationStatus, err error) {
