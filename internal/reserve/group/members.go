@@ -131,7 +131,9 @@ func (c *Client) Sync(ctx context.Context, name string, known, wanted []string) 
 		}
 		lines = append(lines, arn+": "+reason)
 	}
-	return m, reservation.Problemf("reservation_arns", "The group is not as asked", "%s\n\nThe other members are in place.", strings.Join(lines, "\n"))
+	return m, reservation.Problemf("reservation_arns", "The group is not as asked",
+		"%s\n\nThe other members are in place. If AWS will not take one, remove it from reservation_arns. Otherwise apply again.",
+		strings.Join(lines, "\n"))
 }
 
 func (c *Client) send(ctx context.Context, name string, m Membership) (map[string]string, error) {

@@ -62,7 +62,7 @@ func (u *update) run(ctx context.Context) error {
 		return nil
 	}
 	if u.effects.Has(Extend) {
-		// The end moves only once the payment succeeds, which may be later.
+		// A listing may not show the new end yet, and never shows the fees.
 		f.End = u.outcome.End
 		f.ExtensionFees = u.outcome.ExtensionFees
 	}

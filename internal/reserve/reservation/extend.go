@@ -127,7 +127,10 @@ func (c *Client) Extend(ctx context.Context, e Extension) (Outcome, error) {
 	if err == nil {
 		_, err = c.await(ctx, Ref{ID: f.ID}, lagLimit, func(now Family) bool { return now.End.After(f.End) })
 	}
-	if outcome.End = f.End.Add(time.Duration(e.ToDays-e.FromDays) * day); err != nil {
+	if status == types.CapacityBlockExtensionStatusPaymentSucceeded {
+		outcome.End = f.End.Add(time.Duration(e.ToDays-e.FromDays) * day)
+	}
+	if err != nil {
 		outcome.warn("Extended, but not seen to be paid", "AWS accepted the extension of %s, and the wait ended: %v. Its end moves only once the payment succeeds; the next plan shows how it stands.", f.ID, err)
 	}
 	return outcome, nil

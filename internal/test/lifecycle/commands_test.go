@@ -58,6 +58,8 @@ type run struct {
 	confirmed bool
 	// messages are those of the plan, and then of the apply.
 	messages driver.Diagnostics
+	// unseen are the errors that a kill kept from the user.
+	unseen driver.Diagnostics
 }
 
 // succeededAt reports whether a resource is now as configured, whatever became of the others.
@@ -67,7 +69,8 @@ func (r *run) succeededAt(address string) bool {
 	written := slices.ContainsFunc(r.operations, func(o operation) bool {
 		return o.Change == change && o.action != driver.Delete && !o.killed
 	})
-	failed := slices.ContainsFunc(r.messages.Errors(), func(m driver.Diagnostic) bool { return m.Address == address })
+	failures := slices.Concat(r.messages.Errors(), r.unseen)
+	failed := slices.ContainsFunc(failures, func(m driver.Diagnostic) bool { return m.Address == address })
 	return change != nil && !failed && (written || change.Action == driver.NoOp)
 }
 
@@ -172,6 +175,7 @@ func (w *world) apply(r *run) {
 	}
 	if r.killed {
 		// Terraform prints an apply's errors only at its end, so the user never sees them.
+		r.unseen = messages.Errors()
 		messages = those(messages, func(m driver.Diagnostic) bool { return !m.Error })
 		messages = append(messages, driver.Diagnostic{Summary: "Killed", Error: true})
 		w.tally[applyKilled]++

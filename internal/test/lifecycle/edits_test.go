@@ -32,7 +32,8 @@ var edits = []action{
 	{"-replace", 3, onResource(askToReplace, allTypes...)},
 	{"taint", 2, onResource(taint, allTypes...)},
 	{"lose the state", 1, onResource(loseState, allTypes...)},
-	{"lose the state and import", 3, onResource(loseStateAndImport, allTypes...)},
+	// A loan goes first, since so few sequences have one.
+	{"lose the state and import", 3, orElse(onResource(loseStateAndImport, loan), onResource(loseStateAndImport, allTypes...))},
 	{"remove", 3, onResource(remove, allTypes...)},
 	{"forget", 1, onResource(forget, allTypes...)},
 	{"edit default_tags", 2, editDefaultTags},

@@ -200,7 +200,8 @@ func (w *world) noteApply(r *run) {
 		if p == nil || r.destroying {
 			continue
 		}
-		if number(object.Value, "instance_count") == each.count {
+		// A refresh puts a count that was modified outside in the state, and that saves no edit.
+		if number(object.Value, "instance_count") == each.count && !p.isModified() {
 			p.applied.count = each.count
 		}
 		if !r.succeededAt(each.address()) {

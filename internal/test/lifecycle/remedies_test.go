@@ -104,9 +104,19 @@ func importLoan(w *world, message driver.Diagnostic) string {
 	return w.config.add(r) + ", with an import block, and apply"
 }
 
+// objectAt finds what a message is about. Until a moved block is applied, the state has it at its old address.
+func (w *world) objectAt(address string) driver.Object {
+	for _, each := range slices.Backward(w.config.moves) {
+		if each.to == address && !w.terraform.State[driver.Key{Address: address}].Exists() {
+			address = each.from
+		}
+	}
+	return w.terraform.State[driver.Key{Address: address}]
+}
+
 // keep makes the configuration hold a resource as it was last applied, so that the next apply does not destroy it.
 func (w *world) keep(address string) *resource {
-	object := w.terraform.State[driver.Key{Address: address}]
+	object := w.objectAt(address)
 	if !object.Exists() {
 		return nil
 	}
@@ -146,7 +156,7 @@ func (w *world) putBack(address string, object driver.Object) *resource {
 // optIn keeps the resource, sets an option and applies. That cannot reach a deposed object.
 func optIn(option, value string) remedyFunc {
 	return func(w *world, message driver.Diagnostic) string {
-		object := w.terraform.State[driver.Key{Address: message.Address}]
+		object := w.objectAt(message.Address)
 		if !object.Exists() || !strings.Contains(message.Detail, text(object.Value, "id")) {
 			return ""
 		}
