@@ -104,19 +104,19 @@ func importLoan(w *world, message driver.Diagnostic) string {
 	return w.config.add(r) + ", with an import block, and apply"
 }
 
-// objectAt finds what a message is about. Until a moved block is applied, the state has it at its old address.
-func (w *world) objectAt(address string) driver.Object {
+// keyOf finds what a message is about. Until a moved block is applied, the state has it at its old address.
+func (w *world) keyOf(address string) driver.Key {
 	for _, each := range slices.Backward(w.config.moves) {
 		if each.to == address && !w.terraform.State[driver.Key{Address: address}].Exists() {
 			address = each.from
 		}
 	}
-	return w.terraform.State[driver.Key{Address: address}]
+	return driver.Key{Address: address}
 }
 
 // keep makes the configuration hold a resource as it was last applied, so that the next apply does not destroy it.
 func (w *world) keep(address string) *resource {
-	object := w.objectAt(address)
+	object := w.terraform.State[w.keyOf(address)]
 	if !object.Exists() {
 		return nil
 	}
@@ -156,7 +156,13 @@ func (w *world) putBack(address string, object driver.Object) *resource {
 // optIn keeps the resource, sets an option and applies. That cannot reach a deposed object.
 func optIn(option, value string) remedyFunc {
 	return func(w *world, message driver.Diagnostic) string {
-		object := w.objectAt(message.Address)
+		object := w.terraform.State[w.keyOf(message.Address)]
+		importing := w.config.at(message.Address)
+		if !object.Exists() && importing != nil && w.ownerOf(importing.importID) != nil {
+			setBack(w, importing, message)
+			importing.options[option] = value
+			return "keep " + importing.String() + ", and apply its import"
+		}
 		if !object.Exists() || !strings.Contains(message.Detail, text(object.Value, "id")) {
 			return ""
 		}
@@ -219,7 +225,7 @@ func liftProtection(w *world, message driver.Diagnostic) string {
 }
 
 func untaint(w *world, message driver.Diagnostic) string {
-	key := driver.Key{Address: message.Address}
+	key := w.keyOf(message.Address)
 	object := w.terraform.State[key]
 	if !object.Tainted {
 		return ""
