@@ -84,6 +84,7 @@ type Member struct {
 	Free     int    `json:"free"`
 	Used     int    `json:"used,omitempty"`
 	Lent     int    `json:"lent,omitempty"`
+	LoanID   string `json:"loan_id,omitempty"`
 	ShareARN string `json:"share_arn,omitempty"`
 	// EndsApart is set on a slice whose end is not its source's.
 	EndsApart bool `json:"ends_apart,omitempty"`
@@ -91,7 +92,7 @@ type Member struct {
 
 // memberOf allows for AWS not saying whether a total includes lent slots.
 func memberOf(r reservation.Reservation, expected int) Member {
-	member := Member{ID: r.ID, Total: r.Total, Free: r.Available, Used: r.Used(), Lent: r.Lent}
+	member := Member{ID: r.ID, Total: r.Total, Free: r.Available, Used: r.Used(), Lent: r.Lent, LoanID: r.LoanID}
 	if r.Total != expected {
 		member.Total += r.Lent
 	}

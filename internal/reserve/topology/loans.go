@@ -3,6 +3,7 @@ package topology
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
 )
@@ -45,6 +46,9 @@ func (r Record) checkNotLent(name string) error {
 	}
 	if member.Lent == 0 {
 		return nil
+	}
+	if member.LoanID != "" {
+		wayOut += fmt.Sprintf(". If no state has the loan, first give it a capacity_loan, imported by the ID %q", member.LoanID)
 	}
 	refusal := &Refusal{name, "has lent slots, and AWS does not say how a split or move treats those", wayOut}
 	return &lentError{Refusal: refusal, lenderID: member.ID}

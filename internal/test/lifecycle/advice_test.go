@@ -22,6 +22,8 @@ var advice = []remedy{
 	{"add a moved block", says(`moved \{|moved block`), addMovedBlock},
 	{"import it", says(`import \{|import it with the ID`), importIt},
 	{"import the loan", says(`capacity_loan of \S+ first\. If no state has it, import`), importLoan},
+	{"import the source's loan", says(`if no state has the loan`), importSourcesLoan},
+	{"drop the import", says(`cannot import non-existent`), dropImport},
 	{"choose another name", says(`choose another name`), revising(chooseAnotherName)},
 	{"free the name first", says(`free it in an apply of its own`), leaveNameFree},
 	{"stop the instances", says(`stop (them|those|the instances|\d+ that run)`), stopInstances},

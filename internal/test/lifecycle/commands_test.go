@@ -163,6 +163,7 @@ func (w *world) apply(r *run) {
 		judged += len(entries)
 		done := operation{run: r, Change: change, action: action, entries: entries, before: before, killed: r.killed}
 		done.after = w.cloud.Holdings()
+		done.endedAt = w.cloud.Now()
 		before = done.after
 		r.operations = append(r.operations, done)
 	}

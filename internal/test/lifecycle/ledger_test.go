@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/sandbox"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/test/driver"
@@ -40,6 +41,7 @@ type operation struct {
 	action        driver.Action
 	entries       []sandbox.Entry
 	before, after []sandbox.Holding
+	endedAt       time.Time
 	// killed says that Terraform did not live to save the result.
 	killed bool
 }
@@ -136,7 +138,7 @@ func (w *world) noteParts(o operation) {
 		rearranged = w.purchaseOf(w.stored(r.source))
 	}
 	if rearranged != nil {
-		rearranged.rearrangedAt = w.cloud.Now()
+		rearranged.rearrangedAt = o.endedAt
 	}
 	if o.action == driver.Update && number(o.After.Value, "max_added_commitment_days") > 0 {
 		w.ownerOf(o.id()).mayAddCommitment = true

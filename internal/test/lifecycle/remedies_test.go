@@ -104,6 +104,30 @@ func importLoan(w *world, message driver.Diagnostic) string {
 	return w.config.add(r) + ", with an import block, and apply"
 }
 
+// importSourcesLoan does the same for a loan that is in a topology's way.
+func importSourcesLoan(w *world, message driver.Diagnostic) string {
+	lent := w.holding(captured(`by the ID "([^"]+)"`, message))
+	blocked := w.config.at(message.Address)
+	if blocked == nil || lent.Lender == "" || idsIn(w.terraform.State)[lent.ID] {
+		return ""
+	}
+	if slices.ContainsFunc(w.config.of(loan), func(each *resource) bool { return each.source == blocked.source }) {
+		return ""
+	}
+	r := &resource{typeName: loan, source: blocked.source, importID: lent.ID, leaving: true, terms: terms{count: lent.Total}}
+	return w.config.add(r) + ", with an import block"
+}
+
+// dropImport answers Terraform's own error, for something that ended before it could be imported.
+func dropImport(w *world, message driver.Diagnostic) string {
+	r := w.config.at(message.Address)
+	if r == nil || r.importID == "" {
+		return ""
+	}
+	r.importID = ""
+	return "remove the import block of " + r.address()
+}
+
 // keyOf finds what a message is about. Until a moved block is applied, the state has it at its old address.
 func (w *world) keyOf(address string) driver.Key {
 	for _, each := range slices.Backward(w.config.moves) {
