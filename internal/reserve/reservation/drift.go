@@ -129,11 +129,16 @@ func (r Record) sliceEnded(f Family) bool {
 	if f.endedCount > r.EndedCount {
 		return true
 	}
+	knownOneIsGone := slices.ContainsFunc(r.SliceIDs, func(id string) bool { return f.Member(id).State == Missing })
+	// A create that is taken up again has no state to compare with, so it splits anew for a slice that has ended.
+	if knownOneIsGone && parseTopology(r.TopologyTag).Owner == OwnerCreating {
+		return true
+	}
 	// A topology that has run since may have merged the slices that were known, and made others.
 	if f.Tags[TagTopology] != r.TopologyTag {
 		return len(f.Slices) < f.Topology().Slices
 	}
-	return slices.ContainsFunc(r.SliceIDs, func(id string) bool { return f.Member(id).State == Missing })
+	return knownOneIsGone
 }
 
 // sliceReturned finds a slice that was there before, and had lost its tags.

@@ -28,9 +28,11 @@ type Topology struct {
 }
 
 // Topology is zero for a source that has no such tag.
-func (f Family) Topology() Topology {
+func (f Family) Topology() Topology { return parseTopology(f.Tags[TagTopology]) }
+
+func parseTopology(tag string) Topology {
 	var topology Topology
-	_, _ = fmt.Sscan(f.Tags[TagTopology], &topology.Owner, &topology.Slices)
+	_, _ = fmt.Sscan(tag, &topology.Owner, &topology.Slices)
 	return topology
 }
 

@@ -106,7 +106,9 @@ func (w *world) checkSlicesStay(r *run) {
 		sourceReplaced := slices.ContainsFunc(r.Changes, func(change *driver.Change) bool {
 			return change.Address == each.source.address() && change.Action.Replaces()
 		})
-		if sourceID == "" || sourceReplaced {
+		// Only a refresh tells the provider that a new topology replaces a tainted one.
+		taintHidden := r.skipRefresh && r.state[driver.Key{Address: each.address()}].Tainted
+		if sourceID == "" || sourceReplaced || taintHidden {
 			continue
 		}
 		for _, h := range r.holdings {

@@ -106,8 +106,29 @@ func (w *world) newPurchase(r *resource, h sandbox.Holding) *purchase {
 	return p
 }
 
+// slotMove is a move made outside, from one purchase to another.
+type slotMove struct {
+	giver, taker        *purchase
+	count, ledgerLength int
+}
+
+// noteHiddenMoves counts a move as modifications if one end was also modified, since AWS then shows the same either way.
+func (w *world) noteHiddenMoves() {
+	var plain []slotMove
+	for _, moved := range w.unseenMoves {
+		if moved.giver.raised == 0 && moved.taker.lowered == 0 {
+			plain = append(plain, moved)
+			continue
+		}
+		moved.giver.lowered += moved.count
+		moved.taker.raised += moved.count
+	}
+	w.unseenMoves = plain
+}
+
 // noteGaps finds what time and the neighbours have done, before a plan.
 func (w *world) noteGaps() {
+	w.noteHiddenMoves()
 	holdings, ledger := w.cloud.Holdings(), w.cloud.Ledger()
 	for _, p := range w.purchases {
 		source := find(holdings, p.id)
@@ -144,6 +165,9 @@ func (w *world) noteGaps() {
 
 // notePlan takes in what an apply saves before its first change: the refresh, the imports and what is forgotten.
 func (w *world) notePlan(r *run) {
+	if !r.skipRefresh {
+		w.unseenMoves = those(w.unseenMoves, func(moved slotMove) bool { return moved.ledgerLength > r.ledgerLength })
+	}
 	for _, change := range r.Changes {
 		w.tally[string(change.Action)+" "+change.Before.Type]++
 		if change.Action == driver.Forget {

@@ -132,10 +132,14 @@ func moveSlots(w *world, _ *purchase, h sandbox.Holding, size int) (string, erro
 	if err != nil {
 		return "", err
 	}
-	for _, p := range []*purchase{w.ownerOf(from), w.ownerOf(to)} {
+	giver, taker := w.ownerOf(from), w.ownerOf(to)
+	for _, p := range []*purchase{giver, taker} {
 		if p != nil {
 			p.mayHaveGap = true
 		}
+	}
+	if giver != nil && taker != nil && giver != taker {
+		w.unseenMoves = append(w.unseenMoves, slotMove{giver: giver, taker: taker, count: count, ledgerLength: len(w.cloud.Ledger())})
 	}
 	return fmt.Sprintf("move %d from %s to %s", count, from, to), nil
 }

@@ -108,7 +108,7 @@ func importLoan(w *world, message driver.Diagnostic) string {
 func importSourcesLoan(w *world, message driver.Diagnostic) string {
 	lent := w.holding(captured(`by the ID "([^"]+)"`, message))
 	blocked := w.config.at(message.Address)
-	if blocked == nil || lent.Lender == "" || idsIn(w.terraform.State)[lent.ID] {
+	if blocked == nil || lent.Total == 0 || idsIn(w.terraform.State)[lent.ID] {
 		return ""
 	}
 	if slices.ContainsFunc(w.config.of(loan), func(each *resource) bool { return each.source == blocked.source }) {
@@ -281,9 +281,13 @@ func cancelByHand(w *world, message driver.Diagnostic) string {
 			input.QuoteId, input.ApplyCancellationCharges = &quote, types.ApplyCancellationChargesCommitmentWindDown
 		}
 		_, err := w.colleague.CancelCapacityReservation(context.Background(), input)
-		if err == nil {
+		if err != nil {
+			continue
+		}
+		cancelled = append(cancelled, id)
+		// The model has given up on a slice that lost its tags.
+		if w.ownerOf(id) != nil {
 			w.ownerOf(id).mayHaveGap = true
-			cancelled = append(cancelled, id)
 		}
 	}
 	if len(cancelled) == 0 {

@@ -38,6 +38,8 @@ type world struct {
 	follower
 
 	purchases []*purchase
+	// unseenMoves are those that no saved refresh has seen.
+	unseenMoves []slotMove
 	// excused holds the IDs that may be billed outside the state: made outside, abandoned, forgotten or lost.
 	excused map[string]bool
 	// tainted holds the IDs that the user has tainted.
