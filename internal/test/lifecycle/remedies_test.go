@@ -407,8 +407,13 @@ func lendFewer(w *world, message driver.Diagnostic) string {
 
 func removeLoan(w *world, message driver.Diagnostic) string {
 	r := w.config.at(message.Address)
+	// A topology that is being destroyed is only in the state.
+	sourceID := text(w.terraform.State[w.keyOf(message.Address)].Value, "source_id")
 	lending := pick(those(w.config.of(loan), func(each *resource) bool {
-		return r != nil && (each == r || each.source == r || each.source == r.source)
+		if r == nil {
+			return sourceID != "" && text(w.stored(each).Value, "source_id") == sourceID
+		}
+		return each == r || each.source == r || each.source == r.source
 	}), 0)
 	if lending == nil {
 		return ""
