@@ -145,11 +145,15 @@ func recordedMembers(ctx context.Context, private privateState, diags *diag.Diag
 func checkWithdrawal(ctx context.Context, client *reservation.Client, withdrawal reservation.Withdrawal,
 	private privateState, diags *diag.Diagnostics,
 ) error {
-	recorded := recordedMembers(ctx, private, diags)
+	recorded := membersRecord.get(ctx, private, diags)
+	// Terraform gives the destroy of a tainted resource no record, and planning again would not bring one.
+	if recorded == nil {
+		return client.CheckProtection(ctx, withdrawal)
+	}
 	used, err := client.CheckWithdrawal(ctx, withdrawal, recorded.Used)
 	if err != nil {
 		recorded.Used = used
-		membersRecord.set(ctx, private, recorded, diags)
+		membersRecord.set(ctx, private, *recorded, diags)
 	}
 	return err
 }

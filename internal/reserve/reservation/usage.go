@@ -69,6 +69,18 @@ func (u Usage) within(arns []string) (running int, list string) {
 	return running, strings.Join(lines, "\n")
 }
 
+// CheckProtection stops a protected withdrawal of what is in use now. It is for when the plan's usage is not known.
+func (c *Client) CheckProtection(ctx context.Context, w Withdrawal) error {
+	if !w.ProtectInUse || len(w.ARNs) == 0 {
+		return nil
+	}
+	listing, err := c.ByID(ctx, w.ARNs...)
+	if err != nil {
+		return err
+	}
+	return w.Decide(listing.Usage(w.ARNs)).Err()
+}
+
 // CheckWithdrawal holds a withdrawal against what runs now, just before it is made. It stops one that is in use,
 // if that is protected or the plan saw it idle. It returns the plan's usage with what it has read, even with an error.
 func (c *Client) CheckWithdrawal(ctx context.Context, w Withdrawal, planned Usage) (Usage, error) {
