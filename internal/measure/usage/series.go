@@ -44,6 +44,8 @@ type Series struct {
 	Resolution Resolution
 	// Caveats are the doubts that reading the source raised.
 	Caveats []string
+	// ReadAs says how the source was read, as in "Slurm jobs; GPUs from AllocTRES".
+	ReadAs string
 }
 
 // newSeries makes the empty hours from first up to end, both counted in hours from the Unix epoch.
