@@ -29,10 +29,17 @@ func fileFlags(cmd *cobra.Command) flaggedSource {
 	flags.StringVar(&spec.TimeColumn, "time-column", "", "column of a time series' times")
 	flags.StringVar(&spec.StartColumn, "start-column", "", "column of each job's start")
 	flags.StringVar(&spec.EndColumn, "end-column", "", "column of each job's end")
+	flags.StringVar(&spec.DurationColumn, "duration-column", "", "column of how long each job ran, if it has no end")
+	choiceFlag(cmd, &spec.DurationUnit, "duration-unit", "", "what the durations count, if their column does not say",
+		file.DurationUnits()...)
+	choiceFlag(cmd, &spec.MissingStart, "missing-start", file.MissingStartSkip, "how a job with only an end counts",
+		file.MissingStartSkip, file.MissingStartRunning)
 	flags.StringVar(&spec.ValueColumn, "value-column", "",
 		`column of the amounts, or arithmetic such as "num_gpu * gpu_milli / 1000"`)
 	flags.StringVar(&spec.IDColumn, "id-column", "", "column of each job's ID")
 	flags.StringSliceVar(&spec.LabelColumns, "label-columns", nil, "columns that tell one series from another")
+	flags.StringSliceVar(&spec.GPUTypes, "gpu-types", nil,
+		"types of GPU that count, as the file names them (default: the model of --instance-types)")
 	flags.StringVar(&spec.TimeZone, "time-zone", "",
 		"zone of times that have none, such as America/New_York (default UTC)")
 	timeFlag(flags, &spec.TimeOrigin, "time-origin", "the moment that times count seconds from")

@@ -51,7 +51,8 @@ func TestSlurmCountsEachGPUOnce(t *testing.T) {
 	const run = "|2026-03-25T13:00:00|2026-03-25T15:00:00|"
 	export := "JobIDRaw|State|Start|End|AllocTRES\n1|COMPLETED" + run + "gres/gpu:a100=4,gres/gpu=4,gres/gpumem=80G\n1.batch|COMPLETED" + run + "gres/gpu=4\n" +
 		"2|COMPLETED" + run + "gres/gpu:a100=1,gres/gpu:h100=2\n3|RUNNING|2026-03-25T13:00:00|Unknown|gres/gpu=1\n4|FAILED|2026-03-25T13:00:00|Unknown|gres/gpu=64\n5|PENDING|None|Unknown|\n"
-	m, err := floorOf(t, testenv.NewCloud(t, 1), measure.Choice{File: &file.Spec{Path: written(t, "sacct.txt", export+export)}}, usage.Window{Days: 1})
+	spec := file.Spec{Path: written(t, "sacct.txt", export+export), GPUTypes: []string{"a100", "h100", "untyped"}}
+	m, err := floorOf(t, testenv.NewCloud(t, 1), measure.Choice{File: &spec}, usage.Window{Days: 1})
 	if err != nil || m.Floor != 8 || m.Peak != 8 {
 		t.Errorf("got floor %v and peak %v, %v", m.Floor, m.Peak, err)
 	}

@@ -3,6 +3,7 @@ package measure
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/instancetype"
@@ -22,7 +23,8 @@ func unitsPerInstance(ctx context.Context, access awsconfig.Access, pool usage.P
 			units[instanceType] = 1
 			continue
 		}
-		shape, err := instancetype.Shape(ctx, access, pool.Region, instanceType)
+		onEC2 := strings.TrimPrefix(instanceType, catalog.SageMakerPrefix)
+		shape, err := instancetype.Shape(ctx, access, pool.Region, onEC2)
 		if err != nil {
 			return nil, fmt.Errorf("%w: check its spelling, or count in the unit instance", err)
 		}

@@ -59,12 +59,21 @@ var (
 
 var fileAttributes = dataAttributes{
 	"path": required.text(
-		"A time series, job records or a bill: delimited text, `sacct` output, saved JSON or Parquet. " +
+		"A time series, job records or a bill: delimited text, `sacct` or `nvidia-smi` output, saved JSON or Parquet. " +
 			"A glob reads several files as one."),
 	"time_column": optional.text(
 		"Column of a time series' times. Columns may be left out where the header leaves no doubt."),
-	"start_column": optional.text("Column of each job's start."),
-	"end_column":   optional.text("Column of each job's end."),
+	"start_column":    optional.text("Column of each job's start."),
+	"end_column":      optional.text("Column of each job's end."),
+	"duration_column": optional.text("Column of how long each job ran, in place of its end or its start."),
+	"duration_unit": optional.text(
+		"`milliseconds`, `seconds`, `minutes`, `hours` or `days`, where the column's name does not say. Default seconds.",
+		stringvalidator.OneOf(file.DurationUnits()...)),
+	"missing_start": optional.text("How a job with an end and no start counts: `skip` (default) leaves it out, "+
+		"and `running` counts it from where the records begin.",
+		stringvalidator.OneOf(file.MissingStartSkip, file.MissingStartRunning)),
+	"gpu_types": optional.list("Types of GPU that count, as the file names them or by model, such as `h100`. "+
+		"`untyped` is the GPUs with no type. Default: the model of `instance_types`.", types.StringType),
 	"value_column": optional.text(
 		"Column of the amounts, or arithmetic on columns such as `num_gpu * gpu_milli / 1000` or `team_a + team_b`."),
 	"id_column": optional.text("Column of each job's ID, by which repeats count once."),

@@ -1,108 +1,86 @@
 package file
 
 import (
-	"errors"
 	"fmt"
-	"regexp"
 	"slices"
+	"strconv"
 	"strings"
-
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
 )
 
-var (
-	unitNames = map[catalog.Unit]*regexp.Regexp{
-		catalog.GPU:      regexp.MustCompile(`^(n|num|allocated|used)?gpus?(count|used|allocated|inuse)?$`),
-		catalog.Instance: regexp.MustCompile(`^(n|num|running)?(instance|node)(s|s?count)(running)?$`),
-		catalog.VCPU:     regexp.MustCompile(`^(n|num|allocated|used)?v?cpus?(count|used|allocated|inuse)?$`),
-	}
-	// amountName says that a column is an amount, and not of what.
-	amountName = regexp.MustCompile(`^(value|count|quantity|amount|demand|.*usage)$`)
-	// These measure something else, so that a floor from them would be a silent misread.
-	otherMeasure = regexp.MustCompile(
-		`(?i)%|\$|percent|pct|util|cost|price|memory|bytes|milli|temp|power|watt|duration|elapsed`)
-)
-
-// unitOf is the unit that a bare name says its column counts, or empty.
-func unitOf(name string) catalog.Unit {
-	for unit, pattern := range unitNames {
-		if pattern.MatchString(name) {
-			return unit
-		}
-	}
-	return ""
+// amount is how a number is got from a row.
+type amount struct {
+	// name tells the user where it comes from.
+	name    string
+	columns []int
+	// in finds nothing in a row that has no value.
+	in func(row []string) (value float64, found bool, err error)
 }
 
-// findAmount resolves value_column, which may be empty, a column's name or arithmetic.
-func findAmount(t table, setting string, unit catalog.Unit, taken []int) (formula, error) {
-	slurmResources := t.named(tresName)
-	wantsSlurm := setting == "" || tresName.MatchString(bareName(setting))
-	if len(slurmResources) > 0 && wantsSlurm {
-		return tresFormula(slurmResources[0], unit)
-	}
-	if setting == "" {
-		column, err := inferAmount(t, unit, taken)
-		return columnFormula(column), err
-	}
+// namedAmount resolves value_column, which is a column's name or arithmetic.
+func (r *reading) namedAmount(t table) (amount, error) {
 	// A name may hold a sign too, so the whole text is tried as one first.
-	column, err := t.column("value_column", setting)
-	if err != nil && strings.ContainsAny(setting, "+*/") {
-		return parseFormula(t, setting)
+	column, err := t.column("value_column", r.spec.ValueColumn)
+	if err == nil {
+		return r.columnAmount(t, column), nil
 	}
-	return columnFormula(column), err
-}
-
-func inferAmount(t table, unit catalog.Unit, taken []int) (int, error) {
-	candidates := amountCandidates(t, unit, taken)
-	if lacksSlurmResources(t, candidates) {
-		return none, errors.New("there is no column of amounts: export from sacct with AllocTRES among the fields")
+	if !strings.ContainsAny(r.spec.ValueColumn, "+*/") {
+		return amount{}, err
 	}
-	column, err := t.columnOrOnly("value_column", "", candidates)
+	f, err := parseFormula(t, r.spec.ValueColumn)
 	if err != nil {
-		return none, err
+		return amount{}, err
 	}
-	name, namedUnit := t.header[column], unitOf(t.bareName(column))
-	if unit != "" && namedUnit != "" && namedUnit != unit {
-		return none, fmt.Errorf("the unit is %s, and the column %q seems to count another: "+
-			"set unit to %s, or set value_column to confirm it", unit, name, namedUnit)
-	}
-	if otherMeasure.MatchString(name) {
-		return none, fmt.Errorf("the column %q does not seem to count GPUs, instances or vCPUs: "+
-			"export a count, or set value_column to confirm it", name)
-	}
-	return column, nil
+	return r.formulaAmount(t, f, strconv.Quote(r.spec.ValueColumn)), nil
 }
 
-// amountCandidates is the one numeric column that is named as an amount, or else all that are numeric.
-func amountCandidates(t table, unit catalog.Unit, taken []int) []int {
-	free := except(t.allColumns(), taken)
-	numeric := free
-	// If only one column is left it is the amount, and an error about its first bad cell says the most.
-	if len(free) > 1 {
-		numeric = those(free, func(column int) bool { return t.mostly(column, looksLikeNumber) })
-	}
-	numeric = except(numeric, t.named(rowNumberName))
+func (r *reading) formulaAmount(t table, f formula, name string) amount {
+	spelling := newNumbers(t, r.spec.DecimalSeparator, f.columns())
+	return amount{name: name, columns: f.columns(), in: func(row []string) (float64, bool, error) {
+		return f.evaluate(&t, row, &spelling)
+	}}
+}
 
-	namedAsAmount := those(numeric, func(column int) bool {
-		namedUnit := unitOf(t.bareName(column))
-		if namedUnit == "" {
-			return amountName.MatchString(t.bareName(column))
+func (r *reading) columnAmount(t table, column int) amount {
+	a := r.formulaAmount(t, columnFormula(column), strconv.Quote(t.header[column]))
+	anyNumberIn := a.in
+	a.in = func(row []string) (float64, bool, error) {
+		count, isCount := smallCount(row[column])
+		if isCount {
+			return float64(count), true, nil
 		}
-		return unit == "" || namedUnit == unit
-	})
-	// Beside gpu_milli, a count of GPUs is only half of the amount.
-	sharesGPUs := slices.ContainsFunc(numeric, func(column int) bool { return t.bareName(column) == "gpumilli" })
-	if len(namedAsAmount) == 1 && !sharesGPUs {
-		return namedAsAmount
+		return anyNumberIn(row)
 	}
-	return numeric
+	return a
 }
 
-// lacksSlurmResources recognises an export of jobs that has their states and no amounts.
-func lacksSlurmResources(t table, candidates []int) bool {
-	states := t.named(stateName)
-	if len(candidates) == 0 {
-		return len(states) > 0
+// adjusted passes each value that is found through a further step, which also reads some columns.
+func (a amount) adjusted(columns []int, step func(row []string, value float64) (float64, error)) amount {
+	before := a.in
+	a.columns = appendNew(slices.Clone(a.columns), columns...)
+	a.in = func(row []string) (float64, bool, error) {
+		value, found, err := before(row)
+		if err == nil && found {
+			value, err = step(row, value)
+		}
+		return value, found, err
 	}
-	return t.separator == '|' && len(candidates) == 1 && slices.Contains(states, candidates[0])
+	return a
+}
+
+// inSharesOfAGPU counts a MIG slice as its part of a GPU.
+func (a amount) inSharesOfAGPU(types *gpuTypes, typeColumn int) amount {
+	return a.adjusted(nil, func(row []string, value float64) (float64, error) {
+		return value * types.of(row[typeColumn]).share, nil
+	})
+}
+
+// ofOneGPU refuses what a single GPU cannot count, such as a percentage.
+func (a amount) ofOneGPU(deviceColumn string) amount {
+	return a.adjusted(nil, func(_ []string, value float64) (float64, error) {
+		if value > 1 {
+			return 0, fmt.Errorf("each row is one GPU, by its %q, so %v is a percentage or a size and no count: "+
+				"export 1 for a busy GPU and 0 for an idle one, or divide it in value_column", deviceColumn, value)
+		}
+		return value, nil
+	})
 }

@@ -3,118 +3,197 @@ package file
 import (
 	"errors"
 	"fmt"
-	"hash/maphash"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
 const hourSeconds = 3600
 
+// mostRemembered bounds the times and the usage types whose meaning is kept. A real bill has far fewer.
+const mostRemembered = 100_000
+
 // billRows adds up the instance-hours of a bill.
 type billRows struct {
-	pool  usage.Pool
-	hours usage.Hourly
-	// first and last are the starts of the earliest and the latest hourly line, of any service.
+	pool usage.Pool
+	// places are the pool's zones, or else its region.
+	places []string
+	// units are by the start of their hour.
+	units   map[int64]float64
+	counted countedLines
+	// first and last are the starts of the earliest and the latest hourly usage line, of any service.
 	first, last int64
 
-	// A bill has millions of lines, so lines and instance-hours are remembered by their hashes.
-	seed      maphash.Seed
-	key       []byte
-	seenLines map[uint64]bool
-	// hourUsed is the share of each instance's hour that has been counted.
-	hourUsed map[uint64]float64
-	repeats  int
+	// A bill has millions of lines and few different times and usage types, so each is read once.
+	times    map[string]int64
+	meanings map[string]lineMeaning
+
+	// These say why lines that name the pool's types did not count.
+	sawKind     [lineKinds]bool
+	otherPlaces []string
+	sawCoarse   bool
 }
 
 func newBillRows(pool usage.Pool) *billRows {
+	places := pool.Zones
+	if len(places) == 0 {
+		places = []string{pool.Region}
+	}
 	return &billRows{
-		pool:      pool,
-		hours:     usage.Hourly{},
-		first:     math.MaxInt64,
-		seed:      maphash.MakeSeed(),
-		seenLines: map[uint64]bool{},
-		hourUsed:  map[uint64]float64{},
+		pool:     pool,
+		places:   places,
+		units:    map[int64]float64{},
+		counted:  newCountedLines(),
+		first:    math.MaxInt64,
+		times:    map[string]int64{},
+		meanings: map[string]lineMeaning{},
 	}
 }
 
 func (r *billRows) add(s *sheet, row []string) error {
 	bill := s.bill
-	if !bill.complete() {
-		return errors.New("the bill lacks a column: a CUR needs the usage end date, usage type and line item type, " +
-			"and FOCUS its period, category, description, unit and resource ID")
+	// Fees and credits are no usage, and a Savings Plan's fee may be billed for hours that are still to come.
+	if !isUsageLine(row[bill.lineType]) {
+		return nil
 	}
-	if !r.pool.Named() {
-		return errors.New(
-			"a bill covers every instance type and region: name the pool's instance types, its region and the unit")
+	start, startErr := r.timeIn(s, row, bill.start)
+	end, endErr := r.timeIn(s, row, bill.end)
+	if startErr != nil || endErr != nil {
+		return errors.Join(startErr, endErr)
 	}
-	from, startErr := s.timeIn(row, bill.start)
-	to, endErr := s.timeIn(row, bill.end)
-	err := errors.Join(startErr, endErr)
-	if err != nil {
-		return err
-	}
-	start, seconds := from.earlier, to.earlier-from.earlier
-	hourly := seconds <= hourSeconds
+	hourly := end-start <= hourSeconds
 	if hourly {
 		r.first = min(r.first, start)
 		r.last = max(r.last, start)
+	} else {
+		r.sawCoarse = true
 	}
 
-	unitsPerInstance := r.pool.UnitsPerInstance[bill.runningType(row)]
-	if !s.selects(row) || unitsPerInstance == 0 || !bill.inPool(row, r.pool) {
+	meaning := r.meaningOf(bill, row)
+	r.sawKind[meaning.kind] = true
+	if meaning.kind != runningLine || !s.selects(row) || !r.isInPool(bill.placeOf(row, meaning, r.pool)) {
 		return nil
 	}
 	if !hourly {
 		return fmt.Errorf(
 			"the line covers %d hours, so the bill is coarser than hourly: export it with hourly granularity",
-			seconds/hourSeconds)
+			(end-start)/hourSeconds)
 	}
-	instanceHours, _, err := s.amountIn(row)
+	instanceHours, _, err := s.amount.in(row)
 	if err != nil {
 		return err
 	}
-	units := r.uncounted(bill, row, start, instanceHours) * unitsPerInstance
-	return r.hours.Add(time.Unix(start, 0), units, units)
+	instanceHours, err = r.counted.uncounted(bill, row, start, instanceHours)
+	r.units[start-start%hourSeconds] += instanceHours * meaning.unitsPerInstance
+	return err
 }
 
-// uncounted is the part of a line that no earlier line has counted.
-func (r *billRows) uncounted(bill *billColumns, row []string, start int64, instanceHours float64) float64 {
-	r.key = fmt.Appendf(r.key[:0], "%d %v ", start, instanceHours)
-	r.key = appendKey(r.key, row, bill.identity)
-	line := maphash.Bytes(r.seed, r.key)
-	if r.seenLines[line] {
-		r.repeats++
-		return 0
+func (r *billRows) timeIn(s *sheet, row []string, column int) (int64, error) {
+	at, known := r.times[row[column]]
+	if known {
+		return at, nil
 	}
-	r.seenLines[line] = true
-
-	id := bill.instanceID(row)
-	if id == "" {
-		return instanceHours
+	parsed, err := s.timeIn(row, column)
+	if err == nil {
+		remember(r.times, row[column], parsed.earlier)
 	}
-	// An instance runs for at most an hour in an hour, however many lines bill it.
-	r.key = fmt.Appendf(r.key[:0], "%d %s", start, id)
-	instanceHour := maphash.Bytes(r.seed, r.key)
-	counted := min(instanceHours, 1-r.hourUsed[instanceHour])
-	r.hourUsed[instanceHour] += counted
-	return max(0, counted)
+	return parsed.earlier, err
 }
+
+func (r *billRows) meaningOf(bill *billColumns, row []string) lineMeaning {
+	usageType := row[bill.usageType]
+	meaning, known := r.meanings[usageType]
+	if !known {
+		meaning = bill.meaningOf(usageType, r.pool)
+		remember(r.meanings, usageType, meaning)
+	}
+	if bill.isFOCUS && meaning.kind == runningLine {
+		meaning.kind = bill.kindInFOCUS(row)
+	}
+	return meaning
+}
+
+func remember[Meaning int64 | lineMeaning](known map[string]Meaning, cell string, meaning Meaning) {
+	if len(known) < mostRemembered && len(cell) <= longestName {
+		// The cell itself would keep its whole row in memory.
+		known[strings.Clone(cell)] = meaning
+	}
+}
+
+func (r *billRows) isInPool(place string) bool {
+	if slices.ContainsFunc(r.places, func(wanted string) bool { return strings.EqualFold(wanted, place) }) {
+		return true
+	}
+	if len(r.otherPlaces) < mostOthersListed && !slices.Contains(r.otherPlaces, place) {
+		r.otherPlaces = append(r.otherPlaces, strings.Clone(place))
+	}
+	return false
+}
+
+func (r *billRows) sawRunning() bool { return r.sawKind[runningLine] }
 
 func (r *billRows) series() (usage.Series, error) {
-	if len(r.hours) == 0 {
-		return usage.Series{}, fmt.Errorf("no line bills a running %s in %s: check the pool",
-			strings.Join(r.pool.InstanceTypes, " or "), r.pool.Region)
+	if len(r.units) == 0 {
+		return usage.Series{}, r.errNoLines()
 	}
-	series, err := r.hours.Series(time.Unix(r.first, 0), time.Unix(r.last+hourSeconds, 0), usage.HourlyMeans)
+	hours := usage.Hourly{}
+	for start, units := range r.units {
+		err := hours.Add(time.Unix(start, 0), units, units)
+		if err != nil {
+			return usage.Series{}, err
+		}
+	}
+	series, err := hours.Series(time.Unix(r.first, 0), time.Unix(r.last+hourSeconds, 0), usage.HourlyMeans)
 	series.Caveats = []string{"A bill counts instances that ran, busy or not. " +
 		"Spot and idle reservation hours are left out, and its last two days may be incomplete."}
-	if r.repeats > 0 {
+	if r.counted.repeats > 0 {
 		series.Caveats = append(series.Caveats,
-			fmt.Sprintf("Repeats count once: %s left out.", words.Count(r.repeats, "line")))
+			fmt.Sprintf("Repeats count once: %s left out.", words.Count(r.counted.repeats, "line")))
+	}
+	if r.sawKind[sageMakerLine] {
+		series.Caveats = append(series.Caveats, "SageMaker's lines are left out. To count them, "+r.sageMakerRemedy()+".")
+	}
+	if slices.Contains(r.otherPlaces, "") {
+		series.Caveats = append(series.Caveats, "Lines that do not say where the instance ran are left out.")
 	}
 	return series, err
+}
+
+// errNoLines names what became of the lines that came nearest to counting.
+func (r *billRows) errNoLines() error {
+	types := strings.Join(r.pool.InstanceTypes, " or ")
+	var cause string
+	switch {
+	case r.sawCoarse && r.first == math.MaxInt64:
+		return errors.New("the bill is coarser than hourly: export it with hourly granularity")
+	case slices.Equal(r.otherPlaces, []string{""}):
+		cause = "its lines do not say where they ran: export the columns of the region and the availability zone"
+	case len(r.otherPlaces) > 0:
+		cause = fmt.Sprintf("those that ran were in %s: correct the pool", listSome(r.otherPlaces))
+	case r.sawRunning():
+		cause = "none passes every filter together: check where"
+	case r.sawKind[sageMakerLine]:
+		cause = "the lines of that type are SageMaker's, which an EC2 reservation cannot serve: to count them, " +
+			r.sageMakerRemedy()
+	case r.sawKind[spotLine] || r.sawKind[idleReservationLine]:
+		cause = "the lines of that type are for Spot or for idle reservations, which are no floor to commit to"
+	case r.sawKind[otherChargeLine]:
+		cause = "the lines of that type are other charges, or name no instance: export the whole bill, with resource IDs"
+	default:
+		cause = "no usage line names that type: check the pool, and the bill's accounts and period"
+	}
+	return fmt.Errorf("no line bills a running %s in %s, since %s", types, strings.Join(r.places, " or "), cause)
+}
+
+func (r *billRows) sageMakerRemedy() string {
+	var names []string
+	for _, instanceType := range r.pool.InstanceTypes {
+		names = append(names, catalog.SageMakerPrefix+strings.TrimPrefix(instanceType, catalog.SageMakerPrefix))
+	}
+	return "set instance_types to " + strings.Join(names, ",")
 }

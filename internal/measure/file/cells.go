@@ -1,6 +1,8 @@
 package file
 
 import (
+	"hash/maphash"
+	"math/bits"
 	"slices"
 	"strings"
 )
@@ -78,11 +80,19 @@ func isTotal(cell string) bool {
 	return isWord || startsSo || endsSo
 }
 
-// appendKey joins some of a row's cells, each followed by a NUL.
-func appendKey(key []byte, row []string, columns []int) []byte {
+// hashOf is equal for rows that agree in some columns.
+func hashOf(row []string, columns []int) uint64 {
+	hash := uint64(0)
 	for _, column := range columns {
-		key = append(key, row[column]...)
-		key = append(key, 0)
+		hash = combine(hash, maphash.String(hashSeed, row[column]))
 	}
-	return key
+	return hash
+}
+
+var hashSeed = maphash.MakeSeed()
+
+// combine adds one hash to those before it, so that their order matters.
+func combine(hashes, next uint64) uint64 {
+	const oddMultiplier = 0x9e3779b97f4a7c15
+	return bits.RotateLeft64(hashes*oddMultiplier, 31) + next
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 )
@@ -12,8 +11,12 @@ import (
 // none is the place of a column that a table lacks.
 const none = -1
 
-// mostColumnsListed keeps an error about a bill's hundreds of columns readable.
-const mostColumnsListed = 30
+const (
+	// mostNamesListed keeps an error about a bill's hundreds of columns readable.
+	mostNamesListed = 30
+	// longestName is more than any real column, label or type has.
+	longestName = 200
+)
 
 // bareName is a column's name without case, spaces or punctuation. The patterns for names match this.
 func bareName(name string) string {
@@ -101,11 +104,20 @@ func (t table) distinct(columns []int) []int {
 
 func (t table) list(columns []int) string {
 	var names []string
-	for _, column := range columns[:min(len(columns), mostColumnsListed)] {
-		names = append(names, strconv.Quote(t.header[column]))
+	for _, column := range columns {
+		names = append(names, t.header[column])
 	}
-	if len(columns) > mostColumnsListed {
-		names = append(names, fmt.Sprintf("and %d more", len(columns)-mostColumnsListed))
+	return listSome(names)
+}
+
+// listSome quotes names from a file for a message.
+func listSome(names []string) string {
+	var quoted []string
+	for _, name := range names[:min(len(names), mostNamesListed)] {
+		quoted = append(quoted, fmt.Sprintf("%.*q", longestName, name))
 	}
-	return strings.Join(names, ", ")
+	if len(names) > mostNamesListed {
+		quoted = append(quoted, fmt.Sprintf("and %d more", len(names)-mostNamesListed))
+	}
+	return strings.Join(quoted, ", ")
 }

@@ -28,7 +28,7 @@ func dateOrderOf(cell string) string {
 func (r *reading) settleDateOrder(ctx context.Context, s *sheet) error {
 	dates := s.cells(s.timeColumns()[0])
 	example := slices.IndexFunc(dates, yearLastPrefix.MatchString)
-	if example < 0 || r.spec.DateOrder != "" {
+	if example < 0 || r.learnt.dateOrder != "" {
 		return nil
 	}
 	for _, path := range r.paths {
@@ -37,7 +37,7 @@ func (r *reading) settleDateOrder(ctx context.Context, s *sheet) error {
 			return err
 		}
 		if order != "" {
-			r.spec.DateOrder = order
+			r.learnt.dateOrder = order
 			s.times.dateOrder = order
 			return nil
 		}
@@ -48,13 +48,12 @@ func (r *reading) settleDateOrder(ctx context.Context, s *sheet) error {
 }
 
 func (r *reading) findDateOrder(ctx context.Context, path string) (string, error) {
-	s, err := r.openSheet(ctx, path, nil)
+	s, err := r.identify(source{ctx: ctx, path: path})
 	if err != nil {
 		return "", err
 	}
-	defer s.close()
 	order, columns := "", s.timeColumns()
-	err = s.eachRow(func(row []string, _ int) error {
+	err = s.eachRow(sieve{columns: columns}, func(row []string, _ int) error {
 		for _, column := range columns {
 			order = dateOrderOf(row[column])
 			if order != "" {

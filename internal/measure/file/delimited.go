@@ -2,10 +2,8 @@ package file
 
 import (
 	"bytes"
-	"encoding/csv"
 	"errors"
 	"fmt"
-	"io"
 	"regexp"
 	"slices"
 )
@@ -21,24 +19,14 @@ const (
 // The CloudWatch console says in a title row when it gave only part of the data.
 var incompleteExport = regexp.MustCompile(`(?m)^"?StatusCode"?,.*(PartialData|InternalError|Forbidden)`)
 
-func delimitedTable(content text, head []byte) (table, error) {
-	err := checkIsText(head)
-	if err != nil {
-		return table{}, err
-	}
+func delimitedTable(from source, head []byte) (table, error) {
 	t, err := findTable(head)
 	if err != nil {
 		return table{}, err
 	}
-	titleLines := t.headerLine - 1
-	for range titleLines {
-		_, err := content.ReadString('\n')
-		if err != nil {
-			return table{}, err
-		}
-	}
 	t.placeName = "line"
-	t.next = readUnquoted(content, byte(t.separator), titleLines)
+	t.previewIsWhole = len(head) < headBytes && len(t.preview) < previewRows
+	t.scan = func(_ sieve, visit visitRow) error { return t.scanDelimited(from, visit) }
 	return t, nil
 }
 
@@ -137,30 +125,4 @@ func (t table) couldBeData(row []string) bool {
 	}
 	kinds := countKinds(row)
 	return len(t.preview) > 0 || kinds.times+kinds.numbers > 0
-}
-
-func newCSV(from io.Reader, separator rune) *csv.Reader {
-	reader := csv.NewReader(from)
-	reader.Comma = separator
-	reader.FieldsPerRecord = -1
-	reader.TrimLeadingSpace = separator != '\t'
-	return reader
-}
-
-func readQuoted(from io.Reader, separator rune, linesAbove int) nextRow {
-	reader := newCSV(from, separator)
-	reader.ReuseRecord = true
-	return func() ([]string, int, error) {
-		row, err := reader.Read()
-		if err == nil {
-			line, _ := reader.FieldPos(0)
-			return row, line + linesAbove, nil
-		}
-		badQuotes, isParseError := errors.AsType[*csv.ParseError](err)
-		if isParseError {
-			return nil, 0, fmt.Errorf("line %d: %w: put the cell in quotes, and double each quote inside it",
-				badQuotes.StartLine+linesAbove, badQuotes.Err)
-		}
-		return nil, 0, err
-	}
 }

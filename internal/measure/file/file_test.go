@@ -16,7 +16,12 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/file"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/test/testenv"
 )
+
+func TestMain(m *testing.M) { testenv.RunSeeded(m) }
+
+var testWindow = usage.Window{Days: usage.DefaultWindowDays}
 
 func read(t testing.TB, content string, spec file.Spec, pool usage.Pool) (usage.Series, error) {
 	t.Helper()
@@ -24,7 +29,7 @@ func read(t testing.TB, content string, spec file.Spec, pool usage.Pool) (usage.
 	if err := os.WriteFile(spec.Path, []byte(content), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return spec.Read(t.Context(), awsconfig.Access{}, pool, usage.Window{})
+	return spec.Read(t.Context(), awsconfig.Access{}, pool, testWindow)
 }
 
 func minimums(series usage.Series) []float64 {

@@ -24,8 +24,6 @@ type formula []term
 type term struct {
 	columns []int
 	scale   float64
-	// resource is set for a column of Slurm's, which lists several resources in a cell.
-	resource string
 }
 
 func columnFormula(column int) formula { return formula{{columns: []int{column}, scale: 1}} }
@@ -36,15 +34,6 @@ func (f formula) columns() []int {
 		columns = append(columns, t.columns...)
 	}
 	return columns
-}
-
-// onlyColumn is none unless the formula is one cell as it stands.
-func (f formula) onlyColumn() int {
-	columns := f.columns()
-	if len(columns) == 1 && f[0].scale == 1 && f[0].resource == "" {
-		return columns[0]
-	}
-	return none
 }
 
 func parseFormula(t table, text string) (formula, error) {
@@ -125,9 +114,6 @@ func (p *term) evaluate(t *table, row []string, n *numbers) (product float64, co
 	product = p.scale
 	for _, column := range p.columns {
 		cell := row[column]
-		if p.resource != "" {
-			cell = tresAmount(cell, p.resource)
-		}
 		if isGap(cell) {
 			return 0, false, nil
 		}

@@ -3,58 +3,59 @@ package file
 import (
 	"errors"
 	"fmt"
-	"hash/maphash"
+	"math"
 	"regexp"
-	"strings"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
-var runningState = regexp.MustCompile(`(?i)^(r|run|running|active|started|completing|in.?progress)$`)
+var (
+	runningState  = regexp.MustCompile(`(?i)^(r|run|running|active|started|completing|in.?progress)$`)
+	neverRanState = regexp.MustCompile(`(?i)^(pd|pending|queued|waiting|held|cancel|rejected)`)
+)
 
 // jobRows adds up the rows of job records.
 type jobRows struct {
+	window usage.Window
+	// withNoStart counts a job that has only an end as running from where the data begins.
+	withNoStart bool
+
 	sum   usage.JobSum
 	added int
-	// copies counts equal rows among those with no ID, by their hash.
-	copies map[uint64]int
-	seed   maphash.Seed
+	// named are the columns of the latest sheet that have a name. One with none only numbers the rows.
+	named   []int
+	namedIn *sheet
 
-	// These count the selected rows that were left out.
-	noStart, noAmount, steps, stoppedWithNoEnd int
-}
-
-func newJobRows() *jobRows {
-	return &jobRows{copies: map[uint64]int{}, seed: maphash.MakeSeed()}
+	// These count the selected rows that leave a doubt, or were left out.
+	onlyEnd, neverRan, noAmount, steps, stoppedWithNoEnd int
 }
 
 func (r *jobRows) add(s *sheet, row []string) error {
-	selected := s.selects(row)
-	if isGap(row[s.start]) {
-		if selected {
-			r.noStart++
-		}
-		return nil
-	}
 	job, err := s.jobTimes(row)
 	if err != nil {
 		return err
 	}
-	r.sum.Cover(job.Start)
-	r.sum.Cover(job.End)
+	hasStart := job.Start != usage.NoStart
+	if hasStart || r.withNoStart {
+		r.sum.Cover(job.Start)
+		r.sum.Cover(job.End)
+	}
 	switch {
-	case !selected:
+	case !s.selects(row):
 		return nil
-	case s.isSlurmStep(row):
+	case s.isStep(row):
 		r.steps++
+		return nil
+	case !hasStart && !s.mayHaveRun(row, job):
+		r.neverRan++
 		return nil
 	case job.End == usage.StillRunning && !s.mayBeRunning(row):
 		r.stoppedWithNoEnd++
 		return nil
 	}
 
-	amount, found, err := s.amountIn(row)
+	amount, found, err := s.amount.in(row)
 	if err != nil {
 		return err
 	}
@@ -65,22 +66,39 @@ func (r *jobRows) add(s *sheet, row []string) error {
 	job.Value = amount
 	job.ID = s.jobID(row)
 	if job.ID == "" {
-		r.copies[r.hash(s, row)]++
+		job.Record = hashOf(row, r.namedColumns(s))
 	}
-	r.added++
+	job.Suspended, _, err = secondsOf(s.suspended, row)
+	if err != nil {
+		return err
+	}
+	if hasStart {
+		r.added++
+	} else {
+		r.onlyEnd++
+	}
 	return r.sum.Add(job)
 }
 
+func (r *jobRows) namedColumns(s *sheet) []int {
+	if r.namedIn != s {
+		r.namedIn = s
+		r.named = those(s.allColumns(), func(column int) bool { return s.header[column] != "" })
+	}
+	return r.named
+}
+
 // jobTimes takes the shortest reading of a local time that happens twice.
-func (s *sheet) jobTimes(row []string) (usage.Job, error) {
-	start, err := s.timeIn(row, s.start)
-	if err != nil {
-		return usage.Job{}, err
+func (s *sheet) jobTimes(row []string) (job usage.Job, err error) {
+	start := moment{earlier: usage.NoStart, later: usage.NoStart}
+	end := moment{earlier: usage.StillRunning, later: usage.StillRunning}
+	hasStart, hasEnd := cellIn(row, s.start) != "", cellIn(row, s.end) != ""
+	if hasStart {
+		start, err = s.timeIn(row, s.start)
 	}
-	if isGap(row[s.end]) {
-		return usage.Job{Start: start.later, End: usage.StillRunning}, nil
+	if hasEnd && err == nil {
+		end, err = s.timeIn(row, s.end)
 	}
-	end, err := s.timeIn(row, s.end)
 	if err != nil {
 		return usage.Job{}, err
 	}
@@ -89,76 +107,80 @@ func (s *sheet) jobTimes(row []string) (usage.Job, error) {
 			"the job ends (%s) before it starts (%s): correct the row, or check start_column and end_column",
 			row[s.end], row[s.start])
 	}
-	return usage.Job{Start: min(start.later, end.earlier), End: end.earlier}, nil
+	job = usage.Job{Start: min(start.later, end.earlier), End: end.earlier}
+
+	seconds, hasDuration, err := secondsOf(s.duration, row)
+	switch {
+	case hasDuration && hasStart:
+		job.End = max(job.Start, start.earlier+seconds)
+	case hasDuration && hasEnd:
+		job.Start = min(job.End, end.later-seconds)
+	}
+	return job, err
 }
 
-// isSlurmStep is true of a row such as 42.batch, which repeats what its job holds.
-func (s *sheet) isSlurmStep(row []string) bool {
-	if s.id == none {
-		return false
+// secondsOf finds nothing in a sheet that lacks the duration.
+func secondsOf(duration amount, row []string) (seconds int64, found bool, err error) {
+	if duration.in == nil {
+		return 0, false, nil
 	}
-	job, _, dotted := strings.Cut(row[s.id], ".")
-	if !dotted || job == "" {
-		return false
-	}
-	// Arrays and heterogeneous jobs are numbered like 42_1 and 42+1.
-	isJobNumber := strings.Trim(job, "0123456789_+") == ""
-	return isJobNumber && strings.HasPrefix(s.bareName(s.id), "jobid")
+	exact, found, err := duration.in(row)
+	return int64(math.Round(exact)), found, err
 }
 
 func (s *sheet) mayBeRunning(row []string) bool {
 	return s.state == none || runningState.MatchString(row[s.state])
 }
 
-// jobID is empty for a job that has none. Each cluster numbers its own jobs.
-func (s *sheet) jobID(row []string) string {
-	id := cellIn(row, s.id)
-	if id != "" && s.cluster != none {
-		id = row[s.cluster] + "\x00" + id
-	}
-	// A cell would keep a whole block of the file in memory.
-	return strings.Clone(strings.ToLower(id))
-}
-
-// hash leaves out a column with no name, which only numbers the rows.
-func (r *jobRows) hash(s *sheet, row []string) uint64 {
-	var h maphash.Hash
-	h.SetSeed(r.seed)
-	for column, name := range s.header {
-		if name != "" {
-			h.WriteString(row[column])
-			h.WriteByte(0)
-		}
-	}
-	return h.Sum64()
+// mayHaveRun is true of a job with no start that may have been running when the records began.
+func (s *sheet) mayHaveRun(row []string, job usage.Job) bool {
+	saysNeverRan := s.noStartMeansNeverRan || neverRanState.MatchString(cellIn(row, s.state))
+	return job.End != usage.StillRunning && !saysNeverRan
 }
 
 func (r *jobRows) series() (usage.Series, error) {
 	if r.added == 0 {
-		return usage.Series{}, errors.New("no selected row is a job that started and has a value: " +
-			"check the columns and where; Slurm records GPUs only if AccountingStorageTRES has gres/gpu")
+		return usage.Series{}, r.errNoJobs()
 	}
-	repeated := 0
-	for _, copies := range r.copies {
-		if copies > 1 {
-			repeated += copies
-		}
+	jobs, err := r.sum.Jobs()
+	if err != nil {
+		return usage.Series{}, err
 	}
-	mostRepeat := repeated*2 > r.added
+	mostRepeat := jobs.EqualRecords*2 > jobs.Records
 	if mostRepeat {
 		return usage.Series{}, fmt.Errorf("%d of %d rows repeat another, as in an export pasted twice: "+
-			"remove the copies, or export a job ID and name it in id_column", repeated, r.added)
+			"remove the copies, or export a job ID and name it in id_column", jobs.EqualRecords, jobs.Records)
 	}
-	series, err := r.sum.Series()
+	series, err := jobs.Series(usage.JobChoice{WithNoStart: r.withNoStart})
+	if err != nil {
+		return usage.Series{}, err
+	}
+	series.Caveats = append(series.Caveats, r.doubts(jobs, series)...)
 	note := func(rows int, format string) {
 		if rows > 0 {
 			series.Caveats = append(series.Caveats, fmt.Sprintf(format, words.Count(rows, "row")))
 		}
 	}
-	note(repeated, "With no job ID to tell, equal rows count as separate jobs (%s).")
-	note(r.noStart, "Jobs with no start never ran, and are left out (%s).")
+	note(jobs.EqualRecords, "With no job ID to tell, equal rows count as separate jobs (%s).")
+	note(r.neverRan, "Jobs that never started are left out (%s).")
 	note(r.noAmount, "Jobs with no amount are left out (%s).")
 	note(r.stoppedWithNoEnd, "Jobs with no end that are not running are left out (%s).")
 	note(r.steps, "Job steps repeat their job, and are left out (%s).")
-	return series, err
+	return series, nil
+}
+
+// errNoJobs names what became of the rows.
+func (r *jobRows) errNoJobs() error {
+	switch {
+	case r.noAmount > 0:
+		return errors.New("no job that ran has an amount: check value_column and the unit. " +
+			"Slurm records GPUs only if AccountingStorageTRES has gres/gpu")
+	case r.steps > 0:
+		return errors.New("the rows are Slurm's steps, such as 42.batch, and none is a job: export with sacct's -X")
+	case r.stoppedWithNoEnd > 0:
+		return errors.New("no job has an end, and none is running by its state: check end_column")
+	case r.neverRan+r.onlyEnd > 0:
+		return errors.New("no job has a start: check start_column")
+	}
+	return errors.New("no row is a job that passes every filter together: check where and the pool")
 }

@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
 )
 
 // timeSuffix is what may follow "start" or "end" in a column's name.
@@ -17,30 +15,36 @@ var (
 		`^(time|timestamp|ts|datetime|date|hour|usagehour|period|epoch|unixtime)(utc|s|ms|seconds)?$`)
 	startName = regexp.MustCompile(`^(job)?(start|started|begin)` + timeSuffix)
 	endName   = regexp.MustCompile(`^(job)?(end|ended|finish|finished|stop|stopped|completed|completion)` + timeSuffix)
-	stateName = regexp.MustCompile(`^(job|pod)?(state|status|phase)$`)
-	clockName = regexp.MustCompile(`^(time|hour)(utc)?$`)
-	clockCell = regexp.MustCompile(`(?i)^\d{1,2}(:\d\d){0,2}( ?[ap]m)?$`)
-
-	// idNames are in order of preference. A job's name is not among them, since two jobs may share one.
-	idNames = []string{"jobidraw", "jobid", "jobuid", "poduid", "podid", "runid", "taskid", "uid", "uuid", "id"}
+	// jobEventName is a time in a job's life, and so no time of a sample.
+	jobEventName = regexp.MustCompile(`^(job)?(start|begin|submi|creat|arriv|queue|end|finish|complet)`)
+	clockName    = regexp.MustCompile(`^(time|hour)(utc)?$`)
+	clockCell    = regexp.MustCompile(`(?i)^\d{1,2}(:\d\d){0,2}( ?[ap]m)?$`)
 )
 
-// layout is the role of each column of a table. A role that no column has is none.
+// layout is the role of each column of a table, other than the amount. A role that no column has is none.
 type layout struct {
 	// A time series has time, and clock if the time of day is in a column of its own.
 	time, clock int
 	labels      []int
-	// Job records have start and end, and perhaps the others.
-	start, end, id, cluster, state int
+	// vagueLabels are those of the labels that might only tell one copy of a series from another.
+	vagueLabels []int
 
-	value formula
+	// Job records have two of start, end and duration, and perhaps the others.
+	start, end, id, cluster, state int
+	duration, suspended            amount
+	// isStep is true of a row that repeats what its job holds.
+	isStep func(row []string) bool
+	// noStartMeansNeverRan is set for an export that would have the start of any job that ran.
+	noStartMeansNeverRan bool
+
+	gpuType int
 }
 
 func emptyLayout() layout {
-	return layout{time: none, clock: none, start: none, end: none, id: none, cluster: none, state: none}
+	return layout{time: none, clock: none, start: none, end: none, id: none, cluster: none, state: none, gpuType: none}
 }
 
-func (l *layout) holdsJobs() bool { return l.start != none }
+func (l *layout) holdsJobs() bool { return l.start != none || l.end != none }
 
 func (l *layout) timeColumns() []int {
 	return except([]int{l.time, l.clock, l.start, l.end}, []int{none})
@@ -50,92 +54,80 @@ func isTimeName(name string) bool {
 	return timeName.MatchString(bareName(name)) || startName.MatchString(bareName(name))
 }
 
-// findLayout is told the columns that rows are selected by, which cannot be the amount.
-func findLayout(t table, spec Spec, unit catalog.Unit, filtered []int) (layout, error) {
-	l := emptyLayout()
-	headerSaysJobs := spec.TimeColumn == "" && len(t.named(startName)) > 0 && len(t.named(endName)) > 0
-	var err error
-	if spec.namesJobColumns() || headerSaysJobs {
-		err = l.findJobColumns(t, spec)
-	} else {
-		err = l.findTimeColumns(t, spec.TimeColumn)
+// findTimes decides whether a table is job records or a time series, and finds its columns of times.
+func (s *sheet) findTimes(spec Spec) error {
+	if spec.TimeColumn != "" {
+		return s.findTimeColumns(spec.TimeColumn)
 	}
-	if err != nil {
-		return layout{}, err
+	if spec.namesJobColumns() || s.headerSaysJobs() {
+		return s.findJobColumns(spec)
 	}
-	taken := slices.Concat(l.timeColumns(), filtered, []int{l.id})
-	l.value, err = findAmount(t, spec.ValueColumn, unit, taken)
-	if err != nil {
-		return layout{}, err
-	}
-	if !l.holdsJobs() {
-		l.labels, err = findLabels(t, spec.LabelColumns, l, filtered)
-	}
-	return l, err
-}
-
-func (l *layout) findJobColumns(t table, spec Spec) (err error) {
-	l.start, err = t.columnOrOnly("start_column", spec.StartColumn, t.named(startName))
+	err := s.findTimeColumns("")
 	if err != nil {
 		return err
 	}
-	l.end, err = t.columnOrOnly("end_column", spec.EndColumn, t.named(endName))
-	if err != nil {
-		return err
-	}
-	if l.start == l.end {
-		return fmt.Errorf("start_column and end_column are both %q", t.header[l.start])
-	}
-	l.cluster = t.firstCalled("cluster")
-	states := t.named(stateName)
-	if len(states) == 1 {
-		l.state = states[0]
-	}
-	l.id, err = findID(t, spec.IDColumn)
-	return err
+	return s.checkIsNotJobs()
 }
 
-func findID(t table, name string) (int, error) {
-	if name != "" {
-		return t.column("id_column", name)
-	}
-	for _, usual := range idNames {
-		column := t.firstCalled(usual)
-		if column != none {
-			return column, nil
+func (t table) headerSaysJobs() bool {
+	hasStart, hasEnd := len(t.named(startName)) > 0, len(t.named(endName)) > 0
+	hasDuration := len(t.named(durationName)) > 0
+	// Beside a sample's own time, a start and a duration only describe what was sampled.
+	hasTime := len(t.named(timeName)) > 0
+	return hasStart && hasEnd || (hasStart || hasEnd) && hasDuration && !hasTime
+}
+
+// checkIsNotJobs refuses job records that would be misread as samples, each at the instant that it was submitted.
+func (s *sheet) checkIsNotJobs() error {
+	timeColumn := s.header[s.time]
+	isJobEvent := jobEventName.MatchString(s.bareName(s.time))
+	for _, column := range s.named(durationName) {
+		// A log may count its own elapsed time, or give the length of every interval.
+		describesLog := strings.HasPrefix(s.bareName(column), "elapsed") || countDistinct(s.cells(column)) == 1
+		if isJobEvent || !describesLog {
+			return fmt.Errorf("beside %q, the rows could be jobs or samples: set start_column to %q if that is when "+
+				"each job started to run, or else set time_column", s.header[column], timeColumn)
 		}
 	}
-	return none, nil
+	if isJobEvent && s.firstCalled(jobIDNames...) != none {
+		return fmt.Errorf("the rows seem to be jobs with only one time, %q: export each job's start, and its end or "+
+			"its duration. If they are samples, set time_column", timeColumn)
+	}
+	return nil
 }
 
-func (l *layout) findTimeColumns(t table, name string) (err error) {
-	dates := those(t.allColumns(), func(column int) bool { return t.mostly(column, looksLikeTime) })
-	clocks := those(t.named(clockName), func(column int) bool { return t.mostly(column, clockCell.MatchString) })
+func (s *sheet) findTimeColumns(name string) (err error) {
+	dates := those(s.allColumns(), func(column int) bool { return s.mostly(column, looksLikeTime) })
+	clocks := those(s.named(clockName), func(column int) bool { return s.mostly(column, clockCell.MatchString) })
 
-	candidates := t.named(timeName)
+	candidates := s.named(timeName)
 	if len(dates) > 0 {
 		// Beside a date, a column of "13:00" is only the time of day.
 		candidates = except(candidates, clocks)
 	}
 	if len(candidates) == 0 {
-		if len(dates) > 1 {
-			return fmt.Errorf("set time_column, or start_column and end_column for job records: there are times in %s",
-				t.list(dates))
-		}
 		candidates = dates
+		if len(dates) > 1 && name == "" {
+			return fmt.Errorf("set time_column, or start_column and end_column for job records: there are times in %s",
+				s.list(dates))
+		}
 	}
-	l.time, err = t.columnOrOnly("time_column (or start_column and end_column, for job records)", name, candidates)
+	setting := "time_column (or start_column and end_column, for job records)"
+	if name != "" {
+		setting = "time_column"
+	}
+	s.time, err = s.columnOrOnly(setting, name, candidates)
 	if err != nil || len(clocks) != 1 {
 		return err
 	}
 
-	namedTheClock := l.time == clocks[0] && len(dates) == 1
+	namedTheClock := s.time == clocks[0] && len(dates) == 1
 	if namedTheClock {
-		l.time = dates[0]
+		s.time = dates[0]
 	}
-	hasOwnClock := t.mostly(l.time, func(cell string) bool { return strings.Contains(cell, ":") })
-	if slices.Contains(dates, l.time) && !hasOwnClock {
-		l.clock = clocks[0]
+	hasOwnClock := s.mostly(s.time, func(cell string) bool { return strings.Contains(cell, ":") })
+	if slices.Contains(dates, s.time) && !hasOwnClock {
+		s.clock = clocks[0]
 	}
 	return nil
 }

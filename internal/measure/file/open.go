@@ -3,14 +3,13 @@ package file
 import (
 	"bufio"
 	"bytes"
-	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"sync"
 
+	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -20,32 +19,49 @@ const headBytes = 2 * MaxLineBytes
 
 var gzipMagic = []byte{0x1f, 0x8b}
 
-// text is a file's content, unpacked and decoded.
-type text struct {
-	*bufio.Reader
-	file *os.File
-	// ahead is a read that is under way on another goroutine.
-	ahead *sync.WaitGroup
+// source is one file, which may be read several times.
+type source struct {
+	ctx  context.Context
+	path string
+	// progress is told how many bytes have been taken from the disk. It may be nil.
+	progress func(read int64)
 }
 
-// open tells progress, which may be nil, how many bytes have been taken from the disk.
-func open(ctx context.Context, path string, progress func(read int64)) (text, error) {
-	err := checkFile(path)
+// read gives the file's content from its start, unpacked and decoded.
+func (s source) read(use func(content *bufio.Reader) error) error {
+	return s.withFile(func(file *os.File) error {
+		fromDisk := &meter{ctx: s.ctx, from: file, progress: s.progress}
+		unpacked, err := unpack(fromDisk)
+		if err != nil {
+			return err
+		}
+		decoded := transform.NewReader(unpacked, unicode.BOMOverride(transform.Nop))
+		return use(bufio.NewReader(&limiter{from: &lineFeeds{from: decoded}, fromDisk: fromDisk}))
+	})
+}
+
+// head is the content's first bytes.
+func (s source) head() (head []byte, err error) {
+	s.progress = nil
+	err = s.read(func(content *bufio.Reader) error {
+		head, err = io.ReadAll(io.LimitReader(content, headBytes))
+		return err
+	})
+	return head, err
+}
+
+func (s source) withFile(use func(*os.File) error) error {
+	err := checkFile(s.path)
 	if err != nil {
-		return text{}, err
+		return err
 	}
-	file, err := os.Open(path)
+	file, err := os.Open(s.path)
 	if err != nil {
-		return text{}, errors.Unwrap(err)
+		return errors.Unwrap(err)
 	}
-	fromDisk := &meter{ctx: ctx, from: file, progress: progress}
-	unpacked, err := unpack(fromDisk)
-	if err != nil {
-		return text{}, errors.Join(err, file.Close())
-	}
-	decoded := transform.NewReader(unpacked, unicode.BOMOverride(transform.Nop))
-	limited := &limiter{from: &lineFeeds{from: decoded}, fromDisk: fromDisk}
-	return text{Reader: bufio.NewReaderSize(limited, headBytes), file: file, ahead: new(sync.WaitGroup)}, nil
+	// Nothing is written, so nothing can be lost.
+	defer file.Close()
+	return use(file)
 }
 
 // checkFile leaves the path out of its errors, since the caller starts each with it.
@@ -57,7 +73,7 @@ func checkFile(path string) error {
 	case info.IsDir():
 		return errors.New("this is a folder: name a file, or several with a glob such as usage/*.csv")
 	case !info.Mode().IsRegular():
-		return errors.New("this is not a regular file, and usage may be read twice: save it first")
+		return errors.New("this is not a regular file, and usage is read more than once: save it first")
 	case info.Size() > MaxFileBytes:
 		return fmt.Errorf("the file has %d GiB, and the limit is %d: export a shorter period or a longer step",
 			info.Size()>>30, MaxFileBytes>>30)
@@ -77,26 +93,4 @@ func unpack(from io.Reader) (io.Reader, error) {
 		return nil, fmt.Errorf("the gzip data is damaged: %w", err)
 	}
 	return unpacked, nil
-}
-
-func (t text) close() {
-	t.ahead.Wait()
-	// Nothing was written, so nothing can be lost.
-	_ = t.file.Close()
-}
-
-// table recognises the format by its first bytes.
-func (t text) table() (table, error) {
-	head, err := t.Peek(headBytes)
-	switch {
-	case err != nil && !errors.Is(err, io.EOF):
-		return table{}, err
-	case isParquet(head):
-		return parquetTable(t.file)
-	case isJSON(head):
-		return jsonTable(t)
-	case sacctHeader.Match(head):
-		return sacctTable(t)
-	}
-	return delimitedTable(t, head)
 }

@@ -2,82 +2,113 @@ package file
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
-	"io"
-	"math/big"
 	"os"
-	"strconv"
-	"time"
+	"slices"
+	"sync/atomic"
 
 	"github.com/parquet-go/parquet-go"
-	"github.com/parquet-go/parquet-go/format"
 )
-
-// MaxParquetRows bounds what a small file can claim to hold.
-const MaxParquetRows = 2_000_000_000
-
-const julianDayOfEpoch = 2_440_588
 
 func isParquet(head []byte) bool { return bytes.HasPrefix(head, []byte("PAR1")) }
 
-// parquetRows gives a file's rows as text.
-type parquetRows struct {
-	reader parquet.RowReader
-	// columns are by their index in the file.
-	columns map[int]parquetColumn
-	batch   []parquet.Row
-	given   int
+// parquetFile is an open file and its plain columns. Maps and lists, such as a bill's tags, are left out.
+type parquetFile struct {
+	*parquet.File
+	columns []*parquet.Column
 }
 
-type parquetColumn struct {
-	// place is the column's index in the table.
-	place int
-	text  func(parquet.Value) string
+// parquetTable has no preview, which would decode every column. A reader that needs one asks for it.
+func parquetTable(from source) (table, error) {
+	t := table{headerLine: 1, placeName: "row"}
+	t.scan = func(needed sieve, visit visitRow) error {
+		return from.withParquet(func(file parquetFile) error { return file.scan(from, needed, visit) })
+	}
+	err := from.withParquet(func(file parquetFile) error {
+		for _, column := range file.columns {
+			t.header = append(t.header, column.Name())
+		}
+		return nil
+	})
+	return t, err
 }
 
-// parquetTable has the file's plain columns. Maps and lists, such as a bill's tags, are left out.
-func parquetTable(from *os.File) (_ table, err error) {
+func (s source) withParquet(use func(parquetFile) error) error {
+	return s.withFile(func(onDisk *os.File) error {
+		file, err := openParquet(onDisk)
+		if err != nil {
+			return err
+		}
+		return use(file)
+	})
+}
+
+func openParquet(onDisk *os.File) (_ parquetFile, err error) {
 	defer recoverFromDamage(&err)
-	info, err := from.Stat()
+	info, err := onDisk.Stat()
 	if err != nil {
-		return table{}, err
+		return parquetFile{}, err
 	}
-	file, err := parquet.OpenFile(from, info.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	err = checkFooterSize(onDisk, info.Size())
 	if err != nil {
-		return table{}, fmt.Errorf("the Parquet file is damaged, cut short or gzipped: %w", err)
+		return parquetFile{}, err
 	}
-	if file.NumRows() > MaxParquetRows {
-		return table{}, fmt.Errorf("the file has %d rows, and the limit is %d: use the athena source",
-			file.NumRows(), MaxParquetRows)
+	opened, err := parquet.OpenFile(onDisk, info.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	if err != nil {
+		return parquetFile{}, fmt.Errorf("the Parquet file is damaged, cut short or gzipped: %w", err)
 	}
-	var header []string
-	columns := map[int]parquetColumn{}
-	for _, column := range file.Root().Columns() {
+	if opened.NumRows() > MaxParquetRows {
+		return parquetFile{}, fmt.Errorf("the file has %d rows, and the limit is %d: use the athena source",
+			opened.NumRows(), MaxParquetRows)
+	}
+	file := parquetFile{File: opened}
+	for _, column := range opened.Root().Columns() {
 		if column.Leaf() && !column.Repeated() {
-			columns[column.Index()] = parquetColumn{place: len(header), text: parquetText(column.Type())}
-			header = append(header, column.Name())
+			file.columns = append(file.columns, column)
 		}
 	}
-	rows := &parquetRows{reader: parquet.NewReader(file), columns: columns, batch: make([]parquet.Row, 1)}
-	return table{header: header, headerLine: 1, placeName: "row", next: rows.next}.withPreview()
+	return file, nil
 }
 
-func (p *parquetRows) next() (row []string, place int, err error) {
-	defer recoverFromDamage(&err)
-	read, err := p.reader.ReadRows(p.batch)
-	if read == 0 {
-		return nil, 0, cmp.Or(err, io.ErrNoProgress)
-	}
-	row = make([]string, len(p.columns))
-	for _, value := range p.batch[0] {
-		column, isPlain := p.columns[value.Column()]
-		if isPlain && !value.IsNull() {
-			row[column.place] = column.text(value)
+// scan decodes the row groups on all cores, and only the columns that are needed.
+func (f parquetFile) scan(from source, needed sieve, visit visitRow) error {
+	if needed.columns == nil {
+		for column := range f.columns {
+			needed.columns = append(needed.columns, column)
 		}
 	}
-	p.given++
-	return row, p.given, nil
+	ahead, err := f.groupsThatFitAhead(needed.columns)
+	if err != nil {
+		return err
+	}
+	var spansSeen []atomic.Uint64
+	if len(needed.tests) > 0 {
+		spansSeen = make([]atomic.Uint64, spanSlots)
+	}
+	tasks := func(yield func(task) bool) {
+		rowsAbove := int64(0)
+		for _, group := range f.RowGroups() {
+			if from.progress != nil {
+				from.progress(int64(float64(f.Size()) * float64(rowsAbove) / float64(max(1, f.NumRows()))))
+			}
+			scan := &groupScan{file: f, group: group, rowsAbove: int(rowsAbove), sieve: needed, spansSeen: spansSeen}
+			if !yield(scan.run) {
+				return
+			}
+			rowsAbove += group.NumRows()
+		}
+	}
+	// A batch holds only the needed cells, and each goes to its place in a row as wide as the header.
+	row := make([]string, len(f.columns))
+	return runInOrder(from.ctx, tasks, ahead, func(cells []string, place int) error {
+		if !slices.ContainsFunc(cells, func(cell string) bool { return cell != "" }) {
+			return nil
+		}
+		for i, column := range needed.columns {
+			row[column] = cells[i]
+		}
+		return visit(row, place)
+	})
 }
 
 // recoverFromDamage turns the library's panics on corrupt input into errors.
@@ -86,60 +117,4 @@ func recoverFromDamage(err *error) {
 	if cause != nil {
 		*err = fmt.Errorf("the Parquet file is damaged: %v", cause)
 	}
-}
-
-// parquetText chooses how to write a type's values, so that they read as a CSV's would.
-func parquetText(of parquet.Type) func(parquet.Value) string {
-	switch logical := cmp.Or(of.LogicalType(), &format.LogicalType{}).Value.(type) {
-	case *format.TimestampType:
-		return timestampText(logical)
-	case *format.DateType:
-		return dateText
-	case *format.DecimalType:
-		return func(v parquet.Value) string { return fmt.Sprintf("%se-%d", unscaled(v), logical.Scale) }
-	}
-	switch of.Kind() {
-	case parquet.Int96:
-		return int96Text
-	case parquet.Double:
-		return func(v parquet.Value) string { return strconv.FormatFloat(v.Double(), 'f', -1, 64) }
-	}
-	return parquet.Value.String
-}
-
-func timestampText(of *format.TimestampType) func(parquet.Value) string {
-	perSecond := int64(time.Second / of.Unit.Value.Duration())
-	zone := ""
-	if of.IsAdjustedToUTC {
-		zone = "Z"
-	}
-	return func(v parquet.Value) string {
-		return time.Unix(v.Int64()/perSecond, 0).UTC().Format(time.DateTime) + zone
-	}
-}
-
-func dateText(v parquet.Value) string {
-	return time.Unix(int64(v.Int32())*daySeconds, 0).UTC().Format(time.DateOnly)
-}
-
-// int96Text reads the timestamps of Hive and older Spark.
-func int96Text(v parquet.Value) string {
-	parts := v.Int96()
-	nanoseconds := int64(parts[1])<<32 | int64(parts[0])
-	days := int64(parts[2]) - julianDayOfEpoch
-	return time.Unix(days*daySeconds, nanoseconds).UTC().Format(time.DateTime) + "Z"
-}
-
-// unscaled is a decimal's digits, which are an integer or big-endian bytes in two's complement.
-func unscaled(v parquet.Value) *big.Int {
-	if v.Kind() == parquet.Int32 || v.Kind() == parquet.Int64 {
-		return big.NewInt(v.Int64())
-	}
-	digits := v.ByteArray()
-	number := new(big.Int).SetBytes(digits)
-	negative := len(digits) > 0 && digits[0] >= 0x80
-	if negative {
-		number.Sub(number, new(big.Int).Lsh(big.NewInt(1), uint(8*len(digits))))
-	}
-	return number
 }

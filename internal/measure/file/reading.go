@@ -6,10 +6,37 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
+
+// mostWaysListed keeps ReadAs short for a glob whose files all differ.
+const mostWaysListed = 3
+
+// errReadAgain ends a pass that has learnt something which changes how the rows count.
+var errReadAgain = errors.New("the files must be read again")
+
+// lessons are what one pass leaves to the next. Most files need one pass, and learn nothing.
+type lessons struct {
+	dateOrder string
+	typeRule  typeRule
+	// onlyTotals is set where every row is labelled as a total.
+	onlyTotals bool
+	// copies are the numbers of the series that repeat another.
+	copies map[int]bool
+	// sorter is set where samples are repeated or out of order.
+	sorter *usage.SampleSorter
+}
+
+// startOver drops what has been added up, since other rows will count in the next pass.
+func (l *lessons) startOver() error {
+	if l.sorter != nil {
+		l.sorter = usage.NewSampleSorter()
+	}
+	return errReadAgain
+}
 
 // rowSum adds up the rows of one kind of file.
 type rowSum interface {
@@ -22,25 +49,31 @@ type reading struct {
 	spec      Spec
 	pool      usage.Pool
 	paths     []string
+	learnt    *lessons
 	selection selection
+	gpuTypes  *gpuTypes
 
 	samples *sampleRows
 	jobs    *jobRows
 	bills   *billRows
-	// used are those of the three that a file was added to.
-	used []rowSum
+	// used is the one of the three that the files are added to.
+	used rowSum
 	// notes counts the lines of totals and remarks.
 	notes int
+	// readAs and caveats are those of the sheets, each once.
+	readAs, caveats []string
 }
 
-func newReading(spec Spec, pool usage.Pool, paths []string, newSum func() sampleSum) *reading {
+func newReading(spec Spec, pool usage.Pool, window usage.Window, paths []string, learnt *lessons) *reading {
 	return &reading{
 		spec:      spec,
 		pool:      pool,
 		paths:     paths,
+		learnt:    learnt,
 		selection: selection{},
-		samples:   newSampleRows(newSum, spec.StampedAtEnd),
-		jobs:      newJobRows(),
+		gpuTypes:  newGPUTypes(spec.GPUTypes, pool, learnt.typeRule),
+		samples:   newSampleRows(learnt, spec.StampedAtEnd),
+		jobs:      &jobRows{window: window, withNoStart: spec.MissingStart == MissingStartRunning},
 		bills:     newBillRows(pool),
 	}
 }
@@ -56,7 +89,11 @@ func (r *reading) run(ctx context.Context) (usage.Series, error) {
 		}
 	}
 	for _, path := range r.paths {
-		err := r.readFile(ctx, path, progress)
+		err := r.readFile(source{ctx: ctx, path: path, progress: progress})
+		if errors.Is(err, usage.ErrUnordered) && r.learnt.sorter == nil {
+			r.learnt.sorter = usage.NewSampleSorter()
+			return usage.Series{}, errReadAgain
+		}
 		if err != nil {
 			return usage.Series{}, fmt.Errorf("%s: %w", path, err)
 		}
@@ -69,7 +106,7 @@ func (r *reading) run(ctx context.Context) (usage.Series, error) {
 	return series, nil
 }
 
-// sizeOf is 0 for a file that cannot be read, which open then explains.
+// sizeOf is 0 for a file that cannot be read, which checkFile then explains.
 func sizeOf(path string) int64 {
 	info, err := os.Stat(path)
 	if err != nil {
@@ -78,13 +115,12 @@ func sizeOf(path string) int64 {
 	return info.Size()
 }
 
-func (r *reading) readFile(ctx context.Context, path string, progress func(int64)) error {
-	s, err := r.openSheet(ctx, path, progress)
+func (r *reading) readFile(from source) error {
+	s, err := r.identify(from)
 	if err != nil {
 		return err
 	}
-	defer s.close()
-	err = r.settleDateOrder(ctx, s)
+	err = r.settleDateOrder(from.ctx, s)
 	if err != nil {
 		return err
 	}
@@ -92,13 +128,13 @@ func (r *reading) readFile(ctx context.Context, path string, progress func(int64
 	if err != nil {
 		return err
 	}
-	if !slices.Contains(r.used, sum) {
-		r.used = append(r.used, sum)
-	}
+	r.used = sum
+	r.readAs = appendNew(r.readAs, s.readAs())
+	r.caveats = appendNew(r.caveats, s.caveats...)
 
 	timeColumn := s.timeColumns()[0]
 	cellsNeeded := s.cellsNeeded()
-	return s.eachRow(func(row []string, cells int) error {
+	return s.eachRow(s.sieve(), func(row []string, cells int) error {
 		var err error
 		if cells < cellsNeeded {
 			err = fmt.Errorf("the row has %d of %d cells: complete it or remove it", cells, len(s.header))
@@ -113,14 +149,30 @@ func (r *reading) readFile(ctx context.Context, path string, progress func(int64
 	})
 }
 
+func appendNew[T comparable](list []T, values ...T) []T {
+	for _, value := range values {
+		if !slices.Contains(list, value) {
+			list = append(list, value)
+		}
+	}
+	return list
+}
+
 func (r *reading) sumFor(s *sheet) (rowSum, error) {
+	var sum rowSum = r.samples
 	switch {
 	case s.bill != nil:
-		return r.bills, nil
+		sum = r.bills
 	case s.holdsJobs():
-		return r.jobs, nil
+		sum = r.jobs
 	}
-	return r.samples, r.samples.matchLabels(s)
+	if r.used != nil && r.used != sum {
+		return nil, errors.New("the files mix job records, time series or bills: measure one kind at a time")
+	}
+	if sum == rowSum(r.samples) {
+		return sum, r.samples.matchLabels(s)
+	}
+	return sum, nil
 }
 
 // isNote is true of a line of totals, and of a remark that stands alone on its line.
@@ -133,21 +185,35 @@ func isNote(row []string, timeColumn int) bool {
 }
 
 func (r *reading) result() (usage.Series, error) {
-	caveats, err := r.selection.review()
+	rule := r.gpuTypes.ruleForWhatItSaw()
+	if rule != r.learnt.typeRule {
+		r.learnt.typeRule = rule
+		return usage.Series{}, r.learnt.startOver()
+	}
+	// A bill's filters see only the running instances of the pool's types, so to have none is the first cause.
+	if r.used == rowSum(r.bills) && !r.bills.sawRunning() {
+		return r.bills.series()
+	}
+	selectionCaveats, err := r.selection.review()
 	if err != nil {
 		return usage.Series{}, err
 	}
-	if len(r.used) > 1 {
-		return usage.Series{}, errors.New("the files mix job records, time series or bills: measure one kind at a time")
+	typeCaveats, err := r.gpuTypes.review()
+	if err != nil {
+		return usage.Series{}, err
 	}
-	series, err := r.used[0].series()
+	series, err := r.used.series()
 	if err != nil {
 		return usage.Series{}, err
 	}
 	if r.notes > 0 {
-		caveats = append(caveats,
+		selectionCaveats = append(selectionCaveats,
 			fmt.Sprintf("Passed over %s of totals or remarks with no time.", words.Count(r.notes, "row")))
 	}
-	series.Caveats = append(caveats, series.Caveats...)
+	series.Caveats = slices.Concat(r.caveats, selectionCaveats, typeCaveats, series.Caveats)
+	series.ReadAs = strings.Join(r.readAs[:min(len(r.readAs), mostWaysListed)], "; and ")
+	if len(r.readAs) > mostWaysListed {
+		series.ReadAs += "; and in other ways"
+	}
 	return series, nil
 }

@@ -2,36 +2,40 @@ package file
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
+// mostRepeatedTimes bounds the memory for the hour that local clocks go through twice.
+const mostRepeatedTimes = 1_000_000
+
 // sampleSum is a usage.SampleSum or a usage.SampleSorter.
 type sampleSum interface {
 	Cover(at int64)
 	Add(series int, at int64, value float64) error
-	Empty() bool
+	EndPass() (again bool, err error)
 	Series() (usage.Series, error)
 }
 
-func streamSamples() sampleSum { return usage.NewSampleSum() }
-func sortSamples() sampleSum   { return usage.NewSampleSorter() }
-
 // sampleRows adds up the rows of a time series.
 type sampleRows struct {
-	// Rows labelled as a total are kept apart, and count only if there is nothing else.
-	parts, totals sampleSum
-	stampedAtEnd  bool
+	sum          sampleSum
+	learnt       *lessons
+	stampedAtEnd bool
 
-	// labelNames are those of the first file.
-	labelNames []string
-	index      seriesIndex
+	// labelNames and vagueLabels are those of the first file.
+	labelNames  []string
+	vagueLabels string
+	index       seriesIndex
 	// previous is the time of the row before. Most rows share it, and to parse a time is slow.
 	previous rowTime
-	// timesSeen counts the samples at each time in an hour that local clocks go through twice.
-	timesSeen map[seriesTime]int
+	// awaitingLater has the samples in an hour that local clocks go through twice, until their second comes.
+	awaitingLater map[seriesTime]bool
+
+	sawSelected, sawParts, sawTotals, sawTimeOfDay bool
 }
 
 type rowTime struct {
@@ -45,13 +49,18 @@ type seriesTime struct {
 	at     int64
 }
 
-func newSampleRows(newSum func() sampleSum, stampedAtEnd bool) *sampleRows {
+func newSampleRows(learnt *lessons, stampedAtEnd bool) *sampleRows {
+	// Samples in order need little memory, so they are held and sorted only once that has failed.
+	var sum sampleSum = usage.NewSampleSum()
+	if learnt.sorter != nil {
+		sum = learnt.sorter
+	}
 	return &sampleRows{
-		parts:        newSum(),
-		totals:       newSum(),
-		stampedAtEnd: stampedAtEnd,
-		index:        newSeriesIndex(),
-		timesSeen:    map[seriesTime]int{},
+		sum:           sum,
+		learnt:        learnt,
+		stampedAtEnd:  stampedAtEnd,
+		index:         seriesIndex{byLabels: map[uint64]int32{}},
+		awaitingLater: map[seriesTime]bool{},
 	}
 }
 
@@ -64,6 +73,7 @@ func (r *sampleRows) matchLabels(s *sheet) error {
 	}
 	if r.labelNames == nil {
 		r.labelNames = names
+		r.vagueLabels = s.list(s.vagueLabels)
 	}
 	if !slices.Equal(r.labelNames, names) {
 		return errors.New("its label columns differ from those of the file before it, " +
@@ -82,22 +92,32 @@ func (r *sampleRows) add(s *sheet, row []string) error {
 	if !s.selects(row) {
 		return nil
 	}
-	amount, found, err := s.amountIn(row)
+	r.sawSelected = true
+	amount, found, err := s.amount.in(row)
 	if err != nil || !found {
 		return err
 	}
-	series, err := r.index.seriesOf(row, s.labels)
+	number, err := r.index.numberOf(s, row, amount)
 	if err != nil {
 		return err
 	}
 	at := r.previous.moment.earlier
 	if r.previous.moment.happensTwice() {
-		at = r.chooseTime(series.number, r.previous.moment)
+		at, err = r.chooseTime(number, r.previous.moment)
+		if err != nil {
+			return err
+		}
 	}
-	if series.isTotal {
-		return r.totals.Add(series.number, at, amount)
+	series := &r.index.all[number]
+	series.remember(at, amount)
+	r.sawTotals = r.sawTotals || series.isTotal
+	r.sawParts = r.sawParts || !series.isTotal
+	isCopy := r.learnt.copies != nil && r.learnt.copies[number]
+	// Rows labelled as a total count only if there is nothing else.
+	if isCopy || series.isTotal != r.learnt.onlyTotals {
+		return nil
 	}
-	return r.parts.Add(series.number, at, amount)
+	return r.sum.Add(number, at, amount)
 }
 
 func (t *rowTime) isOf(s *sheet, row []string) bool {
@@ -121,32 +141,77 @@ func (r *sampleRows) readTime(s *sheet, row []string) error {
 	if s.clock != none {
 		r.previous.clockCell = row[s.clock]
 	}
-	r.parts.Cover(at.earlier)
-	r.totals.Cover(at.earlier)
+	r.sawTimeOfDay = r.sawTimeOfDay || s.clock != none || !isDateAlone(row[s.time])
+	r.sum.Cover(at.earlier)
 	return nil
 }
 
 // chooseTime gives a series' first sample at a repeated local time the earlier reading, and its second the later.
-func (r *sampleRows) chooseTime(series int, at moment) int64 {
+func (r *sampleRows) chooseTime(series int, at moment) (int64, error) {
 	key := seriesTime{series: series, at: at.earlier}
-	r.timesSeen[key]++
-	if r.timesSeen[key]%2 == 0 {
-		return at.later
+	if r.awaitingLater[key] {
+		delete(r.awaitingLater, key)
+		return at.later, nil
 	}
-	return at.earlier
+	if len(r.awaitingLater) == mostRepeatedTimes {
+		return 0, fmt.Errorf("over %d rows are in an hour that local clocks go through twice, which is the limit: "+
+			"export the times in UTC", mostRepeatedTimes)
+	}
+	r.awaitingLater[key] = true
+	return at.earlier, nil
 }
 
 func (r *sampleRows) series() (usage.Series, error) {
-	switch {
-	case r.parts.Empty() && r.totals.Empty():
-		return usage.Series{}, errors.New("no selected row has a value: check value_column and where")
-	case r.parts.Empty():
-		return r.totals.Series()
+	err := r.checkHasSamples()
+	if err != nil {
+		return usage.Series{}, err
 	}
-	series, err := r.parts.Series()
-	if !r.totals.Empty() {
+	err = r.learn()
+	if err != nil {
+		return usage.Series{}, err
+	}
+	series, err := r.sum.Series()
+	if r.sawParts && r.sawTotals {
 		series.Caveats = append(series.Caveats, "Rows labelled as a total are left out, "+
 			"since they repeat their parts. To use them alone, select them with where.")
 	}
+	if len(r.learnt.copies) > 0 {
+		series.Caveats = append(series.Caveats, fmt.Sprintf(
+			"Series that are equal at every time and differ only in %s count once, as replicas (%d left out). "+
+				"If they should add up, set label_columns.", r.vagueLabels, len(r.learnt.copies)))
+	}
 	return series, err
+}
+
+func (r *sampleRows) checkHasSamples() error {
+	switch {
+	case !r.sawSelected:
+		return errors.New("no row passes every filter together: check where and the pool")
+	case !r.sawParts && !r.sawTotals:
+		return errors.New("no selected row has a value: check value_column and where")
+	case !r.sawTimeOfDay:
+		return errors.New("the times are dates with no time of day, so the data is coarser than hourly " +
+			"and would hide the dips that set a floor: export it with a step of an hour or less")
+	}
+	return nil
+}
+
+// learn gives errReadAgain if this pass has shown that other rows count, or could not hold them all.
+func (r *sampleRows) learn() error {
+	if !r.sawParts && !r.learnt.onlyTotals {
+		r.learnt.onlyTotals = true
+		return r.learnt.startOver()
+	}
+	if r.learnt.copies == nil && r.vagueLabels != "" {
+		copies := r.index.copies()
+		if len(copies) > 0 {
+			r.learnt.copies = copies
+			return r.learnt.startOver()
+		}
+	}
+	again, err := r.sum.EndPass()
+	if again {
+		return errReadAgain
+	}
+	return err
 }

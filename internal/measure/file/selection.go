@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
@@ -19,12 +20,15 @@ const instanceTypePattern = `[a-z][a-z0-9-]*\.[a-z0-9-]*(?:large|metal|medium|sm
 // poolColumn is a kind of column in which an export says which pool a row belongs to. Its name and its cells must fit.
 type poolColumn struct {
 	name, cell *regexp.Regexp
-	wanted     func(usage.Pool) []string
+	// surely, if set, is true of cells that leave no doubt, whatever the column's name.
+	surely func(cell string) bool
+	wanted func(usage.Pool) []string
 }
 
 var poolColumns = []poolColumn{{
 	name:   regexp.MustCompile(`(instance|node|machine)type$|^type$`),
 	cell:   regexp.MustCompile(`(?i)^` + instanceTypePattern + `$`),
+	surely: isInCatalog,
 	wanted: func(p usage.Pool) []string { return p.InstanceTypes },
 }, {
 	name:   regexp.MustCompile(`region(code|id|name)?$`),
@@ -32,9 +36,21 @@ var poolColumns = []poolColumn{{
 	wanted: func(p usage.Pool) []string { return strings.Fields(p.Region) },
 }, {
 	name:   regexp.MustCompile(`zone$|^az$`),
-	cell:   regexp.MustCompile(`(?i)^[a-z]{2,4}(-[a-z]+)+-\d+[a-z]$`),
+	cell:   regexp.MustCompile(`(?i)^[a-z]{2,4}(-[a-z]+)+-\d+(-[a-z]+-\d+)?[a-z]$`),
 	wanted: func(p usage.Pool) []string { return p.Zones },
 }}
+
+func isInCatalog(cell string) bool {
+	_, known := catalog.Lookup(strings.ToLower(cell))
+	return known
+}
+
+func (kind poolColumn) fits(t table, column int) bool {
+	if kind.name.MatchString(t.bareName(column)) {
+		return t.mostly(column, kind.cell.MatchString)
+	}
+	return kind.surely != nil && t.mostly(column, kind.surely)
+}
 
 // filter keeps the rows that have a wanted value in one column, and remembers what it saw.
 type filter struct {
@@ -99,8 +115,8 @@ func (s selection) addPoolFilters(filters []columnFilter, t table, pool usage.Po
 		if len(wanted) == 0 {
 			continue
 		}
-		for _, column := range except(t.named(kind.name), columnsOf(filters)) {
-			if t.mostly(column, kind.cell.MatchString) {
+		for _, column := range except(t.allColumns(), columnsOf(filters)) {
+			if kind.fits(t, column) {
 				filters = append(filters, s.filterOn(t, column, filter{wanted: wanted, fromPool: true}))
 			}
 		}
@@ -116,7 +132,15 @@ func (s *sheet) selects(row []string) bool {
 			selected = false
 		}
 	}
+	if selected && s.gpuType != none {
+		return s.gpuTypes.of(row[s.gpuType]).counts
+	}
 	return selected
+}
+
+// wants changes nothing, so that a sieve can ask it on any core.
+func (f *filter) wants(cell string) bool {
+	return slices.ContainsFunc(f.wanted, func(wanted string) bool { return strings.EqualFold(cell, wanted) })
 }
 
 func (f *filter) keeps(cell string) bool {

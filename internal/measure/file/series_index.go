@@ -2,82 +2,101 @@ package file
 
 import (
 	"fmt"
+	"hash/maphash"
+	"math"
 	"slices"
 	"strings"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
 // seriesIndex numbers the series of a file by their labels. Labels that differ only in case are one series.
+// It keeps hashes, so that its memory does not grow with the labels' length.
 type seriesIndex struct {
-	byLabels map[string]*labelledSeries
-	count    int
+	byLabels map[uint64]int32
+	all      []labelledSeries
 	// latest is the series of the row before.
-	latest *labelledSeries
-	// key is a buffer that each look-up reuses.
-	key []byte
+	latest int32
 }
 
 type labelledSeries struct {
-	number  int
-	labels  []string
-	isTotal bool
+	// labels is their hash, as they were first written. owner is that of those which are not vague.
+	labels, owner uint64
+	// samples is a hash of all its samples, in any order.
+	samples    uint64
+	firstValue float64
 	// next is the series that came after this one last time.
-	next *labelledSeries
+	next            int32
+	isTotal, varies bool
 }
 
-func newSeriesIndex() seriesIndex {
-	return seriesIndex{byLabels: map[string]*labelledSeries{}, latest: &labelledSeries{}}
-}
-
-func (x *seriesIndex) seriesOf(row []string, labelColumns []int) (*labelledSeries, error) {
+func (x *seriesIndex) numberOf(s *sheet, row []string, value float64) (int, error) {
+	labels := hashOf(row, s.labels)
 	// Series mostly come in the same order at each time, and a guess that is right spares the map.
-	guess := x.latest.next
-	if guess != nil && guess.hasLabels(row, labelColumns) {
-		x.latest = guess
-		return guess, nil
-	}
-	series, err := x.lookUp(row, labelColumns)
-	if err != nil {
-		return nil, err
-	}
-	x.latest.next = series
-	x.latest = series
-	return series, nil
-}
-
-func (s *labelledSeries) hasLabels(row []string, labelColumns []int) bool {
-	if len(s.labels) != len(labelColumns) {
-		return false
-	}
-	for i, column := range labelColumns {
-		if row[column] != s.labels[i] {
-			return false
+	if len(x.all) > 0 {
+		guess := x.all[x.latest].next
+		if x.all[guess].labels == labels {
+			x.latest = guess
+			return int(guess), nil
 		}
 	}
-	return true
-}
-
-func (x *seriesIndex) lookUp(row []string, labelColumns []int) (*labelledSeries, error) {
-	x.key = appendKey(x.key[:0], row, labelColumns)
-	series := x.byLabels[string(x.key)]
-	if series != nil {
-		return series, nil
-	}
-	asWritten := string(x.key)
-	inLowerCase := strings.ToLower(asWritten)
-	series = x.byLabels[inLowerCase]
-	if series == nil {
-		if x.count == MaxSeries {
-			return nil, fmt.Errorf(
+	number, known := x.byLabels[labels]
+	if !known {
+		if len(x.all) == usage.MaxSeries || len(x.byLabels) > 2*usage.MaxSeries {
+			return 0, fmt.Errorf(
 				"there are over %d series, which is the limit: set label_columns to the columns that name a series",
-				MaxSeries)
+				usage.MaxSeries)
 		}
-		// The labels are cut from the key, since the row's own cells would keep a whole block of the file in memory.
-		labels := strings.Split(asWritten, "\x00")
-		labels = labels[:len(labels)-1]
-		series = &labelledSeries{number: x.count, labels: labels, isTotal: slices.ContainsFunc(labels, isTotal)}
-		x.count++
+		number = x.addSpelling(s, row, labels, value)
 	}
-	x.byLabels[asWritten] = series
-	x.byLabels[inLowerCase] = series
-	return series, nil
+	x.all[x.latest].next = number
+	x.latest = number
+	return int(number), nil
+}
+
+func (x *seriesIndex) addSpelling(s *sheet, row []string, labels uint64, value float64) int32 {
+	series := labelledSeries{labels: labels, firstValue: value}
+	inLowerCase := uint64(0)
+	for _, column := range s.labels {
+		label := maphash.String(hashSeed, strings.ToLower(row[column]))
+		inLowerCase = combine(inLowerCase, label)
+		series.isTotal = series.isTotal || isTotal(row[column])
+		if !slices.Contains(s.vagueLabels, column) {
+			series.owner = combine(series.owner, label)
+		}
+	}
+	number, known := x.byLabels[inLowerCase]
+	if !known {
+		number = int32(len(x.all))
+		x.all = append(x.all, series)
+	}
+	x.byLabels[labels] = number
+	x.byLabels[inLowerCase] = number
+	return number
+}
+
+func (s *labelledSeries) remember(at int64, value float64) {
+	hash := combine(uint64(at), math.Float64bits(value))
+	// To multiply the hash by itself makes the sum depend on which value came at which time.
+	s.samples += combine(hash, hash) * (hash | 1)
+	s.varies = s.varies || value != s.firstValue
+}
+
+// copies finds the series that rise and fall exactly as an earlier one does, and have the same owner.
+// A replica of a server or an exporter gives such a series, under whatever label. Two that never change may be two
+// full nodes, so they are not taken for copies.
+func (x *seriesIndex) copies() map[int]bool {
+	copies := map[int]bool{}
+	seen := map[uint64]bool{}
+	for number, series := range x.all {
+		if !series.varies || series.isTotal {
+			continue
+		}
+		identity := combine(series.owner, series.samples)
+		if seen[identity] {
+			copies[number] = true
+		}
+		seen[identity] = true
+	}
+	return copies
 }

@@ -1,90 +1,102 @@
 package file
 
 import (
-	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 )
 
-// sheet is one open table, with all that is needed to read its rows.
+// sheet is one table, with all that is needed to read its rows. Each export's reader makes one.
 type sheet struct {
 	table
 	layout
-	filters []columnFilter
-	times   times
-	numbers numbers
+	filters  []columnFilter
+	gpuTypes *gpuTypes
+	times    times
+	amount   amount
 	// bill is set for a CUR or FOCUS export.
 	bill *billColumns
-	// valueColumn is set if the amount is one cell with no arithmetic, and is otherwise none.
-	valueColumn int
 
-	close func()
+	// kind is what the file was taken for, such as "Slurm jobs".
+	kind    string
+	caveats []string
 }
 
-func (r *reading) openSheet(ctx context.Context, path string, progress func(int64)) (*sheet, error) {
-	content, err := open(ctx, path, progress)
+// newSheet chooses a table's rows. The caller gives the columns their roles.
+func (r *reading) newSheet(t table, kind string) (*sheet, error) {
+	s, err := r.newSheetOfAllPools(t, kind)
 	if err != nil {
 		return nil, err
 	}
-	s, err := r.inspect(content)
-	if err != nil {
-		content.close()
-		return nil, err
-	}
+	s.filters = r.selection.addPoolFilters(s.filters, t, r.pool)
+	s.chooseGPUTypesBy(t.named(gpuTypeName))
 	return s, nil
 }
 
-// inspect works out the format of a file and the role of each column.
-func (r *reading) inspect(content text) (*sheet, error) {
+// newSheetOfAllPools applies only where, and leaves it to the caller to match rows to the pool.
+func (r *reading) newSheetOfAllPools(t table, kind string) (*sheet, error) {
 	zone, err := time.LoadLocation(r.spec.TimeZone)
 	// Local would give each machine a floor of its own.
 	if err != nil || r.spec.TimeZone == "Local" {
 		return nil, fmt.Errorf("time_zone %q is not known: use a name such as America/New_York", r.spec.TimeZone)
 	}
-	t, err := content.table()
-	if err != nil {
-		return nil, err
-	}
-	s := &sheet{
-		table: t,
-		times: times{zone: zone, origin: r.spec.TimeOrigin, dateOrder: r.spec.DateOrder},
-		bill:  findBill(t),
-		close: content.close,
-	}
-	s.filters, err = r.filtersFor(s)
-	if err != nil {
-		return nil, err
-	}
-	if s.bill != nil {
-		s.layout = s.bill.layout()
-	} else {
-		s.layout, err = findLayout(t, r.spec, r.pool.Unit, columnsOf(s.filters))
-		if err != nil {
-			return nil, err
-		}
-	}
-	s.valueColumn = s.value.onlyColumn()
-	s.numbers = newNumbers(t, r.spec.DecimalSeparator, s.value.columns())
-	return s, nil
+	filters, err := r.selection.whereFilters(t, r.spec.Where)
+	return &sheet{
+		table:    t,
+		layout:   emptyLayout(),
+		filters:  filters,
+		gpuTypes: r.gpuTypes,
+		times:    times{zone: zone, origin: r.spec.TimeOrigin, dateOrder: r.learnt.dateOrder},
+		kind:     kind,
+	}, err
 }
 
-func (r *reading) filtersFor(s *sheet) ([]columnFilter, error) {
-	filters, err := r.selection.whereFilters(s.table, r.spec.Where)
-	if err != nil {
-		return nil, err
+// chooseGPUTypesBy takes the first column of text, unless where has already chosen among the types.
+func (s *sheet) chooseGPUTypesBy(candidates []int) {
+	candidates = those(candidates, func(column int) bool { return !s.mostly(column, looksLikeNumber) })
+	chosenByWhere := len(except(candidates, columnsOf(s.filters))) < len(candidates)
+	if len(candidates) > 0 && !chosenByWhere {
+		s.gpuType = candidates[0]
 	}
-	// A bill's lines are matched to the pool as they are read.
-	if s.bill == nil {
-		filters = r.selection.addPoolFilters(filters, s.table, r.pool)
+}
+
+// readAs says how the file is read, and which columns.
+func (s *sheet) readAs() string {
+	roles := []string{"amount from " + s.amount.name}
+	add := func(role string, columns ...int) {
+		columns = except(columns, []int{none})
+		if len(columns) > 0 {
+			roles = append(roles, role+" "+s.list(columns))
+		}
 	}
-	choosesMeasure := slices.ContainsFunc(filters, func(f columnFilter) bool { return f.name == s.measureColumn })
-	if s.measureColumn != "" && !choosesMeasure {
-		return nil, fmt.Errorf(
-			"the file holds several measures, which may overlap: name those to add up in where, by their %s",
-			s.measureColumn)
+	add("time from", s.time, s.clock)
+	add("start from", s.start)
+	add("end from", s.end)
+	if s.duration.name != "" {
+		roles = append(roles, "duration from "+s.duration.name)
 	}
-	return filters, nil
+	add("ID from", s.id)
+	add("series by", s.labels...)
+	return s.kind + ": " + strings.Join(roles, ", ")
+}
+
+// sieve names the columns that are read, and the tests that a row must pass.
+func (s *sheet) sieve() sieve {
+	switch {
+	case s.bill != nil:
+		return s.bill.sieve(columnsOf(s.filters))
+	case s.holdsJobs():
+		// Any cell may be what tells two jobs apart.
+		return sieve{}
+	}
+	span := appendNew(s.timeColumns(), columnsOf(s.filters)...)
+	others := except(slices.Concat(s.amount.columns, s.labels, []int{s.gpuType}), []int{none})
+	needed := sieve{columns: appendNew(slices.Clone(span), others...), span: span}
+	for _, f := range s.filters {
+		needed.tests = append(needed.tests, cellTest{column: f.column, passes: f.wants})
+	}
+	return needed
 }
 
 // cellsNeeded is the fewest cells of a row that is not cut short. A job's may lack its last, such as the end.
@@ -92,7 +104,7 @@ func (s *sheet) cellsNeeded() int {
 	if s.holdsJobs() {
 		return 0
 	}
-	return slices.Max(slices.Concat(s.timeColumns(), s.value.columns())) + 1
+	return slices.Max(slices.Concat(s.timeColumns(), s.amount.columns)) + 1
 }
 
 func (s *sheet) timeIn(row []string, column int) (moment, error) {
@@ -108,15 +120,4 @@ func (s *sheet) timeIn(row []string, column int) (moment, error) {
 		return moment{}, fmt.Errorf("column %q: %w", s.header[column], err)
 	}
 	return at, nil
-}
-
-// amountIn finds nothing in a row that has no value.
-func (s *sheet) amountIn(row []string) (amount float64, found bool, err error) {
-	if s.valueColumn != none {
-		count, isCount := smallCount(row[s.valueColumn])
-		if isCount {
-			return float64(count), true, nil
-		}
-	}
-	return s.value.evaluate(&s.table, row, &s.numbers)
 }

@@ -19,9 +19,9 @@ const (
 	MaxFiles     = 10_000
 	MaxFileBytes = 64 << 30
 	MaxLineBytes = 1 << 20
-	// MaxJSONBytes is lower, since JSON is read whole.
-	MaxJSONBytes = 256 << 20
-	MaxSeries    = 2_000_000
+	MaxColumns   = 20_000
+	// MaxJSONItemBytes is for one series or one job of a saved answer, which is read whole.
+	MaxJSONItemBytes = 32 << 20
 	// MaxInflation is how many times its own size a gzipped file may unpack to. Real exports stay under 100.
 	MaxInflation = 500
 )
@@ -34,12 +34,19 @@ type Spec struct {
 	TimeColumn  string `json:"time_column"`
 	StartColumn string `json:"start_column"`
 	EndColumn   string `json:"end_column"`
+	// DurationColumn stands in for a job's start or its end. DurationUnit is needed where its name gives none.
+	DurationColumn string `json:"duration_column"`
+	DurationUnit   string `json:"duration_unit"`
+	// MissingStart says what became of a job that has an end and no start.
+	MissingStart string `json:"missing_start"`
 	// ValueColumn is a column, or arithmetic on columns such as "num_gpu * gpu_milli / 1000".
 	ValueColumn string `json:"value_column"`
 	IDColumn    string `json:"id_column"`
 	// LabelColumns tell series apart. When nil they are inferred.
 	LabelColumns []string            `json:"label_columns"`
 	Where        map[string][]string `json:"where"`
+	// GPUTypes are the types that count, as the file names them. By default they are the pool's.
+	GPUTypes []string `json:"gpu_types"`
 
 	TimeZone string `json:"time_zone"`
 	// TimeOrigin makes times count seconds from it.
@@ -60,6 +67,12 @@ const (
 	MonthFirst = "mdy"
 )
 
+// The values of Spec.MissingStart.
+const (
+	MissingStartSkip    = "skip"
+	MissingStartRunning = "running"
+)
+
 // Kind names the source in results.
 func (Spec) Kind() string { return "file" }
 
@@ -70,7 +83,9 @@ func (s Spec) Name() string { return s.Path }
 func (Spec) NeedsRegion() bool { return false }
 
 // Read returns the pool's demand over all the hours that the files cover.
-func (s Spec) Read(ctx context.Context, _ awsconfig.Access, pool usage.Pool, _ usage.Window) (usage.Series, error) {
+func (s Spec) Read(
+	ctx context.Context, _ awsconfig.Access, pool usage.Pool, window usage.Window,
+) (usage.Series, error) {
 	err := s.validate()
 	if err != nil {
 		return usage.Series{}, err
@@ -79,12 +94,15 @@ func (s Spec) Read(ctx context.Context, _ awsconfig.Access, pool usage.Pool, _ u
 	if err != nil {
 		return usage.Series{}, err
 	}
-	// Samples in order need little memory, so the files are held and sorted only when that fails.
-	series, err := newReading(s, pool, paths, streamSamples).run(ctx)
-	if errors.Is(err, usage.ErrUnordered) {
-		return newReading(s, pool, paths, sortSamples).run(ctx)
+	release := boundMemory()
+	defer release()
+	learnt := &lessons{dateOrder: s.DateOrder}
+	for {
+		series, err := newReading(s, pool, window, paths, learnt).run(ctx)
+		if !errors.Is(err, errReadAgain) {
+			return series, err
+		}
 	}
-	return series, err
 }
 
 func (s Spec) validate() error {
@@ -95,11 +113,19 @@ func (s Spec) validate() error {
 		return fmt.Errorf("date_order is %q: set it to dmy or mdy", s.DateOrder)
 	case !slices.Contains([]string{"", ".", ","}, s.DecimalSeparator):
 		return fmt.Errorf(`decimal_separator is %q: set it to "." or ","`, s.DecimalSeparator)
+	case !slices.Contains([]string{"", MissingStartSkip, MissingStartRunning}, s.MissingStart):
+		return fmt.Errorf("missing_start is %q: set it to skip or running", s.MissingStart)
+	case s.DurationUnit != "" && secondsIn[s.DurationUnit] == 0:
+		return fmt.Errorf("duration_unit is %q: use one of %s", s.DurationUnit, strings.Join(DurationUnits(), ", "))
+	case s.StartColumn != "" && s.EndColumn != "" && s.DurationColumn != "":
+		return errors.New("set two of start_column, end_column and duration_column, not all three")
 	}
 	return nil
 }
 
-func (s Spec) namesJobColumns() bool { return s.StartColumn != "" || s.EndColumn != "" }
+func (s Spec) namesJobColumns() bool {
+	return s.StartColumn != "" || s.EndColumn != "" || s.DurationColumn != ""
+}
 
 func (s Spec) paths() ([]string, error) {
 	_, statErr := os.Stat(s.Path)

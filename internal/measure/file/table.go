@@ -3,7 +3,6 @@ package file
 import (
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 )
@@ -15,48 +14,62 @@ const (
 	testedCells = 200
 )
 
-// nextRow gives a row and its place in the file, such as its line. It ends with io.EOF.
-type nextRow func() (row []string, place int, err error)
+// visitRow takes a row and its place in the file, such as its line. The row's memory is reused afterwards.
+type visitRow func(row []string, place int) error
 
 // table is rows of text under a header, from any format.
 type table struct {
 	separator  rune
 	header     []string
 	headerLine int
-	// preview is the first rows. next gives them again.
-	preview [][]string
-	next    nextRow
 	// placeName is what errors call a row's place: line, row or point.
 	placeName string
-	// measureColumn names a column whose values are different measures, which must not be added up unasked.
-	measureColumn string
+	// cutsCellsShort says that a cell which ends in + has lost its end.
+	cutsCellsShort bool
+
+	// preview is the first rows.
+	preview        [][]string
+	previewIsWhole bool
+	// scan reads the rows from the start. It trims their cells, and leaves out empty rows and repeated headers.
+	scan func(needed sieve, visit visitRow) error
 }
 
-// errStop ends eachRow early, without an error.
+// sieve says what a reader needs of a table, so that a format that is stored by column can skip the rest.
+// Other formats ignore it. The zero value needs everything.
+type sieve struct {
+	// columns are those that the reader looks at. The cells of the others may be left empty.
+	columns []int
+	// tests turn away rows that cannot count. They may run on several cores at once.
+	tests []cellTest
+	// Of the rows that are turned away, the reader needs only the span columns, and each set of their cells once.
+	span []int
+}
+
+type cellTest struct {
+	column int
+	passes func(cell string) bool
+}
+
+// errStop ends a scan early, without an error.
 var errStop = errors.New("stop")
 
 // eachRow streams the rows under the header. A row that is short is padded; the visitor is told how many cells it had.
-func (t *table) eachRow(visit func(row []string, cells int) error) error {
-	for {
-		row, place, err := t.next()
-		if err != nil {
-			return ignoring(io.EOF, err)
-		}
-		trim(row)
-		if t.isFiller(row) {
-			continue
-		}
+func (t *table) eachRow(needed sieve, visit func(row []string, cells int) error) error {
+	var padded []string
+	return ignoring(errStop, t.scan(needed, func(row []string, place int) (err error) {
 		cells := len(row)
 		if cells != len(t.header) {
-			row, err = t.fitToHeader(row)
+			padded, err = t.fitToHeader(append(padded[:0], row...))
+			row = padded
 		}
 		if err == nil {
 			err = visit(row, cells)
 		}
 		if err != nil {
-			return ignoring(errStop, fmt.Errorf("%s %d: %w", t.placeName, place, err))
+			return fmt.Errorf("%s %d: %w", t.placeName, place, err)
 		}
-	}
+		return nil
+	}))
 }
 
 func ignoring(expected, err error) error {
@@ -92,29 +105,21 @@ func (t *table) isFiller(row []string) bool {
 	return couldBeHeader && slices.EqualFunc(row, t.header, strings.EqualFold)
 }
 
-// withPreview fills in the preview of a table whose rows can be read only once. next must not reuse a row.
+// withPreview reads the first rows.
 func (t table) withPreview() (table, error) {
-	var places []int
-	for len(t.preview) < previewRows {
-		row, place, err := t.next()
-		if errors.Is(err, io.EOF) {
-			break
+	size := 0
+	err := t.scan(sieve{}, func(row []string, _ int) error {
+		t.preview = append(t.preview, slices.Clone(row))
+		for _, cell := range row {
+			size += len(cell) + 1
 		}
-		if err != nil {
-			return table{}, err
+		if len(t.preview) == previewRows || size > headBytes {
+			return errStop
 		}
-		t.preview = append(t.preview, row)
-		places = append(places, place)
-	}
-	preview, rest, given := t.preview, t.next, 0
-	t.next = func() ([]string, int, error) {
-		if given == len(preview) {
-			return rest()
-		}
-		given++
-		return preview[given-1], places[given-1], nil
-	}
-	return t, nil
+		return nil
+	})
+	t.previewIsWhole = err == nil
+	return t, ignoring(errStop, err)
 }
 
 // cells returns what the preview has in a column, gaps left out.

@@ -142,3 +142,11 @@ func atoi(digits string) int {
 	value, _ := strconv.Atoi(digits)
 	return value
 }
+
+// isDateAlone is true of a date with no time of day.
+func isDateAlone(cell string) bool {
+	_, isDigits := parseAny(cell, "20060102")
+	_, isDayFirst := readDate(strings.ToUpper(cell), DayFirst)
+	_, isMonthFirst := readDate(strings.ToUpper(cell), MonthFirst)
+	return isDigits || isDayFirst || isMonthFirst
+}

@@ -15,6 +15,7 @@
 //   - Such a series adds nothing to the minimum of an hour in which it started, stopped or paused.
 //   - Of two samples of one series at one time, the lower counts.
 //   - A job ID counts once at any instant.
+//   - A job that was suspended at some time adds nothing to the minimum of any hour.
 //
 // These can err high, because the data cannot show otherwise:
 //

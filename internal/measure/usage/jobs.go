@@ -1,39 +1,58 @@
 package usage
 
 import (
-	"cmp"
 	"fmt"
+	"hash/maphash"
 	"math"
 	"slices"
-
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/decimal"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 )
 
-// StillRunning is the End of a job that had not ended when it was exported.
-const StillRunning = math.MaxInt64
+// MaxJobs is how many different job records can be held. They take 400 MB.
+const MaxJobs = 10_000_000
+
+const (
+	// StillRunning is the End of a job that had not ended when it was exported.
+	StillRunning = math.MaxInt64
+	// NoStart is the Start of a job that has only an end.
+	NoStart = math.MinInt64
+)
 
 // Job holds Value units over [Start, End), in Unix seconds.
 type Job struct {
-	// ID is empty where the source has none.
+	// ID is empty where the source has none. Record is then equal for rows that are equal.
 	ID         string
+	Record     uint64
 	Start, End int64
 	Value      float64
+	// Suspended is the seconds for which it was stopped, at times that are not known.
+	Suspended int64
 }
-
-func (j Job) sharesIDWith(other Job) bool { return j.ID != "" && j.ID == other.ID }
 
 // JobSum finds the concurrency of jobs. The zero value is empty.
 type JobSum struct {
-	jobs []Job
+	runs []jobRun
 	// first and last are the source's earliest and latest times, once covered is set.
 	first, last int64
 	covered     bool
 }
 
+// jobRun is a Job in few bytes, with its repeats.
+type jobRun struct {
+	// key is a hash of the ID, or else the Record. It is odd for an ID.
+	key        uint64
+	start, end int64
+	value      float64
+	copies     uint32
+	suspended  uint32
+}
+
+func (r jobRun) hasID() bool { return r.key%2 == 1 }
+
+var idSeed = maphash.MakeSeed()
+
 // Cover notes that the source has a job with this start or end, selected or not.
 func (s *JobSum) Cover(at int64) {
-	if at == StillRunning {
+	if at == StillRunning || at == NoStart {
 		return
 	}
 	if !s.covered {
@@ -43,127 +62,59 @@ func (s *JobSum) Cover(at int64) {
 	s.last = max(s.last, at)
 }
 
-// Add takes one job.
+// Add takes one job. The end of a job with no start does not stretch the data, since it may never have run.
 func (s *JobSum) Add(job Job) error {
-	if len(s.jobs) == MaxUnordered {
-		return fmt.Errorf("the limit is %d jobs: export a shorter period", MaxUnordered)
+	if job.Start != NoStart {
+		s.Cover(job.Start)
+		s.Cover(job.End)
 	}
-	s.Cover(job.Start)
-	s.Cover(job.End)
-	s.jobs = append(s.jobs, job)
+	if len(s.runs) == cap(s.runs) {
+		err := s.makeRoom()
+		if err != nil {
+			return err
+		}
+	}
+	key := job.Record &^ 1
+	if job.ID != "" {
+		key = maphash.String(idSeed, job.ID) | 1
+	}
+	s.runs = append(s.runs, jobRun{
+		key:       key,
+		start:     job.Start,
+		end:       job.End,
+		value:     job.Value,
+		copies:    1,
+		suspended: uint32(min(job.Suspended, math.MaxUint32)),
+	})
 	return nil
 }
 
-// Series ends the sum and returns the whole hours between the first start and the last event.
-func (s *JobSum) Series() (Series, error) {
-	if !s.covered {
-		return Series{}, ErrNoData
+// makeRoom merges the repeats, and takes more memory if that frees too little.
+func (s *JobSum) makeRoom() error {
+	// The spare room keeps a file that is just under the limit from being sorted again for every row.
+	const mostRoom = MaxJobs + MaxJobs/10
+	s.mergeRepeats()
+	if len(s.runs) > MaxJobs {
+		return fmt.Errorf("the limit is %d jobs: export a shorter period, or select fewer with where", MaxJobs)
 	}
-	firstWholeHour := (s.first + hourSeconds - 1) / hourSeconds
-	series, err := newSeries(firstWholeHour, s.last/hourSeconds, Minimum)
-	if err != nil {
-		return Series{}, err
+	if len(s.runs) >= cap(s.runs)/2 && cap(s.runs) < mostRoom {
+		room := min(max(fewestHeld, 6*cap(s.runs)), mostRoom)
+		s.runs = append(make([]jobRun, 0, room), s.runs...)
 	}
-	if len(series.Hours) == 0 {
-		return Series{}, fmt.Errorf("%w: the jobs do not span one whole hour", ErrNoData)
-	}
-	changes, caveats := s.changes()
-	series.Caveats = caveats
-	demand := timeline{ahead: changes}
-	for i := range series.Hours {
-		series.Hours[i] = demand.hour((firstWholeHour + int64(i)) * hourSeconds)
-	}
-	return series, nil
+	return nil
 }
 
-// change is a job's start or end.
-type change struct {
-	at int64
-	// Millionths add up exactly, so that concurrency returns to 0.
-	millionths int64
-}
-
-// changes counts each ID once at any instant. A requeued job keeps its ID, so its separate runs all count.
-func (s *JobSum) changes() (changes []change, caveats []string) {
-	slices.SortFunc(s.jobs, func(a, b Job) int {
-		return cmp.Or(
-			cmp.Compare(a.ID, b.ID),
-			cmp.Compare(a.Start, b.Start),
-			cmp.Compare(a.End, b.End),
-			cmp.Compare(a.Value, b.Value),
-		)
-	})
-	overlaps, stillRunning := 0, 0
-	var previous Job
-	for i, job := range s.jobs {
-		from := job.Start
-		if job.sharesIDWith(previous) && job.Start < previous.End {
-			overlaps++
-			// Of two records of one run, the one that ends first counts, and then the smaller.
-			sameRun := job.Start == previous.Start
-			if sameRun || job.End <= previous.End {
-				continue
-			}
-			from = previous.End
+func (s *JobSum) mergeRepeats() {
+	slices.SortFunc(s.runs, compareRuns)
+	merged := s.runs[:0]
+	for _, next := range s.runs {
+		last := len(merged) - 1
+		if last >= 0 && compareRuns(merged[last], next) == 0 {
+			merged[last].copies += next.copies
+			merged[last].suspended = max(merged[last].suspended, next.suspended)
+		} else {
+			merged = append(merged, next)
 		}
-		if job.End == StillRunning {
-			restart, restarted := s.restartOf(i)
-			if restarted {
-				job.End = max(from, restart)
-			} else {
-				stillRunning++
-			}
-		}
-		previous = job
-		held := millionths(job.Value)
-		changes = append(changes, change{at: from, millionths: held}, change{at: job.End, millionths: -held})
 	}
-	slices.SortFunc(changes, func(a, b change) int { return cmp.Compare(a.at, b.at) })
-
-	if overlaps > 0 {
-		caveats = append(caveats,
-			fmt.Sprintf("A job ID counts once at a time: %s overlapped another.", words.Count(overlaps, "record")))
-	}
-	if stillRunning > 0 {
-		caveats = append(caveats,
-			fmt.Sprintf("%s with no end counted as running until the data ends.", words.Count(stillRunning, "job")))
-	}
-	return changes, caveats
-}
-
-// restartOf finds when the job at an index of the sorted list ran again. It must have ended by then.
-func (s *JobSum) restartOf(i int) (at int64, found bool) {
-	if i+1 == len(s.jobs) {
-		return 0, false
-	}
-	job, next := s.jobs[i], s.jobs[i+1]
-	return next.Start, job.sharesIDWith(next) && next.Start > job.Start
-}
-
-// timeline walks through changes in order of time.
-type timeline struct {
-	ahead []change
-	// level is the millionths in use.
-	level int64
-}
-
-// hour must be asked for each hour in turn.
-func (t *timeline) hour(start int64) Hour {
-	end := start + hourSeconds
-	least, area := int64(math.MaxInt64), 0.0
-	for at := start; at < end; {
-		// Changes at one instant happen together, so a job that takes over from another makes no dip.
-		for len(t.ahead) > 0 && t.ahead[0].at <= at {
-			t.level += t.ahead[0].millionths
-			t.ahead = t.ahead[1:]
-		}
-		until := end
-		if len(t.ahead) > 0 {
-			until = min(end, t.ahead[0].at)
-		}
-		least = min(least, t.level)
-		area += float64(t.level) * float64(until-at)
-		at = until
-	}
-	return Hour{Min: float64(least) / 1e6, Mean: decimal.Round(area / hourSeconds / 1e6), Present: true}
+	s.runs = merged
 }

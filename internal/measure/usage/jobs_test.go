@@ -11,6 +11,14 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
+func seriesOf(sum *usage.JobSum) (usage.Series, error) {
+	jobs, err := sum.Jobs()
+	if err != nil {
+		return usage.Series{}, err
+	}
+	return jobs.Series(usage.JobChoice{})
+}
+
 func TestConcurrencyMatchesACountAtEveryStep(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		const steps, perHour = 24, 6
@@ -28,7 +36,7 @@ func TestConcurrencyMatchesACountAtEveryStep(t *testing.T) {
 				level[step] += value
 			}
 		}
-		series, err := sum.Series()
+		series, err := seriesOf(&sum)
 		if err != nil || len(series.Hours) != steps/perHour {
 			t.Fatal(series, err)
 		}
@@ -66,7 +74,7 @@ func TestRecordsOfOneJob(t *testing.T) {
 		for _, job := range test.jobs {
 			_ = sum.Add(job)
 		}
-		series, _ := sum.Series()
+		series, _ := seriesOf(&sum)
 		if got := [3]float64{series.Hours[0].Min, series.Hours[1].Min, series.Hours[2].Min}; got != test.want {
 			t.Errorf("%s: got %v, want %v", name, got, test.want)
 		}

@@ -13,6 +13,9 @@ import (
 // ErrUnordered means that a series repeats a time or changes direction. A SampleSorter takes such samples.
 var ErrUnordered = errors.New("samples are out of order")
 
+// MaxTimes is how many different times the samples may have. It is six months of every second.
+const MaxTimes = 16_000_000
+
 // SampleSum adds up series of samples, in memory that grows with the span and not with the number of samples.
 // Series may interleave, but each must run in one direction in time. Times are Unix seconds.
 type SampleSum struct {
@@ -21,6 +24,9 @@ type SampleSum struct {
 	// hours and covered are by the hour's number, from the Unix epoch.
 	hours   map[int64]*hourSum
 	covered map[int64]bool
+
+	// times counts the instants of all the hours.
+	times int
 
 	// first and last are the source's earliest and latest times.
 	first, last int64
@@ -56,6 +62,10 @@ func (s *SampleSum) Add(series int, at int64, value float64) error {
 	for series >= len(s.runs) {
 		s.runs = append(s.runs, run{})
 	}
+	if s.times > MaxTimes {
+		return fmt.Errorf("the rows have over %d different times, which is the limit: "+
+			"export a shorter period or a longer step", MaxTimes)
+	}
 	r := &s.runs[series]
 	if r.hour == nil {
 		r.begin(s.hourAt(at), at, value, 0)
@@ -77,14 +87,14 @@ func (s *SampleSum) Add(series int, at int64, value float64) error {
 func (s *SampleSum) hourAt(at int64) *hourSum {
 	hour := s.hours[at/hourSeconds]
 	if hour == nil {
-		hour = &hourSum{finestStep: unknownStep}
+		hour = &hourSum{finestStep: unknownStep, allTimes: &s.times}
 		s.hours[at/hourSeconds] = hour
 	}
 	return hour
 }
 
-// Empty reports whether no sample was added.
-func (s *SampleSum) Empty() bool { return len(s.hours) == 0 }
+// EndPass never asks for the samples again, as a SampleSorter may.
+func (s *SampleSum) EndPass() (again bool, err error) { return false, nil }
 
 // Series ends the sum and returns its hours.
 func (s *SampleSum) Series() (Series, error) {

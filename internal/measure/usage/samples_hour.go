@@ -12,6 +12,8 @@ type hourSum struct {
 	// By instant, for series that do. instants are in order of time, and latest is the one last added to.
 	instants []instant
 	latest   int
+	// allTimes counts the instants of this hour and of the others.
+	allTimes *int
 
 	// By series, for those that do not: the sums of their minimums and of their means.
 	minimums, means float64
@@ -41,6 +43,7 @@ func (h *hourSum) placeOf(at int64) int {
 	place, found := slices.BinarySearchFunc(h.instants, at, func(i instant, at int64) int { return int(i.at - at) })
 	if !found {
 		h.instants = slices.Insert(h.instants, place, instant{at: at})
+		*h.allTimes++
 	}
 	return place
 }

@@ -112,12 +112,20 @@ func TestOrderAndRepeatsNeverChangeASum(t *testing.T) {
 		for name, run := range map[string]struct {
 			sum interface {
 				Add(int, int64, float64) error
+				EndPass() (bool, error)
 				Series() (usage.Series, error)
 			}
 			order []int
-		}{"forward": {usage.NewSampleSum(), cells}, "backward": {usage.NewSampleSum(), backward}, "shuffled": {usage.NewSampleSorter(), shuffled}} {
-			for _, cell := range run.order {
-				if err := run.sum.Add(cell/steps, epoch+int64(cell%steps)*900, float64(grid[cell/steps][cell%steps])); err != nil {
+		}{"forward": {usage.NewSampleSum(), cells}, "backward": {usage.NewSampleSum(), backward}, "shuffled": {usage.NewSampleSorter(), shuffled},
+			"shuffled, in passes": {usage.NewSmallSorter(8), shuffled}} {
+			for again := true; again; {
+				for _, cell := range run.order {
+					if err := run.sum.Add(cell/steps, epoch+int64(cell%steps)*900, float64(grid[cell/steps][cell%steps])); err != nil {
+						t.Fatal(err)
+					}
+				}
+				var err error
+				if again, err = run.sum.EndPass(); err != nil {
 					t.Fatal(err)
 				}
 			}

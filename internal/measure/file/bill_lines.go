@@ -1,0 +1,119 @@
+package file
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
+)
+
+// lineKind is what a line that names one of the pool's instance types bills.
+type lineKind int
+
+const (
+	otherPoolsLine lineKind = iota
+	runningLine
+	spotLine
+	idleReservationLine
+	sageMakerLine
+	// otherChargeLine is such as the extra charge for EBS optimization.
+	otherChargeLine
+	lineKinds
+)
+
+var (
+	// usageLineTypes bill a running instance once, whatever discount applies.
+	usageLineTypes = []string{"Usage", "DiscountedUsage", "SavingsPlanCoveredUsage"}
+	// typedUsage captures the region's prefix, what is billed and the type, as in usw2-boxusage:p5.48xlarge.
+	typedUsage = regexp.MustCompile(`^((?:\w+-)*)(\w+):(.+)$`)
+	// Idle reservation hours name an instance type too, so only these usage types are running instances.
+	runningOnEC2       = []string{"boxusage", "dedicatedusage"}
+	runningOnSageMaker = []string{"cluster", "host", "train", "processing", "tsform", "asyncinf", "notebk"}
+	// FOCUS has the type only in its description.
+	describedType = regexp.MustCompile(`\b(?:ml\.)?` + instanceTypePattern)
+	idleUsage     = regexp.MustCompile(`unused|reservation|dedicatedres`)
+)
+
+// lineMeaning is what a usage type or a description says.
+type lineMeaning struct {
+	kind             lineKind
+	unitsPerInstance float64
+	// inFirstRegion is set for a usage type with no prefix, which is one of us-east-1.
+	inFirstRegion bool
+}
+
+func isUsageLine(lineType string) bool {
+	return slices.ContainsFunc(usageLineTypes, func(name string) bool { return strings.EqualFold(name, lineType) })
+}
+
+func (b *billColumns) meaningOf(usageType string, pool usage.Pool) lineMeaning {
+	if !b.namesPoolsType(usageType) {
+		return lineMeaning{}
+	}
+	text := strings.ToLower(usageType)
+	instanceType, isRunning, prefix := describedType.FindString(text), true, ""
+	if !b.isFOCUS {
+		parts := typedUsage.FindStringSubmatch(text)
+		if parts == nil {
+			return lineMeaning{}
+		}
+		prefix, instanceType = parts[1], parts[3]
+		isRunning = slices.Contains(runningOnEC2, parts[2]) ||
+			strings.HasPrefix(instanceType, catalog.SageMakerPrefix) && slices.Contains(runningOnSageMaker, parts[2])
+	}
+	units := pool.UnitsPerInstance[instanceType]
+	onEC2, isSageMaker := strings.CutPrefix(instanceType, catalog.SageMakerPrefix)
+	switch {
+	case units == 0 && isSageMaker && pool.UnitsPerInstance[onEC2] > 0:
+		return lineMeaning{kind: sageMakerLine}
+	case units == 0:
+		return lineMeaning{}
+	case strings.Contains(text, "spot"):
+		return lineMeaning{kind: spotLine}
+	case idleUsage.MatchString(text):
+		return lineMeaning{kind: idleReservationLine}
+	case !isRunning:
+		return lineMeaning{kind: otherChargeLine}
+	}
+	return lineMeaning{kind: runningLine, unitsPerInstance: units, inFirstRegion: !b.isFOCUS && prefix == ""}
+}
+
+// kindInFOCUS looks at the rest of a line whose description is that of a running instance.
+func (b *billColumns) kindInFOCUS(row []string) lineKind {
+	inHours := slices.Contains([]string{"hours", "hour", "hrs"}, strings.ToLower(cellIn(row, b.unit)))
+	onSageMaker := strings.Contains(row[b.resource], ":sagemaker:")
+	switch {
+	case strings.EqualFold(cellIn(row, b.pricing), "Dynamic"):
+		return spotLine
+	case !inHours || b.instanceID(row) == "" && !onSageMaker:
+		return otherChargeLine
+	}
+	return runningLine
+}
+
+// instanceID is empty for a line that names no instance.
+func (b *billColumns) instanceID(row []string) string {
+	if b.resource != none && strings.HasPrefix(row[b.resource], "i-") {
+		return row[b.resource]
+	}
+	return ""
+}
+
+// placeOf is the line's zone for a pool of zones, and otherwise its region. It is empty if the bill does not say.
+// A Local Zone is a place of its own, since a reservation in its region could not serve it.
+func (b *billColumns) placeOf(row []string, meaning lineMeaning, pool usage.Pool) string {
+	zone := cellIn(row, b.zone)
+	switch {
+	case len(pool.Zones) > 0:
+		return zone
+	case zone != "" && !startsWithDigit(zone[len(zone)-1:]):
+		return zone[:len(zone)-1]
+	case cellIn(row, b.region) != "":
+		return row[b.region]
+	case meaning.inFirstRegion:
+		return "us-east-1"
+	}
+	return ""
+}
