@@ -49,6 +49,9 @@ func (s *sheet) amountCandidates(unit catalog.Unit) []int {
 		return free
 	}
 	numeric := those(free, func(column int) bool { return s.mostly(column, looksLikeNumber) })
+	if len(numeric) == 0 {
+		return those(free, func(column int) bool { return namesOnlyUnit(s.bareName(column)) })
+	}
 	possible := those(numeric, func(column int) bool { return objectionToName(s.header[column], unit) == "" })
 	namedAsAmount := those(possible, func(column int) bool {
 		return namesOnlyUnit(s.bareName(column)) || amountName.MatchString(s.bareName(column))

@@ -24,6 +24,10 @@ func delimitedTable(from source, head []byte) (table, error) {
 	if err != nil {
 		return table{}, err
 	}
+	if t.unitsLine > 0 {
+		return table{}, fmt.Errorf("lines %d and %d both look like a header, as with a row of units: "+
+			"keep one row of names, and put any unit in its column's name", t.headerLine, t.unitsLine)
+	}
 	t.placeName = "line"
 	t.previewIsWhole = len(head) < headBytes && len(t.preview) < previewRows
 	t.scan = func(_ sieve, visit visitRow) error { return t.scanDelimited(from, visit) }
@@ -99,7 +103,10 @@ func splitHead(head []byte, separator rune) table {
 		case t.isFiller(row):
 		case headerSettled:
 			t.preview = append(t.preview, row)
+		case t.hasUnitsIn(row):
+			t.unitsLine, _ = reader.FieldPos(0)
 		case t.couldBeHeader(row):
+			t.unitsLine = 0
 			t.header = withoutPadding(row)
 			t.headerLine, _ = reader.FieldPos(0)
 			t.preview = nil
@@ -117,6 +124,13 @@ func (t table) couldBeHeader(row []string) bool {
 	}
 	// Columns can be named by number. Such a row replaces another header only if it names a time.
 	return kinds.numbers == 0 || t.header == nil || slices.ContainsFunc(row, isTimeName)
+}
+
+// hasUnitsIn is true of a second row of names, such as "UTC,count", under a header that has named its times.
+func (t table) hasUnitsIn(row []string) bool {
+	kinds := countKinds(row)
+	fitsUnderHeader := len(t.preview) == 0 && len(row) == len(t.header) && kinds.times+kinds.numbers == 0
+	return fitsUnderHeader && slices.ContainsFunc(t.header, isTimeName) && !slices.ContainsFunc(row, isTimeName)
 }
 
 func (t table) couldBeData(row []string) bool {

@@ -77,7 +77,7 @@ func findID(t table, name string) (int, error) {
 // stepsByID recognises a row such as 42.batch or 42.0, unless every ID is a whole number that was saved as a float.
 func (s *sheet) stepsByID() func(row []string) bool {
 	mayHaveSteps := s.id != none && strings.HasPrefix(s.bareName(s.id), "jobid") &&
-		slices.ContainsFunc(s.cells(s.id), func(id string) bool { return !wholeFloat.MatchString(id) })
+		slices.ContainsFunc(s.cells(s.id), func(id string) bool { return startsWithDigit(id) && !wholeFloat.MatchString(id) })
 	return func(row []string) bool {
 		if !mayHaveSteps {
 			return false

@@ -128,8 +128,12 @@ func secondsOf(duration amount, row []string) (seconds int64, found bool, err er
 	return int64(math.Round(exact)), found, err
 }
 
+// mayBeRunning is for a job with no end. A duration that is missing says less than an end that is.
 func (s *sheet) mayBeRunning(row []string) bool {
-	return s.state == none || runningState.MatchString(row[s.state])
+	if s.state == none {
+		return s.end != none
+	}
+	return runningState.MatchString(row[s.state])
 }
 
 // mayHaveRun is true of a job with no start that may have been running when the records began.
@@ -164,7 +168,7 @@ func (r *jobRows) series() (usage.Series, error) {
 	note(jobs.EqualRecords, "With no job ID to tell, equal rows count as separate jobs (%s).")
 	note(r.neverRan, "Jobs that never started are left out (%s).")
 	note(r.noAmount, "Jobs with no amount are left out (%s).")
-	note(r.stoppedWithNoEnd, "Jobs with no end that are not running are left out (%s).")
+	note(r.stoppedWithNoEnd, "Jobs with no end that are not known to be running are left out (%s).")
 	note(r.steps, "Job steps repeat their job, and are left out (%s).")
 	return series, nil
 }
@@ -182,5 +186,5 @@ func (r *jobRows) errNoJobs() error {
 	case r.neverRan+r.onlyEnd > 0:
 		return errors.New("no job has a start: check start_column")
 	}
-	return errors.New("no row is a job that passes every filter together: check where and the pool")
+	return errors.New("there is no job, or none passes every filter together: check the period, where and the pool")
 }

@@ -61,6 +61,8 @@ func TestJobsWithADuration(t *testing.T) {
 		"no unit, beside ms": {content: "start,duration,gpus\n1774443600000,7200000,8\n", want: says("set duration_unit")},
 		"named": {content: "at,took,gpus\n@1,120,8\n@1,60,1\n", want: says("floor 8; mean 8.5;"),
 			spec: file.Spec{StartColumn: "at", DurationColumn: "took", DurationUnit: "minutes"}},
+		"no duration":        {content: "start,duration_s,gpus\n@1,7200,1\n@1,,8\n", want: says("floor 1;", "not known to be running")},
+		"a row of units":     {content: "start,duration,gpus\nUTC,s,count\n@1,7200,8\n", want: says("lines 1 and 2 both look like a header")},
 		"only submitted":     {content: "submit_time,duration,gpus\n@1,7200,8\n", want: says("set start_column")},
 		"jobs or samples":    {content: "timestamp,duration,gpus\n@1,7200,8\n@2,60,8\n", want: says("jobs or samples")},
 		"samples of an hour": {content: "timestamp,duration,gpus\n@1,3600,8\n@2,3600,8\n", want: says("floor 8;", "a time series")},

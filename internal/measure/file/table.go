@@ -22,6 +22,8 @@ type table struct {
 	separator  rune
 	header     []string
 	headerLine int
+	// unitsLine is that of a second header under the first, or 0.
+	unitsLine int
 	// placeName is what errors call a row's place: line, row or point.
 	placeName string
 	// cutsCellsShort says that a cell which ends in + has lost its end.
