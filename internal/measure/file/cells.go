@@ -26,7 +26,10 @@ func countKinds(row []string) cellKinds {
 	return kinds
 }
 
-// trim takes spaces, and the invisible marks that editors leave, from the ends of each cell.
+// blanks are spaces, and the invisible marks that editors leave.
+const blanks = " \t\r\n\u00a0\u2003\u202f\u3000\u200b\ufeff\x1a"
+
+// trim takes blanks from the ends of each cell.
 func trim(row []string) {
 	for i, cell := range row {
 		if cell == "" {
@@ -34,7 +37,7 @@ func trim(row []string) {
 		}
 		// Nearly every cell is clean, and two comparisons cost far less than a call to Trim.
 		if !isVisibleASCII(cell[0]) || !isVisibleASCII(cell[len(cell)-1]) {
-			row[i] = strings.Trim(cell, " \t\r\n\u00a0\u200b\ufeff\x1a")
+			row[i] = strings.Trim(cell, blanks)
 		}
 	}
 }

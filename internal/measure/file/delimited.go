@@ -2,6 +2,7 @@ package file
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -56,14 +57,21 @@ func findTable(head []byte) (table, error) {
 		head = head[:bytes.LastIndexByte(head, '\n')+1]
 	}
 	var best table
+	// Quotes are the cause only if they are wrong under every separator.
+	var badQuotes error
+	quotesFit := false
 	for _, separator := range separators {
 		if !bytes.ContainsRune(head, separator) {
 			continue
 		}
-		candidate := splitHead(head, separator)
+		candidate, err := splitHead(string(head), separator)
+		badQuotes, quotesFit = err, quotesFit || err == nil
 		if candidate.cellsThatFit() > best.cellsThatFit() {
 			best = candidate
 		}
+	}
+	if best.header == nil && badQuotes != nil && !quotesFit {
+		return table{}, badQuotes
 	}
 	if best.header == nil {
 		return table{}, errors.New("found no header with rows of times and numbers under it: " +
@@ -84,19 +92,21 @@ func (t table) cellsThatFit() int {
 }
 
 // splitHead takes as the header the last row of names before the data begins, so that titles are passed over.
-func splitHead(head []byte, separator rune) table {
-	t := table{separator: separator}
-	reader := newCSV(bytes.NewReader(head), separator)
-	reader.LazyQuotes = true
-	for read := 0; len(t.preview) < previewRows; read++ {
-		if len(t.preview) == 0 && read >= maxTitleRows {
-			break
-		}
-		row, err := reader.Read()
-		if err != nil {
-			break
-		}
+// A title may have a stray quote, so a line with bad quotes is passed over too, and the first is reported.
+func splitHead(head string, separator rune) (t table, badQuotes error) {
+	t.separator = separator
+	text := splitter{text: head, line: 1, separator: byte(separator)}
+	for titles := 0; text.text != "" && len(t.preview) < previewRows && titles < maxTitleRows; {
+		line := text.line
+		row, err := text.appendRow(nil)
 		trim(row)
+		if err != nil || len(t.preview) == 0 && len(withoutPadding(row)) > 0 {
+			titles++
+		}
+		if err != nil {
+			badQuotes = cmp.Or(badQuotes, err)
+			continue
+		}
 		// A title can hold two dates, so one row of data does not settle the header.
 		headerSettled := len(t.preview) > 1
 		switch {
@@ -104,17 +114,17 @@ func splitHead(head []byte, separator rune) table {
 		case headerSettled:
 			t.preview = append(t.preview, row)
 		case t.hasUnitsIn(row):
-			t.unitsLine, _ = reader.FieldPos(0)
+			t.unitsLine = line
 		case t.couldBeHeader(row):
 			t.unitsLine = 0
 			t.header = withoutPadding(row)
-			t.headerLine, _ = reader.FieldPos(0)
+			t.headerLine = line
 			t.preview = nil
 		case t.couldBeData(row):
 			t.preview = append(t.preview, row)
 		}
 	}
-	return t
+	return t, badQuotes
 }
 
 func (t table) couldBeHeader(row []string) bool {

@@ -3,9 +3,7 @@ package file
 import (
 	"bufio"
 	"bytes"
-	"encoding/csv"
 	"errors"
-	"fmt"
 	"io"
 	"iter"
 	"slices"
@@ -19,7 +17,7 @@ var (
 	quote    = []byte{'"'}
 )
 
-// scanDelimited cuts the text into blocks of whole rows, and has encoding/csv read each block on a core of its own.
+// scanDelimited cuts the text into blocks of whole rows, and splits each block on a core of its own.
 func (t table) scanDelimited(from source, visit visitRow) error {
 	return from.read(func(content *bufio.Reader) error {
 		titleLines := t.headerLine - 1
@@ -35,27 +33,27 @@ func (t table) scanDelimited(from source, visit visitRow) error {
 
 func (t table) blockTasks(content io.Reader, linesAbove int) iter.Seq[task] {
 	return func(yield func(task) bool) {
-		var rest []byte
+		var block []byte
 		for {
-			block := slices.Grow(slices.Clone(rest), blockBytes)
-			read, err := io.ReadFull(content, block[len(rest):len(rest)+blockBytes])
-			block = block[:len(rest)+read]
+			block = slices.Grow(block, blockBytes)
+			read, err := io.ReadFull(content, block[len(block):len(block)+blockBytes])
+			block = block[:len(block)+read]
 			atEnd := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
 			if err != nil && !atEnd {
 				yield(func(func(*batch) error) error { return err })
 				return
 			}
 			whole := wholeRows(block)
-			// A row this long has a quote that never closes, and encoding/csv will say where.
+			// A row this long has a quote that never closes, and the splitter will say where.
 			neverEnds := whole == 0 && len(block) > 2*MaxLineBytes
 			if atEnd || neverEnds {
 				whole = len(block)
 			}
-			if !yield(t.splitBlock(block[:whole], linesAbove)) || atEnd {
+			if !yield(t.splitBlock(string(block[:whole]), linesAbove)) || atEnd {
 				return
 			}
 			linesAbove += bytes.Count(block[:whole], lineFeed)
-			rest = block[whole:]
+			block = append(block[:0], block[whole:]...)
 		}
 	}
 }
@@ -74,41 +72,23 @@ func wholeRows(block []byte) int {
 	}
 }
 
-func (t table) splitBlock(block []byte, linesAbove int) task {
+func (t table) splitBlock(block string, linesAbove int) task {
 	return func(give func(*batch) error) error {
 		rows := newBatch()
-		reader := newCSV(bytes.NewReader(block), t.separator)
-		reader.ReuseRecord = true
-		for {
-			row, err := reader.Read()
+		text := splitter{text: block, line: linesAbove + 1, separator: byte(t.separator)}
+		for text.text != "" {
+			line, rowStart := text.line, len(rows.cells)
+			cells, err := text.appendRow(rows.cells)
 			if err != nil {
 				// The rows above a fault come first, since one of them may have an earlier fault.
-				return errors.Join(give(rows), explainCSVError(err, linesAbove))
+				return errors.Join(give(rows), err)
 			}
-			trim(row)
-			if !t.isFiller(row) {
-				line, _ := reader.FieldPos(0)
-				rows.cells = append(rows.cells, row...)
-				rows.endRow(linesAbove + line)
+			trim(cells[rowStart:])
+			if !t.isFiller(cells[rowStart:]) {
+				rows.cells = cells
+				rows.endRow(line)
 			}
 		}
+		return give(rows)
 	}
-}
-
-func newCSV(from io.Reader, separator rune) *csv.Reader {
-	reader := csv.NewReader(from)
-	reader.Comma = separator
-	reader.FieldsPerRecord = -1
-	reader.TrimLeadingSpace = separator != '\t'
-	return reader
-}
-
-// explainCSVError is nil at the end of the text.
-func explainCSVError(err error, linesAbove int) error {
-	badQuotes, isParseError := errors.AsType[*csv.ParseError](err)
-	if isParseError {
-		return fmt.Errorf("line %d: %w: put the cell in quotes, and double each quote inside it",
-			badQuotes.StartLine+linesAbove, badQuotes.Err)
-	}
-	return ignoring(io.EOF, err)
 }

@@ -5,13 +5,9 @@ import (
 	"sync"
 )
 
-const (
-	// memoryLimit makes the collector work harder before the process nears 1 GiB. The limits on input keep
-	// what is in use below it.
-	memoryLimit = 800 << 20
-	// garbagePercent lets a small heap grow between collections, since every row leaves garbage behind.
-	garbagePercent = 300
-)
+// memoryLimit makes the collector work harder before the process nears 1 GiB. The limits on input keep what is in
+// use below it.
+const memoryLimit = 800 << 20
 
 var oneReading sync.Mutex
 
@@ -21,9 +17,7 @@ func boundMemory() (release func()) {
 	oneReading.Lock()
 	limitBefore := debug.SetMemoryLimit(-1)
 	debug.SetMemoryLimit(min(limitBefore, memoryLimit))
-	percentBefore := debug.SetGCPercent(garbagePercent)
 	return func() {
-		debug.SetGCPercent(percentBefore)
 		debug.SetMemoryLimit(limitBefore)
 		oneReading.Unlock()
 	}
