@@ -15,9 +15,6 @@ import (
 
 const hourSeconds = 3600
 
-// mostRemembered bounds the times and the usage types whose meaning is kept. A real bill has far fewer.
-const mostRemembered = 100_000
-
 // billRows adds up the instance-hours of a bill.
 type billRows struct {
 	pool usage.Pool
@@ -116,13 +113,6 @@ func (r *billRows) meaningOf(bill *billColumns, row []string) lineMeaning {
 		meaning.kind = bill.kindInFOCUS(row)
 	}
 	return meaning
-}
-
-func remember[Meaning int64 | lineMeaning](known map[string]Meaning, cell string, meaning Meaning) {
-	if len(known) < mostRemembered && len(cell) <= longestName {
-		// The cell itself would keep its whole row in memory.
-		known[strings.Clone(cell)] = meaning
-	}
 }
 
 func (r *billRows) isInPool(place string) bool {

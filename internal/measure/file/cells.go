@@ -99,3 +99,14 @@ func combine(hashes, next uint64) uint64 {
 	const oddMultiplier = 0x9e3779b97f4a7c15
 	return bits.RotateLeft64(hashes*oddMultiplier, 31) + next
 }
+
+// mostRemembered bounds the cells whose meaning is kept. Ninety days have fewer minutes.
+const mostRemembered = 150_000
+
+// remember keeps what a cell means, where that is slow to work out and the cell will come again.
+func remember[Meaning int64 | lineMeaning | writtenTime](known map[string]Meaning, cell string, meaning Meaning) {
+	if len(known) < mostRemembered && len(cell) <= longestName {
+		// The cell itself would keep a whole block of the file in memory.
+		known[strings.Clone(cell)] = meaning
+	}
+}

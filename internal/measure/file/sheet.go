@@ -47,8 +47,10 @@ func (r *reading) newSheetOfAllPools(t table, kind string) (*sheet, error) {
 		layout:   emptyLayout(),
 		filters:  filters,
 		gpuTypes: r.gpuTypes,
-		times:    times{zone: zone, origin: r.spec.TimeOrigin, dateOrder: r.learnt.dateOrder},
-		kind:     kind,
+		times: times{
+			zone: zone, origin: r.spec.TimeOrigin, dateOrder: r.learnt.dateOrder, spelled: map[string]writtenTime{},
+		},
+		kind: kind,
 	}, err
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"strings"
 	"time"
 )
 
@@ -35,13 +36,21 @@ const (
 )
 
 var (
-	// These are tried first: they are what programs write, and are quick.
-	zonedLayouts = []string{
-		time.RFC3339, "2006-01-02 15:04:05Z07:00", "20060102T150405Z07:00", "Mon Jan _2 15:04:05 UTC 2006",
+	// programLayouts are what programs write, and are quick to read.
+	programLayouts = []struct {
+		layout   string
+		zoneless bool
+	}{
+		{layout: time.RFC3339},
+		{layout: "2006-01-02 15:04:05Z07:00"},
+		{layout: "20060102T150405Z07:00"},
+		{layout: "Mon Jan _2 15:04:05 UTC 2006"},
+		{layout: time.DateTime, zoneless: true},
+		{layout: "2006-01-02T15:04:05", zoneless: true},
+		{layout: "2006/01/02 15:04:05", zoneless: true},
+		{layout: "20060102T150405", zoneless: true},
+		{layout: time.ANSIC, zoneless: true},
 	}
-	zonelessLayouts = []string{time.DateTime, "2006-01-02T15:04:05", "20060102T150405", "20060102150405", time.ANSIC}
-	// As Unix times, 2024010100 and 202401010000 would be decades away.
-	digitLayouts = []string{"20060102", "2006010215", "200601021504"}
 
 	datePrefix = regexp.MustCompile(
 		`^(\d{4}[-/.]\d{1,2}[-/.]\d{1,2}|\d{1,2}[-/.] ?\d{1,2}[-/.] ?(\d{4}|\d\d))($|[ T,])`)
@@ -63,6 +72,9 @@ type times struct {
 	zone      *time.Location
 	origin    time.Time
 	dateOrder string
+	// latestLayout is the one of programLayouts that fitted last. spelled has the times that fitted none.
+	latestLayout int
+	spelled      map[string]writtenTime
 }
 
 // looksLikeTime is false of a number, although a column of times may hold those.
@@ -73,11 +85,11 @@ func looksLikeTime(cell string) bool {
 	if datePrefix.MatchString(cell) {
 		return true
 	}
-	_, err := times{zone: time.UTC}.parse(cell)
+	_, err := (&times{zone: time.UTC}).parse(cell)
 	return err == nil
 }
 
-func (t times) parse(cell string) (moment, error) {
+func (t *times) parse(cell string) (moment, error) {
 	written, err := t.read(cell)
 	if err != nil {
 		return moment{}, err
@@ -94,7 +106,7 @@ func (t times) parse(cell string) (moment, error) {
 }
 
 // inZone finds when the zone's clocks showed a time. It tries the offsets of the day before and of the day after.
-func (t times) inZone(onTheClock int64, cell string) (moment, error) {
+func (t *times) inZone(onTheClock int64, cell string) (moment, error) {
 	offsetAt := func(at int64) int64 {
 		_, offset := time.Unix(at, 0).In(t.zone).Zone()
 		return int64(offset)
@@ -112,30 +124,35 @@ func (t times) inZone(onTheClock int64, cell string) (moment, error) {
 	return moment{earlier: readings[0], later: readings[len(readings)-1]}, nil
 }
 
-func (t times) read(cell string) (writtenTime, error) {
+// read tries what is likeliest first, since each layout that fails costs more than one that fits.
+func (t *times) read(cell string) (writtenTime, error) {
 	if !t.origin.IsZero() {
 		return t.readSinceOrigin(cell)
-	}
-	for _, layout := range zonedLayouts {
-		at, err := time.Parse(layout, cell)
-		if err == nil {
-			return writtenTime{at: at}, nil
-		}
-	}
-	for _, layout := range zonelessLayouts {
-		at, err := time.Parse(layout, cell)
-		if err == nil {
-			return writtenTime{at: at, zoneless: true}, nil
-		}
 	}
 	number, isNumber := plainNumber(cell, true)
 	if isNumber {
 		return readNumericTime(cell, number)
 	}
-	return readSpelledTime(cell, t.dateOrder)
+	written, known := t.spelled[cell]
+	if known {
+		return written, nil
+	}
+	for i := range programLayouts {
+		next := (t.latestLayout + i) % len(programLayouts)
+		at, err := time.Parse(programLayouts[next].layout, cell)
+		if err == nil {
+			t.latestLayout = next
+			return writtenTime{at: at, zoneless: programLayouts[next].zoneless}, nil
+		}
+	}
+	written, err := readSpelledTime(cell, t.dateOrder)
+	if err == nil && t.spelled != nil {
+		remember(t.spelled, cell, written)
+	}
+	return written, err
 }
 
-func (t times) readSinceOrigin(cell string) (writtenTime, error) {
+func (t *times) readSinceOrigin(cell string) (writtenTime, error) {
 	seconds, isNumber := plainNumber(cell, true)
 	if !isNumber {
 		return writtenTime{}, fmt.Errorf("%q is not a number of seconds, which time_origin calls for", cell)
@@ -145,9 +162,13 @@ func (t times) readSinceOrigin(cell string) (writtenTime, error) {
 
 // readNumericTime tells the kinds apart by size: digits of a date, a Unix time in some unit, or a spreadsheet's days.
 func readNumericTime(cell string, number float64) (writtenTime, error) {
-	for _, layout := range digitLayouts {
-		at, err := time.Parse(layout, cell)
-		if err == nil && at.Year() >= 2000 && at.Year() < 2100 {
+	// As Unix times, 2024010100 and 202401010000 would be decades away.
+	const allDigits = "20060102150405"
+	digits, _, _ := strings.Cut(cell, ".")
+	isThisCentury := strings.HasPrefix(digits, "20") && len(digits) >= len("20060102")
+	if len(digits) == len(allDigits) || isThisCentury && len(cell) < len(allDigits) {
+		at, err := time.Parse(allDigits[:len(digits)], cell)
+		if err == nil {
 			return writtenTime{at: at, zoneless: true}, nil
 		}
 	}

@@ -80,10 +80,13 @@ func (s *SampleSorter) Add(series int, at int64, value float64) error {
 		return fmt.Errorf("rows are repeated or out of order, and the limit for such data is %d rows: "+
 			"sort it by time and remove the repeats", MaxUnordered)
 	}
+	next := sample{place: placeOf(series, at), signed: math.Abs(value)}
+	if len(s.held) > 0 && s.held[len(s.held)-1] == next {
+		return nil
+	}
 	if len(s.held) == cap(s.held) {
 		s.makeRoom()
 	}
-	next := sample{place: placeOf(series, at), signed: math.Abs(value)}
 	if next.place >= s.from && next.place < s.until {
 		s.held = append(s.held, next)
 	}
