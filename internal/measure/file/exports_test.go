@@ -125,6 +125,7 @@ func TestSlurm(t *testing.T) {
 			want: says("refused", `the types are "h100"`)},
 		"slices beside whole GPUs": {content: sacct("AllocTRES", "gres/gpu:h100_3g.40gb=7,gres/gpu=7", "gres/gpu:h100=1",
 			"gres/gpu:a100_7g.80gb=1"), want: says("floor 4;")},
+		"slices with no model": {content: sacct("AllocTRES", "gres/gpu:1g.10gb=7", "gres/gpu:h100=1"), want: says("floor 2;")},
 		"Neuron devices and cores": {content: sacct("AllocTRES", "gres/neuron=16,gres/neuroncore=32", "gres/neuroncore=4"),
 			pool: trainium, want: says("floor 18;")},
 		"Neuron beside GPUs":  {content: sacct("AllocTRES", "gres/neuron=16", "gres/gpu:h100=8"), want: says("floor 8;")},

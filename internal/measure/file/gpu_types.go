@@ -110,7 +110,8 @@ func (g *gpuTypes) ruleForWhatItSaw() typeRule {
 	countedUnknown := g.saw(func(t gpuType) bool { return t.model == "" && t.counts })
 	sawOtherModel := g.saw(func(t gpuType) bool { return t.model != "" && !t.counts })
 	sawPoolsModel := g.saw(func(t gpuType) bool { return t.model != "" && t.counts })
-	sawOtherName := g.saw(func(t gpuType) bool { return t.model == "" && t.name != untyped })
+	// A MIG profile alone, such as 1g.10gb, is no other type.
+	sawOtherName := g.saw(func(t gpuType) bool { return t.model == "" && t.name != untyped && !startsWithDigit(t.name) })
 	sawSeveralTypes := sawOtherModel || sawPoolsModel && sawOtherName
 	onlyOthersSlices := sawOtherModel && !g.saw(func(t gpuType) bool { return t.counts || t.share == 1 })
 	switch {

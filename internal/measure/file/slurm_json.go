@@ -23,7 +23,7 @@ var slurmFields = []string{
 }
 
 type slurmJob struct {
-	ID                                                  slurmNumber `json:"job_id"`
+	ID                                                  scalar `json:"job_id"`
 	Cluster, Partition, Account, User, QOS, Name, Nodes scalar
 
 	State struct{ Current slurmState }
@@ -85,7 +85,7 @@ func (j slurmJob) row() []string {
 		}
 	}
 	return []string{
-		j.ID.cell(), string(j.Cluster), string(j.Partition), string(j.Account), string(j.User), string(j.QOS),
+		string(j.ID), string(j.Cluster), string(j.Partition), string(j.Account), string(j.User), string(j.QOS),
 		string(j.Name), string(j.Nodes), string(j.State.Current),
 		j.Time.Start.cell(), j.Time.End.cell(), j.Time.Suspended.cell(), strings.Join(resources, ","),
 	}
