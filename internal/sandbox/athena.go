@@ -18,16 +18,20 @@ func (s *Sandbox) UseSQL(engine SQLEngine) {
 	s.sql = engine
 }
 
+// ManagedWorkgroup is a workgroup whose results Athena manages, so that it cannot reuse them.
+const ManagedWorkgroup = "managed"
+
 type execution struct {
-	sql   string
-	rows  [][]string
-	state struct{ State, StateChangeReason string }
+	// text is the query as it was sent, and sql has the parameters put in.
+	text, sql string
+	rows      [][]string
+	state     struct{ State, StateChangeReason string }
 }
 
 type queryRequest struct {
-	QueryString, QueryExecutionID, NextToken string
-	ExecutionParameters                      []string
-	ResultReuseConfiguration                 struct{ ResultReuseByAgeConfiguration struct{ Enabled bool } }
+	QueryString, QueryExecutionID, NextToken, WorkGroup string
+	ExecutionParameters                                 []string
+	ResultReuseConfiguration                            struct{ ResultReuseByAgeConfiguration struct{ Enabled bool } }
 }
 
 type queryRow struct {
@@ -60,10 +64,15 @@ func startQuery(s *Sandbox, _ *call, in queryRequest) (queryReply, error) {
 	if s.sql == nil || len(parameters) > 0 {
 		return queryReply{}, invalid("InvalidRequestException", "The sandbox has no SQL engine, or the query has too many parameters.")
 	}
-	id, run := s.newID("query"), &execution{sql: sql.String()}
+	reuse := in.ResultReuseConfiguration.ResultReuseByAgeConfiguration.Enabled
+	if reuse && in.WorkGroup == ManagedWorkgroup {
+		return queryReply{}, invalid("InvalidRequestException", "This workgroup cannot reuse results.")
+	}
+	id, run := s.newID("query"), &execution{text: in.QueryString, sql: sql.String()}
 	run.state.State = "QUEUED"
 	for _, earlier := range s.executions {
-		if in.ResultReuseConfiguration.ResultReuseByAgeConfiguration.Enabled && earlier.sql == run.sql && earlier.state.State == "SUCCEEDED" {
+		// AWS does not say that it compares the parameters, so this takes the worse case.
+		if reuse && earlier.text == in.QueryString && earlier.state.State == "SUCCEEDED" {
 			run = earlier
 		}
 	}

@@ -8,12 +8,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/athena"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
@@ -73,7 +73,7 @@ func (s Spec) read(
 		return usage.Series{}, err
 	}
 	client := athena.NewFromConfig(cfg)
-	executionID, err := execute(ctx, client, access.Clock, s.executionInput(query))
+	executionID, reuseRefused, err := s.run(ctx, client, access.Clock, query)
 	if err != nil {
 		return usage.Series{}, err
 	}
@@ -82,12 +82,28 @@ func (s Spec) read(
 		return usage.Series{}, err
 	}
 	if len(bill.hours) == 0 {
-		return usage.Series{}, fmt.Errorf("no line bills a running %s in %s in the window: "+
-			"check the pool, and that the table's partitions are loaded",
-			strings.Join(pool.InstanceTypes, " or "), pool.Region)
+		return usage.Series{}, fmt.Errorf("no line bills a running %s in the window: check the pool, "+
+			"that its zones are names in %s and not IDs, and that the table's partitions are loaded",
+			pool.InWords(), pool.Region)
 	}
 	series, err := bill.hours.Series(bill.begins, end, usage.HourlyMeans)
 	series.Caveats = []string{"A bill counts instances that ran, busy or not. Idle reservation hours are left out. " +
 		"A table that holds several versions of one export would count them all."}
+	if reuseRefused {
+		series.Caveats = append(series.Caveats,
+			"The workgroup does not reuse results, as when Athena manages them, so each read is a billed scan.")
+	}
+	series.ReadAs = s.readAs(pool)
 	return series, err
+}
+
+func (s Spec) readAs(pool usage.Pool) string {
+	text := "CUR 2.0; instance-hours from line_item_usage_amount, of running " + pool.InWords()
+	if s.IncludeSpot {
+		text += ", with Spot"
+	}
+	if len(s.AccountIDs) > 0 {
+		text += "; accounts " + words.Some(s.AccountIDs)
+	}
+	return text
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/athena"
 	"github.com/aws/aws-sdk-go-v2/service/athena/types"
 
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/poll"
 )
 
@@ -26,6 +27,25 @@ const (
 	// stopLimit is how long after an interrupt the query may take to be stopped.
 	stopLimit = 10 * time.Second
 )
+
+// errNotStarted means that Athena turned the request down, so nothing was scanned or billed.
+var errNotStarted = errors.New("the query was not started")
+
+// run executes the query. A workgroup with managed results turns down a request to reuse one, so it asks again
+// without that. Asking the workgroup first would need a permission that nothing else does.
+func (s Spec) run(
+	ctx context.Context, client *athena.Client, clock poll.Clock, q query,
+) (executionID *string, reuseRefused bool, err error) {
+	input := s.executionInput(q)
+	executionID, err = execute(ctx, client, clock, input)
+	askedForReuse := input.ResultReuseConfiguration != nil
+	if !askedForReuse || !errors.Is(err, errNotStarted) {
+		return executionID, false, err
+	}
+	s.ReuseMinutes = new(int32(0))
+	executionID, err = execute(ctx, client, clock, s.executionInput(q))
+	return executionID, true, err
+}
 
 func (s Spec) executionInput(q query) *athena.StartQueryExecutionInput {
 	input := &athena.StartQueryExecutionInput{
@@ -51,6 +71,9 @@ func execute(
 	lingering, cancel := poll.Linger(ctx, stopLimit)
 	defer cancel()
 	started, err := client.StartQueryExecution(lingering, input)
+	if awsconfig.Code(err) == "InvalidRequestException" {
+		return nil, fmt.Errorf("%w: %w", errNotStarted, err)
+	}
 	if err != nil {
 		return nil, err
 	}

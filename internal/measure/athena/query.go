@@ -1,6 +1,7 @@
 package athena
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"regexp"
@@ -19,12 +20,13 @@ const statement = "" +
 	`SELECT date_diff('second', TIMESTAMP '1970-01-01 00:00:00', line_item_usage_start_date) AS hour_start,
   split_part(line_item_usage_type, ':', 2) AS instance_type,
   sum(line_item_usage_amount) AS instance_hours,
-  max(date_diff('second', line_item_usage_start_date, line_item_usage_end_date)) AS longest_line
+  max(date_diff('second', line_item_usage_start_date, line_item_usage_end_date)) AS longest_line,
+  '%[4]s' AS parameters_digest
 FROM %[1]s
 WHERE %[2]s
 GROUP BY 1, 2
 UNION ALL
-SELECT date_diff('second', TIMESTAMP '1970-01-01 00:00:00', min(line_item_usage_start_date)), '', 0, 0
+SELECT date_diff('second', TIMESTAMP '1970-01-01 00:00:00', min(line_item_usage_start_date)), '', 0, 0, ''
 FROM %[1]s
 WHERE %[3]s`
 
@@ -45,10 +47,16 @@ func (s Spec) query(pool usage.Pool, start, end time.Time) (query, error) {
 	}
 	table := `"` + s.Database + `"."` + s.Table + `"`
 	ofPool, ofAnything := s.poolLines(pool, start, end), s.usageLines(start, end)
-	return query{
-		sql:        fmt.Sprintf(statement, table, ofPool, ofAnything),
-		parameters: slices.Concat(ofPool.parameters, ofAnything.parameters),
-	}, nil
+	parameters := slices.Concat(ofPool.parameters, ofAnything.parameters)
+	sql := fmt.Sprintf(statement, table, ofPool, ofAnything, digest(parameters))
+	return query{sql: sql, parameters: parameters}, nil
+}
+
+// digest makes the SQL differ wherever its parameters do. Athena reuses a result when the SQL matches, and does not
+// promise to compare parameters or comments, so one pool could otherwise be given another's hours.
+func digest(parameters []string) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q", parameters))
+	return fmt.Sprintf("%x", sum[:16])
 }
 
 func (s Spec) usageLines(start, end time.Time) conditions {
@@ -70,9 +78,14 @@ func (s Spec) poolLines(pool usage.Pool, start, end time.Time) conditions {
 		running += "|SpotUsage"
 	}
 	lines := s.usageLines(start, end)
-	lines.addFixed("regexp_extract(line_item_usage_type, '^([A-Z0-9]+-)?(" + running + "):') <> ''")
+	lines.addFixed("regexp_extract(line_item_usage_type, '^([A-Z0-9]+-)*(" + running + "):') <> ''")
 	lines.add("split_part(line_item_usage_type, ':', 2) IN (%s)", pool.InstanceTypes...)
-	lines.add("line_item_availability_zone LIKE %s", pool.Region+"_")
+	// A zone's name starts with its region's: us-west-2a, or us-west-2-lax-1a for a Local Zone.
+	lines.add("regexp_extract(line_item_availability_zone, '^[a-z-]+[0-9]+') = %s", pool.Region)
+	if len(pool.Zones) == 0 {
+		// Capacity in the region cannot serve a Local Zone's demand, so that counts only where the pool names it.
+		lines.addFixed("regexp_extract(line_item_availability_zone, '^[a-z-]+[0-9]+[a-z]$') <> ''")
+	}
 	lines.add("line_item_availability_zone IN (%s)", pool.Zones...)
 	lines.add("line_item_usage_account_id IN (%s)", s.AccountIDs...)
 	return lines
