@@ -57,7 +57,9 @@ func prometheusFlags(cmd *cobra.Command) flaggedSource {
 	flags.StringVar(&spec.URL, "prometheus", "", "read from the Prometheus at `URL`; secrets come from "+
 		prometheus.TokenVariable+" or "+prometheus.PasswordVariable)
 	flags.StringVar(&spec.Query, "query", "", "PromQL that gives the usage as one series")
-	choiceFlag(cmd, &spec.Preset, "preset", "", "a ready-made query", prometheus.Presets()...)
+	choiceFlag(cmd, &spec.Preset, "preset", "", "a ready-made count of the pool's GPUs", prometheus.Presets()...)
+	flags.StringSliceVar(&spec.ClusterLabels, "cluster-labels", nil,
+		"labels that tell clusters apart, so that a preset adds them up (default cluster)")
 	flags.IntVar(&spec.StepSeconds, "step-seconds", prometheus.DefaultStepSeconds,
 		"how often the query is evaluated within each hour")
 	flags.StringVar(&spec.Username, "username", "", "user for basic authentication")

@@ -53,11 +53,16 @@ func remoteWrite(t *testing.T, url string, series map[string][][2]float64) {
 	}
 }
 
+// servePrometheus starts an empty server that takes samples of any age, if they come in order.
+func servePrometheus(t *testing.T) (url string) {
+	return testenv.Serve(t, "/-/ready", "prometheus", "--config.file="+os.DevNull, "--storage.tsdb.path="+t.TempDir(),
+		"--web.listen-address=127.0.0.1:PORT", "--web.enable-remote-write-receiver", "--storage.tsdb.retention.time=20y",
+		"--storage.tsdb.min-block-duration=2y", "--storage.tsdb.max-block-duration=2y")
+}
+
 func TestARealPrometheus(t *testing.T) {
 	t.Parallel()
-	h, dir, cloud := helios(t), t.TempDir(), testenv.NewCloud(t, 1)
-	url := testenv.Serve(t, "/-/ready", "prometheus", "--config.file="+os.DevNull, "--storage.tsdb.path="+dir, "--web.listen-address=127.0.0.1:PORT",
-		"--web.enable-remote-write-receiver", "--storage.tsdb.retention.time=1y", "--storage.tsdb.min-block-duration=60d", "--storage.tsdb.max-block-duration=60d")
+	h, url, cloud := helios(t), servePrometheus(t), testenv.NewCloud(t, 1)
 	lastDay := func(value float64) (samples [][2]float64) {
 		for _, sample := range h.samples[len(h.samples)-1440:] {
 			samples = append(samples, [2]float64{sample[0], value})

@@ -84,10 +84,17 @@ var fileAttributes = dataAttributes{
 var prometheusAttributes = dataAttributes{
 	"url":   required.text("The server, with any prefix such as `/prometheus` or `/workspaces/ID`.", validURL),
 	"query": optional.text("PromQL that gives the pool's usage as one series. Set this or `preset`."),
-	"preset": optional.text("A ready-made count of GPUs: `kube_state_metrics`, `dcgm`, `kueue` or `kai`.",
+	"preset": optional.text(
+		"A ready-made count of GPUs: `kube_state_metrics`, `dcgm`, `kueue` or `kai`. "+
+			"The first two count only the pool's nodes, where the server has the nodes' labels.",
 		stringvalidator.OneOf(prometheus.Presets()...)),
-	"where": optional.mapOf("Label values that narrow a preset. `kai` needs its leaf queues, as `queue_name`.",
+	"where": optional.mapOf(
+		"Label values that narrow a preset. A label that matches no series is an error. "+
+			"`kai` needs its leaf queues, as `queue_name`.",
 		listOfText),
+	"cluster_labels": optional.set(
+		"Labels that tell one cluster from another, so that a preset adds the clusters up. Default `cluster`. " +
+			"Series that differ in any other label are replicas, and count once."),
 	"step_seconds": optional.whole("How often the server evaluates the query within each hour. Default 60."),
 	"bearer_token": optional.secret("Bearer token. Prefer `" + prometheus.TokenVariable + "`, " +
 		"since an argument is stored in the plan and the state."),
@@ -125,6 +132,7 @@ var athenaAttributes = dataAttributes{
 	"account_ids":     accountsArgument,
 	"include_spot":    spotArgument,
 	"unpartitioned":   optional.flag("Set it if the table has no `billing_period` partition."),
-	"reuse_minutes": optional.whole("How old a result Athena may reuse. Default 1440; 0 always scans.",
+	"reuse_minutes": optional.whole(
+		"How old a result Athena may reuse. Default 1440; 0 always scans, as does a workgroup with managed results.",
 		int64validator.AtMost(10080)),
 }

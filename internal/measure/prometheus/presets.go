@@ -1,6 +1,7 @@
 package prometheus
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -12,33 +13,23 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
-// preset is a ready-made count of GPUs. Its query has %s where the label matchers go.
-type preset struct{ query, caveat string }
+// preset is a ready-made count of GPUs.
+type preset struct {
+	// series count the GPUs.
+	series selection
+	// exporter is there even when no GPU is in use, which tells an idle hour from a missing one.
+	exporter selection
+	// reporting leaves those of the exporter's series that have a value. It is nil if all do.
+	reporting func(exporter selection) string
+	// nodeSources is nil if the series do not say which node a GPU is on.
+	nodeSources func(*scope) []nodeSource
+	count       func(*scope) (count, error)
 
-// Each preset takes max over replicas before it sums, and keeps clusters apart in case one store holds several.
-var presets = map[string]preset{
-	"kube_state_metrics": {
-		query: `sum(max by (cluster, namespace, pod, container)` +
-			` (kube_pod_container_resource_requests{resource="nvidia_com_gpu", node!="", %s})` +
-			` and on (cluster, namespace, pod) (kube_pod_status_phase{phase=~"Pending|Running"} == 1))` +
-			` or 0 * max(kube_node_info)`,
-		caveat: "This counts the GPUs that scheduled pods hold, busy or not. " +
-			"Time-sliced replicas count as whole GPUs, which overstates the floor.",
-	},
-	"dcgm": {
-		query:  `sum(max by (UUID) (avg_over_time(DCGM_FI_DEV_GPU_UTIL{%s}[5m])) > bool 5)`,
-		caveat: "This counts the GPUs that were over 5% busy in five minutes. GPUs under MIG may not report that.",
-	},
-	"kueue": {
-		query: `sum(max by (cluster, cluster_queue, flavor)` +
-			` (kueue_cluster_queue_resource_usage{resource="nvidia.com/gpu", %s}))`,
-		caveat: "This counts the GPU quota that admitted workloads hold.",
-	},
-	"kai": {
-		query:  `sum(max by (cluster, queue_name) (kai_queue_allocated_gpus{%s}))`,
-		caveat: "This adds up the queues named. If one is another's parent, their GPUs count twice.",
-	},
+	// needs is what to check when the server has none of the series, and counts is what the preset adds up.
+	needs, counts, caveat string
 }
+
+var presets = map[string]preset{"kube_state_metrics": kubeStateMetrics, "dcgm": dcgm, "kueue": kueue, "kai": kai}
 
 // Presets lists the ready-made queries.
 func Presets() []string { return slices.Sorted(maps.Keys(presets)) }
@@ -51,6 +42,11 @@ func (s Spec) checkQuery(pool usage.Pool) error {
 			return fmt.Errorf("where needs a label's name and at least one value, not %q", label)
 		}
 	}
+	for _, label := range s.ClusterLabels {
+		if !labelName.MatchString(label) {
+			return fmt.Errorf("cluster_labels needs labels' names, not %q", label)
+		}
+	}
 	_, knownPreset := presets[s.Preset]
 	queryAlone := s.Query != "" && s.Preset == ""
 	presetAlone := s.Query == "" && knownPreset
@@ -59,6 +55,8 @@ func (s Spec) checkQuery(pool usage.Pool) error {
 		return fmt.Errorf("set either a query, or a preset: %s", strings.Join(Presets(), ", "))
 	case queryAlone && len(s.Where) > 0:
 		return errors.New("where narrows a preset: put the labels in your own query instead")
+	case queryAlone && len(s.ClusterLabels) > 0:
+		return errors.New("cluster_labels is for a preset: put the labels in your own query instead")
 	case presetAlone && pool.Unit != "" && pool.Unit != catalog.GPU:
 		return errors.New("the presets count GPUs: set the unit to gpu, or write a query")
 	case s.Preset == "kai" && len(s.Where["queue_name"]) == 0:
@@ -67,35 +65,64 @@ func (s Spec) checkQuery(pool usage.Pool) error {
 	return nil
 }
 
-// expression is the PromQL that gives the pool's usage.
-func (s Spec) expression() string {
-	if s.Query != "" {
-		return s.Query
+// planPreset writes the preset's query for the series that the server has.
+func (s Spec) planPreset(ctx context.Context, c census, pool usage.Pool) (plan, error) {
+	p := presets[s.Preset]
+	scope := &scope{census: c, pool: pool, where: s.Where, clusters: s.ClusterLabels}
+	err := scope.survey(ctx, p)
+	if err != nil {
+		return plan{}, err
 	}
-	return fmt.Sprintf(presets[s.Preset].query, matchers(s.Where))
+	counted, err := p.count(scope)
+	if err != nil {
+		return plan{}, err
+	}
+	err = scope.noteReplicas(ctx, counted)
+	if err != nil {
+		return plan{}, err
+	}
+	expression := fmt.Sprintf("%s or 0 * count(%s)", counted.gpus, p.isUp(scope))
+	return plan{
+		expression: expression,
+		start:      scope.census.start,
+		longest:    longestPresetQuery,
+		readAs:     s.presetInWords(scope) + beforeQuery + expression,
+		caveats:    append([]string{p.caveat}, scope.caveats...),
+	}, nil
 }
 
-func (s Spec) presetCaveats() []string {
-	if s.Preset == "" {
-		return nil
-	}
-	caveats := []string{presets[s.Preset].caveat}
-	if len(s.Where) == 0 {
-		caveats = append(caveats, "Every GPU that the server knows of counts, whatever its instance type or region. "+
-			"If there are other pools, narrow it with where.")
-	}
-	return caveats
-}
-
-// matchers quotes each value twice, for the pattern and for PromQL, so that it stays text.
-func matchers(where map[string][]string) string {
-	var all []string
-	for _, label := range slices.Sorted(maps.Keys(where)) {
-		var values []string
-		for _, value := range where[label] {
-			values = append(values, regexp.QuoteMeta(value))
+// isUp is the PromQL that has a series while the exporter reports, in the clusters that where names.
+func (p preset) isUp(s *scope) string {
+	exporter := p.exporter
+	for _, label := range s.clusters.labels() {
+		if s.where[label] != nil {
+			exporter = exporter.with(oneOf(label, s.where[label]))
 		}
-		all = append(all, fmt.Sprintf("%s=~%q", label, strings.Join(values, "|")))
 	}
-	return strings.Join(all, ", ")
+	if p.reporting != nil {
+		return p.reporting(exporter)
+	}
+	return exporter.now()
+}
+
+const (
+	beforePreset = "preset "
+	beforeQuery  = "; query "
+)
+
+func (s Spec) presetInWords(scope *scope) string {
+	text := beforePreset + s.Preset + "; " + presets[s.Preset].counts
+	if scope.nodes.tells.instanceType {
+		text += ", on nodes of " + strings.Join(scope.pool.InstanceTypes, " or ")
+	}
+	return text
+}
+
+// InBrief cuts a preset's long query from how a series was read. The gate's report does the same.
+func InBrief(readAs string) string {
+	if !strings.HasPrefix(readAs, beforePreset) {
+		return readAs
+	}
+	brief, _, _ := strings.Cut(readAs, beforeQuery)
+	return brief
 }

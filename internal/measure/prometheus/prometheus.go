@@ -2,6 +2,10 @@
 //
 // An hour in which the query has no value at some step is missing, which errs low. A dip between two steps is
 // not seen, nor is an outage short enough for the server to fill with the sample before it. Those err high.
+//
+// A preset first takes a census of the server's series, and then writes its query for them:
+//
+//	where ──> region and resource ──> the pool's nodes ──> the lowest of each set of replicas ──> sum
 package prometheus
 
 import (
@@ -28,6 +32,8 @@ const (
 	longestStepSeconds = 900
 	// longestQuery keeps a query well inside a server's limits on samples and time.
 	longestQuery = 7 * 24 * time.Hour
+	// A preset holds a series for each pod or GPU at each step, so it asks for less at once.
+	longestPresetQuery = 24 * time.Hour
 	// arrivalLag is how long the latest samples may take to be queryable.
 	arrivalLag = 2 * time.Minute
 )
@@ -40,6 +46,8 @@ type Spec struct {
 	Preset      string              `json:"preset"`
 	Where       map[string][]string `json:"where"`
 	StepSeconds int                 `json:"step_seconds"`
+	// ClusterLabels tell clusters apart, so that a preset adds them up.
+	ClusterLabels []string `json:"cluster_labels"`
 
 	BearerToken  string `json:"bearer_token"`
 	Username     string `json:"username"`
@@ -60,7 +68,7 @@ func (s Spec) Name() string {
 	if err == nil {
 		host = address.Host
 	}
-	name := host + " " + s.Query + s.Preset + " " + matchers(s.Where)
+	name := host + " " + s.Query + s.Preset + " " + where(s.Where).String()
 	return strings.Join(strings.Fields(name), " ")
 }
 
@@ -99,9 +107,17 @@ func (s Spec) read(
 		return usage.Series{}, err
 	}
 
-	query := hourlyQuery{api: api, expression: s.expression(), stepSeconds: step, secrets: sent, hours: usage.Hourly{}}
-	for from := start; from.Before(end); from = from.Add(longestQuery) {
-		to := from.Add(min(longestQuery, end.Sub(from)))
+	asked := server{api: api, secrets: sent}
+	planned := plan{expression: s.Query, start: start, longest: longestQuery, readAs: "query " + s.Query}
+	if s.Preset != "" {
+		planned, err = s.planPreset(ctx, census{server: asked, start: start, end: end}, pool)
+		if err != nil {
+			return usage.Series{}, err
+		}
+	}
+
+	query := hourlyQuery{server: asked, expression: planned.expression, stepSeconds: step, hours: usage.Hourly{}}
+	for from, to := range periods(planned.start, end, planned.longest) {
 		err := query.fetch(ctx, from, to)
 		if err != nil {
 			return usage.Series{}, err
@@ -112,11 +128,28 @@ func (s Spec) read(
 			"check its metric names and labels, the tenant, and the server's retention")
 	}
 	series, err := query.hours.Series(query.hours.First(), end, usage.Samples)
-	series.Caveats = s.presetCaveats()
+	series.ReadAs = planned.readAs
+	series.Caveats = planned.caveats
 	if query.partHours > 0 {
-		series.Caveats = append(series.Caveats, fmt.Sprintf(
-			"The query has no value for part of %s, which count as missing. "+
-				"If it vanishes when idle, make it give 0 then.", words.Count(query.partHours, "hour")))
+		series.Caveats = append(series.Caveats, s.partHoursCaveat(query.partHours))
 	}
 	return series, err
+}
+
+// plan is the PromQL that gives the pool's usage, with how to ask for it and what to say of it.
+type plan struct {
+	expression string
+	start      time.Time
+	// longest is the most time that one request may cover.
+	longest time.Duration
+	readAs  string
+	caveats []string
+}
+
+func (s Spec) partHoursCaveat(hours int) string {
+	caveat := fmt.Sprintf("The query has no value for part of %s, which count as missing.", words.Count(hours, "hour"))
+	if s.Preset != "" {
+		return caveat
+	}
+	return caveat + " If it vanishes when idle, make it give 0 then."
 }

@@ -2,27 +2,21 @@ package prometheus
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
-	v1 "github.com/prometheus/client_golang/api/prometheus/v1"
 	"github.com/prometheus/common/model"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
-const queryTimeout = 3 * time.Minute
-
 // hourlyQuery collects the minimum and the mean of an expression in each hour.
 type hourlyQuery struct {
-	api         v1.API
+	server      server
 	expression  string
 	stepSeconds int
-	secrets     *secrets
 
 	hours usage.Hourly
 	// partHours were left out, since the expression had no value at some of their steps.
@@ -33,16 +27,15 @@ type hourlyQuery struct {
 type points map[model.Time]float64
 
 func (q *hourlyQuery) fetch(ctx context.Context, from, to time.Time) error {
-	hourEnds := v1.Range{Start: from.Add(time.Hour), End: to, Step: time.Hour}
-	minimums, err := q.ask(ctx, "min_over_time", hourEnds)
+	minimums, err := q.ask(ctx, "min_over_time", from, to)
 	if err != nil {
 		return err
 	}
-	means, err := q.ask(ctx, "avg_over_time", hourEnds)
+	means, err := q.ask(ctx, "avg_over_time", from, to)
 	if err != nil {
 		return err
 	}
-	steps, err := q.ask(ctx, "count_over_time", hourEnds)
+	steps, err := q.ask(ctx, "count_over_time", from, to)
 	if err != nil {
 		return err
 	}
@@ -63,20 +56,14 @@ func (q *hourlyQuery) fetch(ctx context.Context, from, to time.Time) error {
 	return nil
 }
 
-func (q *hourlyQuery) ask(ctx context.Context, function string, hourEnds v1.Range) (points, error) {
-	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
-	defer cancel()
+func (q *hourlyQuery) ask(ctx context.Context, function string, from, to time.Time) (points, error) {
 	// The line break ends any comment in the expression.
 	// The offset makes the hour include its start and not its end, in versions 2 and 3 alike.
 	promQL := fmt.Sprintf("%s((%s\n)[1h:%ds] offset 1s)", function, q.expression, q.stepSeconds)
-	answer, warnings, _, err := q.api.QueryRange(ctx, promQL, hourEnds)
+	matrix, err := q.server.askHourly(ctx, promQL, from, to)
 	if err != nil {
-		return nil, q.withDetail(err)
+		return nil, err
 	}
-	if len(warnings) > 0 {
-		return nil, fmt.Errorf("the answer may be partial, so it was not used: %s", strings.Join(warnings, "; "))
-	}
-	matrix, _ := answer.(model.Matrix)
 	if len(matrix) > 1 {
 		return nil, fmt.Errorf(
 			"the query gives %d series, such as %s: reduce it to one, with max over replicas and then sum",
@@ -89,14 +76,4 @@ func (q *hourlyQuery) ask(ctx context.Context, function string, hourEnds v1.Rang
 		}
 	}
 	return found, nil
-}
-
-// withDetail adds the start of the server's own answer, which the client leaves out of its error.
-func (q *hourlyQuery) withDetail(err error) error {
-	failure, fromServer := errors.AsType[*v1.Error](err)
-	if fromServer && failure.Detail != "" {
-		// A secret that has been cut short could no longer be found.
-		return fmt.Errorf("%w: %.200s", err, q.secrets.redact(failure.Detail))
-	}
-	return err
 }
