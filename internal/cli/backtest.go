@@ -13,6 +13,12 @@ type backtestFlags struct {
 	format string
 }
 
+// backtestJSON is capacity_backtest's results, with how the usage was read.
+type backtestJSON struct {
+	decide.BacktestResult
+	ReadAs string `json:"read_as"`
+}
+
 func backtestCommand(env Env) *cobra.Command {
 	var f backtestFlags
 	cmd := &cobra.Command{
@@ -56,7 +62,7 @@ func (f *backtestFlags) run(cmd *cobra.Command, args []string, env Env) error {
 	}
 	backtest.Caveats = append(backtest.Caveats, measured.Caveats...)
 	if f.format == "json" {
-		return writeJSON(env.Stdout, backtest)
+		return writeJSON(env.Stdout, backtestJSON{BacktestResult: backtest, ReadAs: measured.ReadAs})
 	}
-	return decidereport.Backtest(env.Stdout, backtest)
+	return decidereport.Backtest(env.Stdout, backtest, measured.ReadAsInBrief())
 }

@@ -42,6 +42,9 @@ func TestCloudWatch(t *testing.T) {
 	if m, err := floorOf(t, cloud, groups("vanishes"), usage.Window{Days: 90, End: h.window.End}); err != nil || m.Floor != 0 || m.HoursAtFloor != 1 || m.Hours != 456 {
 		t.Errorf("half an hour with no samples gave a floor of %v over %d hours, %v", m.Floor, m.Hours, err)
 	}
+	if m, _ := floorOf(t, cloud, groups("b", "a"), h.window); m.ReadAs != "hourly Minimum and Average of GPUs; Group a, b" {
+		t.Errorf("read as %q", m.ReadAs)
+	}
 	for group, want := range map[string]string{"forbidden": "not complete (Forbidden)", "partial": "not complete (PartialData)", "typo": "A mistyped name"} {
 		refuses(t, cloud, groups(group), h.window, want)
 	}
@@ -62,6 +65,13 @@ func TestCapacityManager(t *testing.T) {
 	publish("spot", pool, h.samples)
 	publish("reserved", elsewhere, append(slices.Clone(h.samples), [2]float64{float64(h.window.End.Unix()), 1}))
 	h.matches(t, cloud, choice, h.leastMean)
+	if m, _ := floorOf(t, cloud, choice, h.window); m.ReadAs != "reserved and unreserved instance-hours of p5.48xlarge in us-east-1" {
+		t.Errorf("read as %q", m.ReadAs)
+	}
+	publish("reserved", map[string]string{"instance-type": "p5.48xlarge", "resource-region": "us-east-1", "account-id": "222222222222"}, scaled(h.samples, 0))
+	for _, account := range []string{"222222222222", "333333333333"} {
+		refuses(t, cloud, measure.Choice{CapacityManager: &capacitymanager.Spec{AccountIDs: []string{account}}}, h.window, "has no usage")
+	}
 	// By default the window ends where ingestion does, and begins where the data does.
 	h.window = usage.Window{Days: 200}
 	h.matches(t, cloud, choice, h.leastMean)

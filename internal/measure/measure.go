@@ -10,6 +10,7 @@ import (
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/prometheus"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
@@ -46,12 +47,24 @@ type Measurement struct {
 	MeasuredAt         time.Time        `json:"measured_at"`
 	Source             string           `json:"source"`
 	SourceName         string           `json:"source_name"`
+	ReadAs             string           `json:"read_as"`
 	Resolution         usage.Resolution `json:"resolution"`
 	DataFingerprint    string           `json:"data_fingerprint"`
 	Caveats            []string         `json:"caveats"`
 	EncodedHistory     string           `json:"history"`
 
+	// SuggestedExclusion is nil unless a few short outages set the floor.
+	SuggestedExclusion *Suggestion `json:"suggested_exclusion"`
+
 	History usage.History `json:"-"`
+}
+
+// ReadAsInBrief leaves out a preset's PromQL, which would fill a screen.
+func (m Measurement) ReadAsInBrief() string {
+	if m.Source != (prometheus.Spec{}).Kind() {
+		return m.ReadAs
+	}
+	return prometheus.InBrief(m.ReadAs)
 }
 
 // Floor reads the chosen source and finds the pool's floor.
@@ -81,6 +94,7 @@ func Floor(
 	m.MeasuredAt = now.UTC().Truncate(time.Second)
 	m.Source = source.Kind()
 	m.SourceName = source.Name()
+	m.ReadAs = series.ReadAs
 	m.Resolution = series.Resolution
 	m.DataFingerprint = series.Fingerprint()
 	if floor.End.After(now.Add(time.Hour)) {
@@ -127,6 +141,7 @@ func describe(pool usage.Pool, window usage.Window, floor usage.Floor) Measureme
 		WindowStart:        floor.Start,
 		WindowEnd:          floor.End,
 		Caveats:            append([]string{}, floor.Caveats...),
+		SuggestedExclusion: suggest(floor, history, window.Exclude),
 		History:            history,
 	}
 }

@@ -78,6 +78,10 @@ func newFloorDataSource() datasource.DataSource {
 			"measured_at":    result.text("When this was read."),
 			"source":         result.text("The kind of source, such as `file`."),
 			"source_name":    result.text("Which file, server or table it was."),
+			"read_as": result.text(
+				"How it was read: the kind of export and its column, the metric, or the whole query."),
+			"suggested_exclusion": result.object(
+				"How to leave out the few short outages that set the floor. Null if none do.", suggestionAttributes),
 			"resolution": result.text(
 				"`minimum` (true at every instant), `samples` (several an hour) or `hourly_means` (one value an " +
 					"hour)."),
@@ -87,6 +91,21 @@ func newFloorDataSource() datasource.DataSource {
 			"caveats": caveatsResult,
 		}),
 	}
+}
+
+var suggestionAttributes = dataAttributes{
+	"floor":           result.number("The floor without the outages, in `unit`."),
+	"floor_instances": result.mapOf("That floor in whole instances of each type, rounded down.", types.Int64Type),
+	"hours":           result.whole("How many more hours would be left out."),
+	"periods": result.objects("The outages, each with the hours that ramp down and up.", dataAttributes{
+		"start": result.text("Start of the period."),
+		"end":   result.text("End of the period."),
+	}),
+	"hcl": result.text(
+		"The `exclude` argument to paste, with the periods that are already set. Write the cause in place of `" +
+			measure.ReasonPlaceholder + "`."),
+	"flags":    result.text("The same as flags of `capacity floor`."),
+	"settings": result.text("The YAML with which the reviewers approve it."),
 }
 
 func readFloor(ctx context.Context, env *environment, args floorArgs) (measure.Measurement, error) {

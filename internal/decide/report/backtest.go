@@ -12,14 +12,17 @@ import (
 
 var backtestHeader = []string{"Term", "Bought", "Rule", "Saving", "Of hindsight", "Lost", "Worst loss"}
 
-// Backtest writes the outcomes as a table for a terminal.
-func Backtest(w io.Writer, b decide.BacktestResult) error {
+// Backtest writes the outcomes as a table for a terminal. readAs says how the usage was read, and may be empty.
+func Backtest(w io.Writer, b decide.BacktestResult, readAs string) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "A decision every %d days, knowing the %d before it. Savings are of the on-demand cost.\n\n",
 		b.EveryDays, b.LookbackDays)
 	fmt.Fprintln(table, strings.Join(backtestHeader, "\t"))
 	for _, row := range backtestRows(b) {
 		fmt.Fprintln(table, strings.Join(row, "\t"))
+	}
+	if readAs != "" {
+		fmt.Fprintln(table, "Read as:", words.OneLine(readAs))
 	}
 	for _, caveat := range b.Caveats {
 		fmt.Fprintln(table, "Note:", words.OneLine(caveat))

@@ -16,6 +16,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
@@ -82,16 +83,41 @@ func (s Spec) read(
 			return usage.Series{}, err
 		}
 	}
-	if len(hours) == 0 {
-		return usage.Series{}, fmt.Errorf("it has no usage of %s in %s in the window: check the pool",
+	if !hasUsage(hours) {
+		return usage.Series{}, fmt.Errorf(
+			"it has no usage of %s in %s in the window: check the pool, its zones and account_ids",
 			strings.Join(pool.InstanceTypes, " or "), pool.Region)
 	}
 	series, err := hours.Series(start, end, usage.HourlyMeans)
+	series.ReadAs = s.readAs(pool)
 	series.Caveats = []string{"Capacity Manager counts instances that ran, busy or not."}
 	if !held.wholeOrganization {
 		series.Caveats = append(series.Caveats, "It covers this account only, not the organization.")
 	}
 	return series, err
+}
+
+// hasUsage takes hours of 0 for none, in case AWS answers a filter that matches nothing with them.
+func hasUsage(hours usage.Hourly) bool {
+	for _, hour := range hours {
+		if hour.Mean > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (s Spec) readAs(pool usage.Pool) string {
+	kinds := "reserved and unreserved"
+	if s.IncludeSpot {
+		kinds = "reserved, unreserved and Spot"
+	}
+	text := fmt.Sprintf("%s instance-hours of %s", kinds, pool.InWords())
+	if len(s.AccountIDs) > 0 {
+		// The gate prints this even where the IDs are marked sensitive, so it gives only their number.
+		text += "; " + words.Count(len(s.AccountIDs), "account")
+	}
+	return text
 }
 
 func checkPool(pool usage.Pool) error {

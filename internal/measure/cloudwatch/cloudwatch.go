@@ -17,6 +17,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/cloudwatch/types"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
@@ -98,10 +99,20 @@ func (s Spec) read(
 		}
 	}
 	series, err := got.sum(len(combinations), end)
+	series.ReadAs = s.readAs()
 	if namespaceCaveats[s.Namespace] != "" {
 		series.Caveats = append(series.Caveats, namespaceCaveats[s.Namespace])
 	}
 	return series, err
+}
+
+func (s Spec) readAs() string {
+	text := "hourly Minimum and Average of " + s.MetricName
+	for _, name := range slices.Sorted(maps.Keys(s.Dimensions)) {
+		values := slices.Compact(slices.Sorted(slices.Values(s.Dimensions[name])))
+		text += fmt.Sprintf("; %s %s", name, words.Some(values))
+	}
+	return text
 }
 
 // combinations gives the dimensions of each series.

@@ -41,6 +41,9 @@ func Text(w io.Writer, m measure.Measurement, advice Advice) error {
 	if len(notes) > 0 {
 		paragraphs = append(paragraphs, twoColumns(notes))
 	}
+	if m.SuggestedExclusion != nil {
+		paragraphs = append(paragraphs, outage(m))
+	}
 	_, err := io.WriteString(w, strings.Join(paragraphs, "\n"))
 	return err
 }
@@ -57,13 +60,17 @@ func twoColumns(facts []Fact) string {
 func Facts(m measure.Measurement) []Fact {
 	start, end := m.WindowStart.Format(hourLayout), m.WindowEnd.Format(hourLayout)
 	resolution := strings.ReplaceAll(string(m.Resolution), "_", " ")
-	return []Fact{
+	facts := []Fact{
 		{"Floor", Quantity(m.Floor, m.Unit, m.FloorInstances)},
 		{"Set by", lowestHours(m)},
 		{"Demand", fmt.Sprintf("mean %s, peak %s", words.Number(m.Mean), words.Number(m.Peak))},
 		{"Window", fmt.Sprintf("%s to %s UTC: %s", start, end, hoursCounted(m))},
 		{"Source", fmt.Sprintf("%s (%s)", m.SourceName, resolution)},
 	}
+	if m.ReadAs != "" {
+		facts = append(facts, Fact{"Read as", m.ReadAsInBrief()})
+	}
+	return facts
 }
 
 // Quantity writes an amount with the instances that it comes to, as in "32 GPUs (4 x p5.48xlarge)".

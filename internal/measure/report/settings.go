@@ -22,6 +22,9 @@ func Settings(w io.Writer, m measure.Measurement) error {
 	var out strings.Builder
 	out.WriteString("capacity:\n  floors:\n")
 	fmt.Fprintf(&out, "    # From %s: %s.\n", words.OneLine(m.SourceName), hoursCounted(m))
+	if m.ReadAs != "" {
+		fmt.Fprintf(&out, "    # Read as: %s\n", words.OneLine(m.ReadAsInBrief()))
+	}
 	for _, caveat := range m.Caveats {
 		fmt.Fprintf(&out, "    # %s\n", words.OneLine(caveat))
 	}

@@ -72,8 +72,14 @@ _authors := [entry |
 		"through": calendar.seconds_or(resource.values.window_end, 0),
 		"secret": plan.any_marked(marks, {"instance_types", "region", "zones", "unit"}),
 		"source_secret": plan.any_marked(marks, _sources_named_by_user),
+		"reading_secret": plan.any_marked(_without_credentials(marks), _sources_named_by_user),
 	})
 ]
+
+# Credentials are always marked, and how a source was read never repeats them.
+_without_credentials(marks) := json.remove(marks, ["prometheus/bearer_token", "prometheus/password"]) if {
+	is_object(marks)
+} else := marks
 
 # A source's name is a path or an address from its arguments, but for Capacity Manager's.
 _sources_named_by_user := {source | some source in catalog.sources} - {"capacity_manager"}

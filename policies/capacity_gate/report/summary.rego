@@ -194,12 +194,13 @@ _successor_caveats(successor) := array.concat([inherits], counts_as) if {
 	]
 }
 
-_evidence(pool) := sprintf("%s, %s to %s, %s missing; %s", [
+_evidence(pool) := sprintf("%s, %s to %s, %s missing; %s%s", [
 	_source(pool),
 	text.counted(pool.values.hours / 24, "day"),
 	calendar.date(pool.through),
 	text.counted(pool.values.hours_missing, "hour"),
 	_set_by(pool.values),
+	_read_as(pool),
 ]) if {
 	pool.origin == "author"
 } else := sprintf("%s, measured through %s", [pool.address, calendar.date(pool.through)]) if {
@@ -211,6 +212,18 @@ _evidence(pool) := sprintf("%s, %s to %s, %s missing; %s", [
 _source(pool) := pool.values.source if {
 	pool.source_secret
 } else := pool.values.source_name
+
+# A plan from an earlier release does not say how its source was read.
+_read_as(pool) := sprintf("; read as %s", [_in_brief(pool.values.read_as)]) if {
+	not pool.reading_secret
+	is_string(pool.values.read_as)
+	pool.values.read_as != ""
+} else := ""
+
+# A preset's query would fill a screen, and the preset's name stands for it.
+_in_brief(read_as) := split(read_as, "; query ")[0] if {
+	startswith(read_as, "preset ")
+} else := read_as
 
 _set_by(values) := sprintf("set by %s from %s (otherwise %s)", [
 	text.counted(values.hours_at_floor, "hour"),

@@ -69,3 +69,24 @@ test_a_pool_changes_when_the_same_size_is_bought_again if {
 	old := made.delete("capacity_reservation.a", made.sized(3, {"id": "cr-1"}))
 	pool([old, made.create("capacity_reservation.b", made.reservation(3))], {}).changed
 }
+
+evidence(floor) := row.evidence if {
+	row := made.report(made.plan([made.create("capacity_reservation.a", made.reservation(1))], [floor]), {}).pools[0]
+}
+
+read_as(text, marks) := object.union(made.measured("h100", {"read_as": text}), {"sensitive_values": marks})
+
+test_the_evidence_says_how_the_source_was_read if {
+	before := evidence(made.four)
+	endswith(before, "the same in every hour")
+	evidence(read_as("", {})) == before
+	evidence(read_as(null, {})) == before
+	evidence(read_as("Slurm jobs", {})) == concat("", [before, "; read as Slurm jobs"])
+	endswith(evidence(read_as("preset kai; GPUs; query sum(x)", {})), "; read as preset kai; GPUs")
+}
+
+test_a_sensitive_argument_hides_how_the_source_was_read if {
+	not contains(evidence(read_as("query x", {"prometheus": {"query": true}})), "read as")
+	not contains(evidence(read_as("query x", {"prometheus": true})), "read as")
+	endswith(evidence(read_as("query x", {"prometheus": {"bearer_token": true, "password": true}})), "read as query x")
+}
