@@ -12,12 +12,12 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/cli"
 )
 
-// answerSixty gives 60 for every hour, which is both a whole hour of steps and a steady usage.
+// answerSixty gives 60 for every minute.
 func answerSixty(w http.ResponseWriter, r *http.Request) {
 	start, _ := strconv.ParseFloat(r.FormValue("start"), 64)
 	end, _ := strconv.ParseFloat(r.FormValue("end"), 64)
 	var points []string
-	for at := start; at <= end; at += 3600 {
+	for at := start; at <= end; at += 60 {
 		points = append(points, fmt.Sprintf(`[%.0f, "60"]`, at))
 	}
 	const answer = `{"status": "success", "data": {"resultType": "matrix", "result": [{"metric": {}, "values": [%s]}]}}`

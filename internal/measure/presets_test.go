@@ -361,8 +361,9 @@ func replicaOf(t *rapid.T, series scrape) scrape {
 			copied[name] = series[name]
 		}
 	}
+	// Each has a label that the series lack, or the replica would be the very same series.
 	labels := rapid.SampledFrom([]string{
-		"prometheus_replica=1", "replica=b", "instance=other job=other", "ha_pair=2", exporterPod, "prometheus=k8s",
+		"prometheus_replica=1", "replica=b", "ha_pair=2", "prometheus=k8s", "instance=other " + exporterPod,
 	}).Draw(t, "labels")
 	if rapid.Bool().Draw(t, "honor_labels") {
 		return copied.honoring(labels)

@@ -85,6 +85,10 @@ func TestARealPrometheus(t *testing.T) {
 	from := func(spec prometheus.Spec) measure.Choice { spec.URL = url; return measure.Choice{Prometheus: &spec} }
 
 	h.matches(t, cloud, from(prometheus.Spec{Query: "gpus # a comment"}), h3Floor)
+	// More steps than one answer may hold.
+	if m, err := floorOf(t, cloud, from(prometheus.Spec{Query: "gpus", StepSeconds: 5}), usage.Window{Days: 2, End: h.window.End}); err != nil || m.Hours != 48 || m.HoursMissing != 0 {
+		t.Errorf("short steps gave %d hours with %d missing, %v", m.Hours, m.HoursMissing, err)
+	}
 	// The server looks back five minutes, so only part of the outage's first hour shows, and that is enough.
 	if m, err := floorOf(t, cloud, from(prometheus.Spec{Query: "gpus_with_outage"}), h.window); err != nil || m.HoursMissing != 3 || m.Floor != 0 {
 		t.Errorf("an outage gave %d missing hours and a floor of %v, %v", m.HoursMissing, m.Floor, err)

@@ -54,27 +54,30 @@ func countRequests(s *scope) (count, error) {
 
 // heldRequests leaves the requests of the pods that are on one of the pool's nodes and have not finished.
 func heldRequests(s *scope, requests selection) string {
-	onPoolNodes := s.nodes.keep(scheduled(s, requests))
-	named := firstOf(withPod(onPoolNodes), containerLabel, spellings("container")...)
-	pod := labelList(s.clusters.labels(), []string{namespaceLabel, podLabel})
+	// A request and its phase come from one scrape, so they match on their labels as they are. That spares the
+	// server from relabelling the many pods that have no GPU.
+	asScraped := labelList(s.clusters.labels(), spellings("namespace"), spellings("pod"))
+	inPhase := func(requests, phases string) string {
+		return fmt.Sprintf("(%s and on (%s) %s == 1)",
+			requests, asScraped, podPhases.with(fmt.Sprintf("phase=~%q", phases)).now())
+	}
+	active := s.nodes.keep(inPhase(scheduled(requests, asScraped), "Pending|Running"))
+	finished := inPhase(s.selected.now(), "Succeeded|Failed|Unknown")
+
 	// Where replicas disagree, the one that says that the pod has finished is believed.
-	return fmt.Sprintf("(%[1]s and on (%[2]s) %[3]s unless on (%[2]s) %[4]s)",
-		named, pod, podsIn("Pending|Running"), podsIn("Succeeded|Failed|Unknown"))
+	pod := labelList(s.clusters.labels(), []string{namespaceLabel, podLabel})
+	held := fmt.Sprintf("(%s unless on (%s) %s)", withPod(active), pod, withPod(finished))
+	return firstOf(held, containerLabel, spellings("container")...)
 }
 
 // scheduled leaves the requests that name a node.
 //
 // A scrape may add the exporter's own node to every series, which makes a waiting pod look scheduled. A phase has
 // no node of its own, so one that names a node shows this. A pending pod then needs an exported_node.
-func scheduled(s *scope, requests selection) string {
-	pod := labelList(s.clusters.labels(), spellings("namespace"), spellings("pod"))
+func scheduled(requests selection, podLabels string) string {
 	inDoubt := podPhases.with(`phase="Pending"`, `node!=""`).now() + " == 1"
 	return fmt.Sprintf("(%s or (%s unless on (%s) %s))",
-		requests.with(`exported_node!=""`).now(), requests.with(`node!=""`).now(), pod, inDoubt)
-}
-
-func podsIn(phases string) string {
-	return withPod(podPhases.with(fmt.Sprintf("phase=~%q", phases)).now() + " == 1")
+		requests.with(`exported_node!=""`).now(), requests.with(`node!=""`).now(), podLabels, inDoubt)
 }
 
 func withPod(expression string) string {

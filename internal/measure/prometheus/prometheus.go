@@ -1,4 +1,4 @@
-// Package prometheus reads usage from Prometheus, or from a server with its API. The server works out each hour.
+// Package prometheus reads usage from Prometheus, or from a server with its API.
 //
 // An hour in which the query has no value at some step is missing, which errs low. A dip between two steps is
 // not seen, nor is an outage short enough for the server to fill with the sample before it. Those err high.
@@ -116,12 +116,15 @@ func (s Spec) read(
 		}
 	}
 
-	query := hourlyQuery{server: asked, expression: planned.expression, stepSeconds: step, hours: usage.Hourly{}}
-	for from, to := range periods(planned.start, end, planned.longest) {
-		err := query.fetch(ctx, from, to)
-		if err != nil {
-			return usage.Series{}, err
-		}
+	query := hourlyQuery{
+		server:     asked,
+		expression: planned.expression,
+		step:       time.Duration(step) * time.Second,
+		hours:      usage.Hourly{},
+	}
+	err = query.fetchAll(ctx, planned.start, end, planned.longest)
+	if err != nil {
+		return usage.Series{}, err
 	}
 	if len(query.hours) == 0 {
 		return usage.Series{}, errors.New("the query has no whole hour of data in the window: " +

@@ -7,48 +7,33 @@ import (
 	"slices"
 	"time"
 
-	"github.com/prometheus/common/model"
+	v1 "github.com/prometheus/client_golang/api/prometheus/v1"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
+// mostSteps is the most points that a server gives for a series in one answer.
+const mostSteps = 11_000
+
 // hourlyQuery collects the minimum and the mean of an expression in each hour.
+//
+// It asks for every step and works out the hours itself. The server would have to evaluate the expression three
+// times for them: for the minimum, the mean and the number of steps.
 type hourlyQuery struct {
-	server      server
-	expression  string
-	stepSeconds int
+	server     server
+	expression string
+	step       time.Duration
 
 	hours usage.Hourly
 	// partHours were left out, since the expression had no value at some of their steps.
 	partHours int
 }
 
-// points are values by the end of the hour that they describe.
-type points map[model.Time]float64
-
-func (q *hourlyQuery) fetch(ctx context.Context, from, to time.Time) error {
-	minimums, err := q.ask(ctx, "min_over_time", from, to)
-	if err != nil {
-		return err
-	}
-	means, err := q.ask(ctx, "avg_over_time", from, to)
-	if err != nil {
-		return err
-	}
-	steps, err := q.ask(ctx, "count_over_time", from, to)
-	if err != nil {
-		return err
-	}
-	stepsInAnHour := float64(3600 / q.stepSeconds)
-	for _, end := range slices.Sorted(maps.Keys(steps)) {
-		if steps[end] < stepsInAnHour {
-			// A part hour where the data begins is no gap.
-			if len(q.hours) > 0 {
-				q.partHours++
-			}
-			continue
-		}
-		err := q.hours.Add(end.Time().Add(-time.Hour), minimums[end], means[end])
+// fetchAll covers a span with requests that are each at most so long.
+func (q *hourlyQuery) fetchAll(ctx context.Context, start, end time.Time, longest time.Duration) error {
+	longest = min(longest, (mostSteps * q.step).Truncate(time.Hour))
+	for from, to := range periods(start, end, longest) {
+		err := q.fetch(ctx, from, to)
 		if err != nil {
 			return err
 		}
@@ -56,11 +41,37 @@ func (q *hourlyQuery) fetch(ctx context.Context, from, to time.Time) error {
 	return nil
 }
 
-func (q *hourlyQuery) ask(ctx context.Context, function string, from, to time.Time) (points, error) {
-	// The line break ends any comment in the expression.
-	// The offset makes the hour include its start and not its end, in versions 2 and 3 alike.
-	promQL := fmt.Sprintf("%s((%s\n)[1h:%ds] offset 1s)", function, q.expression, q.stepSeconds)
-	matrix, err := q.server.askHourly(ctx, promQL, from, to)
+func (q *hourlyQuery) fetch(ctx context.Context, from, to time.Time) error {
+	valuesByHour, err := q.ask(ctx, from, to)
+	if err != nil {
+		return err
+	}
+	stepsInAnHour := int(time.Hour / q.step)
+	for _, start := range slices.Sorted(maps.Keys(valuesByHour)) {
+		values := valuesByHour[start]
+		if len(values) < stepsInAnHour {
+			// A part hour where the data begins is no gap.
+			if len(q.hours) > 0 {
+				q.partHours++
+			}
+			continue
+		}
+		total := 0.0
+		for _, value := range values {
+			total += value
+		}
+		err := q.hours.Add(time.Unix(start, 0), slices.Min(values), total/float64(len(values)))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// ask gives the values by the start of their hour, in Unix seconds.
+func (q *hourlyQuery) ask(ctx context.Context, from, to time.Time) (map[int64][]float64, error) {
+	// A range includes its end, which belongs to the next hour.
+	matrix, err := q.server.ask(ctx, q.expression, v1.Range{Start: from, End: to.Add(-q.step), Step: q.step})
 	if err != nil {
 		return nil, err
 	}
@@ -69,11 +80,16 @@ func (q *hourlyQuery) ask(ctx context.Context, function string, from, to time.Ti
 			"the query gives %d series, such as %s: reduce it to one, with max over replicas and then sum",
 			len(matrix), matrix[0].Metric)
 	}
-	found := points{}
+	valuesByHour := map[int64][]float64{}
 	for _, series := range matrix {
 		for _, point := range series.Values {
-			found[point.Timestamp] = float64(point.Value)
+			at := point.Timestamp.Time()
+			// A cache in front of the server may round the range outwards.
+			if !at.Before(from) && at.Before(to) {
+				start := at.Truncate(time.Hour).Unix()
+				valuesByHour[start] = append(valuesByHour[start], float64(point.Value))
+			}
 		}
 	}
-	return found, nil
+	return valuesByHour, nil
 }

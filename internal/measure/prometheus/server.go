@@ -22,10 +22,13 @@ type server struct {
 
 // askHourly evaluates PromQL at the end of each hour from one time to another.
 func (s server) askHourly(ctx context.Context, promQL string, from, to time.Time) (model.Matrix, error) {
+	return s.ask(ctx, promQL, v1.Range{Start: from.Add(time.Hour), End: to, Step: time.Hour})
+}
+
+func (s server) ask(ctx context.Context, promQL string, steps v1.Range) (model.Matrix, error) {
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
-	hourEnds := v1.Range{Start: from.Add(time.Hour), End: to, Step: time.Hour}
-	answer, warnings, _, err := s.api.QueryRange(ctx, promQL, hourEnds)
+	answer, warnings, _, err := s.api.QueryRange(ctx, promQL, steps)
 	if err != nil {
 		return nil, s.withDetail(err)
 	}
