@@ -88,9 +88,10 @@ func gpu(uuid, labels string, percents ...float64) scrape {
 	return scrape{"DCGM_FI_DEV_GPU_UTIL UUID=" + uuid + " " + labels: percents}
 }
 
-func slice(uuid string, id int, profile string, ratio float64) scrape {
-	const series = "DCGM_FI_PROF_GR_ENGINE_ACTIVE UUID=%s GPU_I_ID=%d GPU_I_PROFILE=%s"
-	return scrape{fmt.Sprintf(series, uuid, id, profile): {ratio}}
+// slice is a MIG slice of the GPU "m".
+func slice(id int, profile string, ratio float64) scrape {
+	const series = "DCGM_FI_PROF_GR_ENGINE_ACTIVE UUID=m GPU_I_ID=%d GPU_I_PROFILE=%s"
+	return scrape{fmt.Sprintf(series, id, profile): {ratio}}
 }
 
 // stage is one real Prometheus. Each scrape gets two hours of a day of its own, so none sees another's series.
@@ -288,14 +289,14 @@ func TestTheKAIPreset(t *testing.T) {
 func TestTheDCGMPreset(t *testing.T) {
 	two := all(gpu("a", "Hostname=n1 modelName=H100", 90), gpu("b", "Hostname=n2 modelName=A10G", 90))
 	nodes := all(node("n1", "p5.48xlarge", "us-east-1a"), node("n2", "g5.12xlarge", "us-east-1a"))
-	sliced := all(slice("m", 1, "3g.40gb", 0.9), slice("m", 2, "2g.20gb", 0.5), slice("m", 3, "1g.10gb", 0.01))
+	sliced := all(slice(1, "3g.40gb", 0.9), slice(2, "2g.20gb", 0.5), slice(3, "1g.10gb", 0.01))
 	runPreset(t, "dcgm", map[string]presetCase{
 		"blank values":       {series: all(two, gpu("c", "", dcgmBlank), gpu("d", "", 101)), floor: 2},
 		"idle, then blank":   {series: all(two, gpu("c", "", 0, 0, dcgmBlank)), floor: 2},
 		"busy, then blank":   {series: gpu("c", "", 90, 90, dcgmBlank), floor: 1},
 		"nothing but blank":  {series: gpu("c", "", dcgmBlank), error: "no whole hour"},
 		"a GPU for each pod": {series: all(gpu("a", "pod=x", 90), gpu("a", "exported_pod=y", 90)), floor: 1},
-		"MIG":                {series: all(sliced, slice("m", 4, "1g.10gb", dcgmBlank)), floor: 5.0 / 7},
+		"MIG":                {series: all(sliced, slice(4, "1g.10gb", dcgmBlank)), floor: 5.0 / 7},
 		"MIG beside whole GPUs": {
 			series: all(two, sliced, gpu("m", "", 90), scrape{"DCGM_FI_PROF_GR_ENGINE_ACTIVE UUID=a": {0.9}}), floor: 2 + 5.0/7,
 		},

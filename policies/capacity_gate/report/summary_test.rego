@@ -70,8 +70,8 @@ test_a_pool_changes_when_the_same_size_is_bought_again if {
 	pool([old, made.create("capacity_reservation.b", made.reservation(3))], {}).changed
 }
 
-evidence(floor) := row.evidence if {
-	row := made.report(made.plan([made.create("capacity_reservation.a", made.reservation(1))], [floor]), {}).pools[0]
+evidence(measured) := row.evidence if {
+	row := made.report(made.plan([made.create("capacity_reservation.a", made.reservation(1))], [measured]), {}).pools[0]
 }
 
 read_as(text, marks) := object.union(made.measured("h100", {"read_as": text}), {"sensitive_values": marks})
