@@ -53,11 +53,16 @@ func remoteWrite(t *testing.T, url string, series map[string][][2]float64) {
 	}
 }
 
+// servePrometheus starts an empty server that takes samples of any age, if they come in order.
+func servePrometheus(t *testing.T) (url string) {
+	return testenv.Serve(t, "/-/ready", "prometheus", "--config.file="+os.DevNull, "--storage.tsdb.path="+t.TempDir(),
+		"--web.listen-address=127.0.0.1:PORT", "--web.enable-remote-write-receiver", "--storage.tsdb.retention.time=20y",
+		"--storage.tsdb.min-block-duration=2y", "--storage.tsdb.max-block-duration=2y")
+}
+
 func TestARealPrometheus(t *testing.T) {
 	t.Parallel()
-	h, dir, cloud := helios(t), t.TempDir(), testenv.NewCloud(t, 1)
-	url := testenv.Serve(t, "/-/ready", "prometheus", "--config.file="+os.DevNull, "--storage.tsdb.path="+dir, "--web.listen-address=127.0.0.1:PORT",
-		"--web.enable-remote-write-receiver", "--storage.tsdb.retention.time=1y", "--storage.tsdb.min-block-duration=60d", "--storage.tsdb.max-block-duration=60d")
+	h, url, cloud := helios(t), servePrometheus(t), testenv.NewCloud(t, 1)
 	lastDay := func(value float64) (samples [][2]float64) {
 		for _, sample := range h.samples[len(h.samples)-1440:] {
 			samples = append(samples, [2]float64{sample[0], value})
@@ -80,6 +85,10 @@ func TestARealPrometheus(t *testing.T) {
 	from := func(spec prometheus.Spec) measure.Choice { spec.URL = url; return measure.Choice{Prometheus: &spec} }
 
 	h.matches(t, cloud, from(prometheus.Spec{Query: "gpus # a comment"}), h3Floor)
+	// More steps than one answer may hold.
+	if m, err := floorOf(t, cloud, from(prometheus.Spec{Query: "gpus", StepSeconds: 5}), usage.Window{Days: 2, End: h.window.End}); err != nil || m.Hours != 48 || m.HoursMissing != 0 {
+		t.Errorf("short steps gave %d hours with %d missing, %v", m.Hours, m.HoursMissing, err)
+	}
 	// The server looks back five minutes, so only part of the outage's first hour shows, and that is enough.
 	if m, err := floorOf(t, cloud, from(prometheus.Spec{Query: "gpus_with_outage"}), h.window); err != nil || m.HoursMissing != 3 || m.Floor != 0 {
 		t.Errorf("an outage gave %d missing hours and a floor of %v, %v", m.HoursMissing, m.Floor, err)
