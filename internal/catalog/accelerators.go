@@ -1,8 +1,8 @@
 package catalog
 
 import (
+	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
 )
 
@@ -15,7 +15,6 @@ var modelOfFamily = map[string]string{
 	"p5": "h100", "p5e": "h200", "p5en": "h200", "p6-b200": "b200", "p6-b300": "b300", "p6e-gb200": "gb200",
 	"g3": "m60", "g3s": "m60", "g4dn": "t4", "g4ad": "v520", "g5": "a10", "g5g": "t4g",
 	"g6": "l4", "g6f": "l4", "gr6": "l4", "gr6f": "l4", "g6e": "l40s", "g7e": "rtxpro6000",
-	"trn1": Neuron, "trn1n": Neuron, "trn2": Neuron, "trn2u": Neuron, "inf1": Neuron, "inf2": Neuron,
 	"dl1": "gaudi",
 }
 
@@ -26,8 +25,8 @@ var modelName = regexp.MustCompile(`(?:^|[^a-z]|nvidia|tesla)(` +
 
 var separators = strings.NewReplacer(" ", "", "_", "", "-", "")
 
-// migProfile captures the compute slices of a profile such as 3g.40gb, however an exporter has spelt the point.
-var migProfile = regexp.MustCompile(`(?:^|[^a-z0-9]|\dc[._])([1-7])g[._]\d+gb`)
+// migProfile captures such as 3g.40gb or 1c.3g.40gb, however an exporter has spelt the point.
+var migProfile = regexp.MustCompile(`(?:^|[^a-z0-9])((?:\dc[._])?\dg[._]\d+gb)`)
 
 // slicesInAGPU is right for every MIG model that EC2 has. One with fewer slices is counted low.
 const slicesInAGPU = 7
@@ -41,7 +40,13 @@ func family(instanceType string) string {
 const SageMakerPrefix = "ml."
 
 // ModelOf is the GPU model of an instance type, such as h100. It is empty if that is not known.
-func ModelOf(instanceType string) string { return modelOfFamily[family(instanceType)] }
+func ModelOf(instanceType string) string {
+	name := family(instanceType)
+	if strings.HasPrefix(name, "inf") || strings.HasPrefix(name, "trn") {
+		return Neuron
+	}
+	return modelOfFamily[name]
+}
 
 // ModelNamedIn is the GPU model that a cluster's own name for a GPU mentions, or empty.
 func ModelNamedIn(name string) string {
@@ -58,8 +63,15 @@ func ShareOfGPU(name string) float64 {
 	if match == nil {
 		return 1
 	}
-	computeSlices, _ := strconv.Atoi(match[1])
-	return float64(computeSlices) / slicesInAGPU
+	return ShareOfProfile(match[1])
+}
+
+// ShareOfProfile reads a MIG profile such as 3g.40gb, whose first digit is its compute slices.
+// One that cannot be read counts as the smallest.
+func ShareOfProfile(profile string) float64 {
+	computeSlices := 1
+	_, _ = fmt.Sscanf(profile, "%1d", &computeSlices)
+	return float64(min(computeSlices, slicesInAGPU)) / slicesInAGPU
 }
 
 // NeuronCoresInADevice is the most that a device of these instance types has, so that a count from it errs low.

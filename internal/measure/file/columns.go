@@ -6,17 +6,15 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 )
 
 // none is the place of a column that a table lacks.
 const none = -1
 
-const (
-	// mostNamesListed keeps an error about a bill's hundreds of columns readable.
-	mostNamesListed = 30
-	// longestName is more than any real column, label or type has.
-	longestName = 200
-)
+// longestName is more than any real column, label or type has.
+const longestName = 200
 
 // bareName is a column's name without case, spaces or punctuation. The patterns for names match this.
 func bareName(name string) string {
@@ -113,11 +111,8 @@ func (t table) list(columns []int) string {
 // listSome quotes names from a file for a message.
 func listSome(names []string) string {
 	var quoted []string
-	for _, name := range names[:min(len(names), mostNamesListed)] {
+	for _, name := range names {
 		quoted = append(quoted, fmt.Sprintf("%.*q", longestName, name))
 	}
-	if len(names) > mostNamesListed {
-		quoted = append(quoted, fmt.Sprintf("and %d more", len(names)-mostNamesListed))
-	}
-	return strings.Join(quoted, ", ")
+	return words.Some(quoted)
 }

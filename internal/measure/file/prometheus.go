@@ -14,8 +14,6 @@ var (
 	prometheusAnswer = regexp.MustCompile(`"resultType"|"errorType"|"metric"\s*:\s*\{`)
 	// stateMetric is exported for a whole cluster by each replica of one program, so its target tells no series apart.
 	stateMetric = regexp.MustCompile(`^(kube|kueue|kai)_`)
-	// gpuResource is such as nvidia.com/gpu or nvidia_com_mig_1g_10gb.
-	gpuResource = regexp.MustCompile(`(^|[/_])(gpu|mig[-_].*|neuron|neurondevice)$`)
 
 	targetLabels = []string{"instance", "job", "endpoint", "service", "prometheus"}
 	// podLabels are the exporter's own, except where kube-state-metrics was scraped with honor_labels.
@@ -46,9 +44,12 @@ func (r *reading) prometheusSheet(from source) (*sheet, error) {
 		return s, r.countBusyInDCGM(s, metric)
 	case stateMetric.MatchString(metric) && t.label("resource") != none && !strings.Contains(metric, "quota"):
 		s.amount.name = fmt.Sprintf("the values of %q", metric)
-		r.countResources(s, metric)
+		err = r.countResources(s, metric)
 	default:
 		r.checkMetrics(s, t.label("__name__"))
+	}
+	if err != nil {
+		return nil, err
 	}
 	if device != none && !isArithmetic {
 		s.amount = s.amount.ofOneGPU(t.header[device])
@@ -126,7 +127,7 @@ func (r *reading) countBusyInDCGM(s *sheet, metric string) error {
 }
 
 // countResources keeps the unit's resources, since one metric of Kubernetes has CPUs, memory and GPUs.
-func (r *reading) countResources(s *sheet, metric string) {
+func (r *reading) countResources(s *sheet, metric string) error {
 	resource, node := s.label("resource"), s.label("node")
 	chosenByWhere := s.filtersBy(resource)
 	if !chosenByWhere {
@@ -138,7 +139,13 @@ func (r *reading) countResources(s *sheet, metric string) {
 	}
 	worth := map[string]float64{}
 	for _, name := range s.cells(resource) {
-		worth[name] = r.worthOf(name, chosenByWhere)
+		if units := r.worthOf(name, chosenByWhere); units > 0 {
+			worth[name] = units
+		}
+	}
+	if len(worth) == 0 {
+		return fmt.Errorf("none of the resources %s is the pool's %s: query another, or name it in where",
+			listSome(s.cells(resource)), pluralOf(r.pool.Unit))
 	}
 	values := s.amount.in
 	s.amount.in = func(row []string) (float64, bool, error) {
@@ -149,15 +156,15 @@ func (r *reading) countResources(s *sheet, metric string) {
 		value, found, err := values(row)
 		return value * worth[row[resource]], found, err
 	}
+	return nil
 }
 
 // worthOf is how many of the pool's units one of a resource is.
 func (r *reading) worthOf(resource string, chosenByWhere bool) float64 {
+	gpus := r.pool.Accelerators().GPUsIn(resource)
 	switch {
-	case countsGPUs(r.pool.Unit) && strings.HasSuffix(resource, "neuroncore"):
-		return 1 / catalog.NeuronCoresInADevice(r.pool.InstanceTypes)
-	case countsGPUs(r.pool.Unit) && gpuResource.MatchString(resource):
-		return catalog.ShareOfGPU(resource)
+	case countsGPUs(r.pool.Unit) && gpus > 0:
+		return gpus
 	case chosenByWhere || r.pool.Unit == catalog.VCPU && resource == "cpu":
 		return 1
 	}

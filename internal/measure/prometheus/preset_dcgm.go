@@ -3,6 +3,8 @@ package prometheus
 import (
 	"errors"
 	"fmt"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
 )
 
 const (
@@ -53,8 +55,8 @@ func dcgmNodeSources(s *scope) []nodeSource {
 
 // countBusy needs no cluster label, since a UUID is unique everywhere.
 func countBusy(s *scope) (count, error) {
-	inPool := acceleratorsOf(s.pool)
-	if !inPool.nvidia {
+	inPool := s.pool.Accelerators()
+	if !inPool.NVIDIA {
 		return count{}, errors.New("DCGM reports NVIDIA GPUs only: count Neuron devices with kube_state_metrics")
 	}
 	whole := s.selected.with(migInstance + `=""`)
@@ -63,7 +65,7 @@ func countBusy(s *scope) (count, error) {
 	shares := map[string]float64{}
 	for _, k := range s.found {
 		if k[migInstance] != "" {
-			shares[k[migProfile]] = shareOfProfile(k[migProfile])
+			shares[k[migProfile]] = catalog.ShareOfProfile(k[migProfile])
 		}
 	}
 	if len(shares) > 0 {
@@ -75,8 +77,8 @@ func countBusy(s *scope) (count, error) {
 
 	// A GPU stops counting when its series ends, and not five minutes later.
 	total := fmt.Sprintf("sum(%s and on (UUID) %s)", perGPU, s.nodes.keep(s.selected.now()))
-	if inPool.gpuShare < 1 {
-		total = fmt.Sprintf("%v * %s", inPool.gpuShare, total)
+	if inPool.GPUShare < 1 {
+		total = fmt.Sprintf("%v * %s", inPool.GPUShare, total)
 	}
 	return count{gpus: total}, nil
 }

@@ -35,7 +35,7 @@ var kubeStateMetrics = preset{
 func countRequests(s *scope) (count, error) {
 	container := []string{namespaceLabel, podLabel, containerLabel, "resource"}
 	c := s.withoutReplicas(container, func(requests selection) string { return heldRequests(s, requests) })
-	inPool := acceleratorsOf(s.pool)
+	inPool := s.pool.Accelerators()
 	if !s.nodes.tells.instanceType {
 		c.gpus = fmt.Sprintf("sum(%s)", s.inGPUs(c.gpus, inPool))
 		return c, nil
@@ -43,7 +43,7 @@ func countRequests(s *scope) (count, error) {
 
 	// A node can offer more nvidia.com/gpu than it has GPUs, through time-slicing or MIG. So this takes the share
 	// of what it offers that is held, and counts that share of the GPUs that its type has.
-	inPool.gpuShare = 1
+	inPool.GPUShare = 1
 	node := labelList(s.nodes.source.key)
 	held := fmt.Sprintf("sum by (%s) (%s)", node, s.inGPUs(c.gpus, inPool))
 	advertised := withNode(nodeCapacity.with(`resource="nvidia_com_gpu"`).now())

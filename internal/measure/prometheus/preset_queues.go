@@ -45,14 +45,14 @@ func countQuota(s *scope) (count, error) {
 		return fmt.Sprintf("(%s or (%s unless on (%s) %s))", leader, series.now(), cluster, anyLeader)
 	}
 	c := s.withoutReplicas([]string{"cluster_queue", "flavor", "resource"}, fromLeader)
-	c.gpus = fmt.Sprintf("sum(%s)", s.inGPUs(c.gpus, acceleratorsOf(s.pool)))
+	c.gpus = fmt.Sprintf("sum(%s)", s.inGPUs(c.gpus, s.pool.Accelerators()))
 	return c, nil
 }
 
 func countAllocated(s *scope) (count, error) {
 	c := s.withoutReplicas([]string{"queue_name"}, selection.now)
 	c.gpus = fmt.Sprintf("sum(%s)", c.gpus)
-	gpuShare := acceleratorsOf(s.pool).gpuShare
+	gpuShare := s.pool.Accelerators().GPUShare
 	if gpuShare < 1 {
 		c.gpus = fmt.Sprintf("%v * %s", gpuShare, c.gpus)
 	}

@@ -13,6 +13,9 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
+// A dot stands for the punctuation, which is nvidia.com/gpu in Kueue and nvidia_com_gpu in kube-state-metrics.
+const acceleratorResources = `resource=~"nvidia.com.(gpu|mig).*|aws.amazon.com.neuron.*"`
+
 // preset is a ready-made count of GPUs.
 type preset struct {
 	// series count the GPUs.

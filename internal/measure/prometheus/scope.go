@@ -100,9 +100,9 @@ func (s *scope) dropOtherRegions() error {
 
 // dropOtherResources keeps Neuron devices out of a pool of GPUs, and the other way round.
 func (s *scope) dropOtherResources() error {
-	inPool := acceleratorsOf(s.pool)
+	inPool := s.pool.Accelerators()
 	others := slices.DeleteFunc(s.found.values("resource"), func(resource string) bool {
-		return inPool.gpusIn(resource) > 0
+		return inPool.GPUsIn(resource) > 0
 	})
 	if len(others) == 0 {
 		return nil
@@ -118,10 +118,10 @@ func (s *scope) dropOtherResources() error {
 }
 
 // inGPUs turns amounts of the resources that were found into GPUs.
-func (s *scope) inGPUs(expression string, inPool accelerators) string {
+func (s *scope) inGPUs(expression string, inPool usage.Accelerators) string {
 	weights := map[string]float64{}
 	for _, resource := range s.found.values("resource") {
-		weights[resource] = inPool.gpusIn(resource)
+		weights[resource] = inPool.GPUsIn(resource)
 	}
 	return weighted(expression, "resource", weights)
 }
