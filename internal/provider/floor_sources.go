@@ -59,15 +59,16 @@ var (
 
 var fileAttributes = dataAttributes{
 	"path": required.text(
-		"A time series, job records or a bill: delimited text, `sacct` or `nvidia-smi` output, saved JSON or Parquet. " +
-			"A glob reads several files as one."),
+		"A time series, job records or a bill: delimited text, `sacct` or `nvidia-smi` output, " +
+			"saved JSON or Parquet. A glob reads several files as one."),
 	"time_column": optional.text(
 		"Column of a time series' times. Columns may be left out where the header leaves no doubt."),
 	"start_column":    optional.text("Column of each job's start."),
 	"end_column":      optional.text("Column of each job's end."),
 	"duration_column": optional.text("Column of how long each job ran, in place of its end or its start."),
 	"duration_unit": optional.text(
-		"`milliseconds`, `seconds`, `minutes`, `hours` or `days`, where the column's name does not say. Default seconds.",
+		"`milliseconds`, `seconds`, `minutes`, `hours` or `days`, "+
+			"where the column's name does not say. Default seconds.",
 		stringvalidator.OneOf(file.DurationUnits()...)),
 	"missing_start": optional.text("How a job with an end and no start counts: `skip` (default) leaves it out, "+
 		"and `running` counts it from where the records begin.",

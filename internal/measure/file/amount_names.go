@@ -67,7 +67,8 @@ var nameEvidence = []struct {
 }, {
 	says: "another measure",
 	pattern: regexp.MustCompile(`memory|bytes|milli|temp|power|watt|duration|elapsed|` +
-		`\b(mem|v?ram|fb|disk|storage|network|bandwidth|clocks?|[mg]hz|fan|energy|latency|rate|score|load|weight|size)\b|` +
+		`\b(mem|v?ram|fb|disk|storage|network|bandwidth|clocks?|[mg]hz|fan|energy)\b|` +
+		`\b(latency|rate|score|load|weight|size)\b|` +
 		`\b([kmgt]i?b|ms|secs?|seconds|mins|minutes|runtime|walltime)( total)?$|\b(run|wait|cpu|gpu) ?time\b|` +
 		`\bper (node|gpu|task|job|pod|instance|host)\b`),
 }, {

@@ -146,7 +146,8 @@ func (r *billRows) series() (usage.Series, error) {
 			fmt.Sprintf("Repeats count once: %s left out.", words.Count(r.counted.repeats, "line")))
 	}
 	if r.sawKind[sageMakerLine] {
-		series.Caveats = append(series.Caveats, "SageMaker's lines are left out. To count them, "+r.sageMakerRemedy()+".")
+		series.Caveats = append(series.Caveats,
+			"SageMaker's lines are left out. To count them, "+r.sageMakerRemedy()+".")
 	}
 	if slices.Contains(r.otherPlaces, "") {
 		series.Caveats = append(series.Caveats, "Lines that do not say where the instance ran are left out.")
@@ -173,7 +174,7 @@ func (r *billRows) errNoLines() error {
 	case r.sawKind[spotLine] || r.sawKind[idleReservationLine]:
 		cause = "the lines of that type are for Spot or for idle reservations, which are no floor to commit to"
 	case r.sawKind[otherChargeLine]:
-		cause = "the lines of that type are other charges, or name no instance: export the whole bill, with resource IDs"
+		cause = "the lines of that type are other charges, or name no instance: export the bill with resource IDs"
 	default:
 		cause = "no usage line names that type: check the pool, and the bill's accounts and period"
 	}

@@ -46,8 +46,8 @@ func (r *reading) datadogSheet(from source) (*sheet, error) {
 		return nil, err
 	}
 	r.checkMetrics(s, t.label("metric"))
-	s.caveats = append(s.caveats,
-		"Datadog averages the samples behind each point, unless the query has .rollup(min, 3600), so dips may not show.")
+	s.caveats = append(s.caveats, "Datadog averages the samples behind each point, so dips may not show, "+
+		"unless the query has .rollup(min, 3600).")
 	return s, r.useLabels(s, s.labelsOfSeries)
 }
 

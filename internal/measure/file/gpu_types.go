@@ -29,7 +29,7 @@ const (
 	anyButOtherModels typeRule = iota
 	// onlyPoolsModel is for files that show several types, where one that names no model could be any.
 	onlyPoolsModel
-	// slicesOfAnyModel is for files of nothing but MIG slices. Such jobs ask for a profile, which other models have too.
+	// slicesOfAnyModel is for files of nothing but MIG slices. Jobs ask for a profile, which other models have.
 	slicesOfAnyModel
 )
 
@@ -111,7 +111,9 @@ func (g *gpuTypes) ruleForWhatItSaw() typeRule {
 	sawOtherModel := g.saw(func(t gpuType) bool { return t.model != "" && !t.counts })
 	sawPoolsModel := g.saw(func(t gpuType) bool { return t.model != "" && t.counts })
 	// A MIG profile alone, such as 1g.10gb, is no other type.
-	sawOtherName := g.saw(func(t gpuType) bool { return t.model == "" && t.name != untyped && !startsWithDigit(t.name) })
+	sawOtherName := g.saw(func(t gpuType) bool {
+		return t.model == "" && t.name != untyped && !startsWithDigit(t.name)
+	})
 	sawSeveralTypes := sawOtherModel || sawPoolsModel && sawOtherName
 	onlyOthersSlices := sawOtherModel && !g.saw(func(t gpuType) bool { return t.counts || t.share == 1 })
 	switch {

@@ -17,24 +17,16 @@ var (
 	idNames    = slices.Concat(jobIDNames, []string{"uid", "uuid", "id"})
 )
 
-// findJobColumns needs two of a job's start, end and duration. Those that the settings name come first.
+// findJobColumns needs two of a job's start, end and duration.
 func (s *sheet) findJobColumns(spec Spec) (err error) {
-	hasDuration := spec.DurationColumn != "" || len(s.named(durationName)) > 0
-	lacksEnd := spec.EndColumn == "" && (spec.DurationColumn != "" || len(s.named(endName)) == 0)
-	lacksStart := spec.StartColumn == "" && len(s.named(startName)) == 0
-	startsByDuration := hasDuration && (lacksStart || spec.EndColumn != "" && spec.DurationColumn != "")
-	if startsByDuration && spec.EndColumn == "" && len(s.named(endName)) == 0 {
-		startsByDuration = false
-	}
-	endsByDuration := hasDuration && lacksEnd && !startsByDuration
-
-	if !startsByDuration {
+	fromDuration := s.timeFromDuration(spec)
+	if fromDuration != "start" {
 		s.start, err = s.columnOrOnly("start_column", spec.StartColumn, s.named(startName))
 		if err != nil {
 			return err
 		}
 	}
-	if !endsByDuration {
+	if fromDuration != "end" {
 		s.end, err = s.columnOrOnly("end_column", spec.EndColumn, s.named(endName))
 		if err != nil {
 			return err
@@ -43,7 +35,7 @@ func (s *sheet) findJobColumns(spec Spec) (err error) {
 	if s.start == s.end {
 		return fmt.Errorf("start_column and end_column are both %q", s.header[s.start])
 	}
-	if startsByDuration || endsByDuration {
+	if fromDuration != "" {
 		err = s.findDuration(spec)
 		if err != nil {
 			return err
@@ -57,6 +49,23 @@ func (s *sheet) findJobColumns(spec Spec) (err error) {
 	s.id, err = findID(s.table, spec.IDColumn)
 	s.isStep = s.stepsByID()
 	return err
+}
+
+// timeFromDuration is "start" or "end" if a duration stands in for that, and is otherwise empty.
+// Columns that the settings name come before those that the header suggests.
+func (t table) timeFromDuration(spec Spec) string {
+	namesDuration := spec.DurationColumn != ""
+	hasStart := spec.StartColumn != "" || len(t.named(startName)) > 0
+	hasEnd := spec.EndColumn != "" || len(t.named(endName)) > 0
+	switch {
+	case !namesDuration && len(t.named(durationName)) == 0:
+		return ""
+	case namesDuration && spec.EndColumn != "", hasEnd && !hasStart:
+		return "start"
+	case namesDuration, !hasEnd:
+		return "end"
+	}
+	return ""
 }
 
 func findID(t table, name string) (int, error) {
@@ -76,8 +85,9 @@ func findID(t table, name string) (int, error) {
 
 // stepsByID recognises a row such as 42.batch or 42.0, unless every ID is a whole number that was saved as a float.
 func (s *sheet) stepsByID() func(row []string) bool {
+	isNoFloat := func(id string) bool { return startsWithDigit(id) && !wholeFloat.MatchString(id) }
 	mayHaveSteps := s.id != none && strings.HasPrefix(s.bareName(s.id), "jobid") &&
-		slices.ContainsFunc(s.cells(s.id), func(id string) bool { return startsWithDigit(id) && !wholeFloat.MatchString(id) })
+		slices.ContainsFunc(s.cells(s.id), isNoFloat)
 	return func(row []string) bool {
 		if !mayHaveSteps {
 			return false

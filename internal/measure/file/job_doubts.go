@@ -37,7 +37,8 @@ func (r *jobRows) doubts(jobs *usage.Jobs, series usage.Series) []string {
 	}
 
 	if r.onlyEnd > 0 {
-		format := "Jobs with an end and no start are left out (%s), but may have been running when the records began. " +
+		format := "Jobs with an end and no start are left out (%s), " +
+			"but may have been running when the records began. " +
 			`If they were, set missing_start to "running", and the floor is %s.`
 		if r.withNoStart {
 			format = "Jobs with an end and no start count from where the records begin (%s). " +

@@ -34,7 +34,7 @@ func (s source) eachLine(below int, visit func(line string, number int) error) e
 					return err
 				}
 			}
-			if readErr != nil {
+			if errors.Is(readErr, io.EOF) {
 				return nil
 			}
 		}

@@ -21,6 +21,8 @@ var (
 	nvidiaSMIField = regexp.MustCompile(`(?i)^(utilization\.(gpu|memory)|memory\.(used|total|free)|pci\.bus_id|` +
 		`power\.(draw|limit)|temperature\.(gpu|memory)|clocks\.\w+|fan\.speed)\b`)
 	nvidiaSMIScreen = regexp.MustCompile(`^\| NVIDIA-SMI \d|^=+NVSMI LOG=+|^#.*\bgpu\b.*\b(sm|pwr)\b.*\bmem\b`)
+	// hostName is a column that someone has added to a log, or the serial number of a board.
+	hostName = regexp.MustCompile(`^(cluster|(host|node)(name)?|machine|server|instance(id)?|(gpu)?serial)$`)
 
 	errNvidiaSMIScreen = errors.New("this is what nvidia-smi prints for people to read: log a table with " +
 		nvidiaSMICommand)
@@ -41,8 +43,8 @@ func (r *reading) nvidiaSMISheet(t table) (*sheet, error) {
 	case namesAnotherAmount:
 		return r.plainSheet(t)
 	case utilization == none:
-		return nil, errors.New("this log of nvidia-smi has no utilization.gpu, so it does not say which GPUs were busy: " +
-			"log with " + nvidiaSMICommand)
+		return nil, errors.New("this log of nvidia-smi has no utilization.gpu, " +
+			"so it does not say which GPUs were busy: log with " + nvidiaSMICommand)
 	case !countsGPUs(r.pool.Unit):
 		return nil, errors.New("a log of nvidia-smi says how busy each GPU is: set unit to gpu")
 	}
@@ -68,10 +70,7 @@ func (s *sheet) labelsOfDevice() []int {
 	if uuid != none {
 		return []int{uuid}
 	}
-	hosts := those(s.allColumns(), func(column int) bool {
-		return slices.Contains([]string{"cluster", "host", "hostname", "node", "nodename", "machine", "server", "instance",
-			"instanceid", "serial", "gpuserial"}, s.bareName(column))
-	})
+	hosts := s.named(hostName)
 	device := s.firstCalled("index", "pcibusid", "gpubusid")
 	if device == none || len(hosts) == 0 {
 		s.caveats = append(s.caveats,

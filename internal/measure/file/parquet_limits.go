@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
@@ -20,7 +21,7 @@ const (
 	// MaxParquetPageBytes is for the pages that are decoded at one time, one of each column.
 	MaxParquetPageBytes = 512 << 20
 	// usualPageBytes is how much is spent on decoding further row groups ahead.
-	usualPageBytes = 128 << 20
+	usualPageBytes = 96 << 20
 )
 
 func checkFooterSize(file io.ReaderAt, size int64) error {
@@ -61,8 +62,6 @@ func (f parquetFile) groupsThatFitAhead(columns []int) (_ int, err error) {
 
 // bytesToDecode reads only the headers of a column's pages. It is the memory for its dictionary and its largest page.
 func (f parquetFile) bytesToDecode(chunk *format.ColumnMetaData, headers *bufio.Reader) (int64, error) {
-	// A value has a level, a code and a hash, and the page is held both packed and unpacked.
-	const bytesPerValue, copies = 16, 2
 	var protocol thrift.CompactProtocol
 	var dictionary, largest int64
 	start := cmp.Or(chunk.DictionaryPageOffset, chunk.DataPageOffset)
@@ -78,7 +77,7 @@ func (f parquetFile) bytesToDecode(chunk *format.ColumnMetaData, headers *bufio.
 		readTo, _ := pages.Seek(0, io.SeekCurrent)
 		next = readTo - int64(headers.Buffered()) + int64(header.CompressedPageSize)
 
-		bytes := copies*int64(max(header.UncompressedPageSize, header.CompressedPageSize)) + bytesPerValue*valuesIn(header)
+		bytes := bytesOfPage(header)
 		if header.Type == format.DictionaryPage {
 			dictionary += bytes
 		} else {
@@ -88,7 +87,19 @@ func (f parquetFile) bytesToDecode(chunk *format.ColumnMetaData, headers *bufio.
 	return dictionary + largest, nil
 }
 
-func valuesIn(page format.PageHeader) int64 {
-	return int64(max(
-		page.DataPageHeader.V.NumValues, page.DataPageHeaderV2.V.NumValues, page.DictionaryPageHeader.V.NumValues))
+func bytesOfPage(page format.PageHeader) int64 {
+	v1, v2 := page.DataPageHeader.V, page.DataPageHeaderV2.V
+	values := int64(max(v1.NumValues, v2.NumValues, page.DictionaryPageHeader.V.NumValues))
+	// The page is held both as it was stored and decoded.
+	bytes := 2 * int64(max(page.UncompressedPageSize, page.CompressedPageSize))
+	holdsCodes := slices.ContainsFunc([]format.Encoding{v1.Encoding, v2.Encoding}, func(e format.Encoding) bool {
+		//nolint:staticcheck // The older name is deprecated for writers, and Spark still writes it.
+		return e == format.RLEDictionary || e == format.PlainDictionary
+	})
+	if holdsCodes {
+		const levelAndCode = 6
+		return bytes + levelAndCode*values
+	}
+	const levelCodeHashAndValue = 24
+	return bytes + levelCodeHashAndValue*values
 }

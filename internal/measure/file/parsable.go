@@ -55,7 +55,8 @@ func (t table) scanParsable(from source, delimiter string, visit visitRow) error
 		record.Reset()
 		fields = 1
 		if len(withoutPadding(row)) > len(t.header) {
-			return fmt.Errorf("line %d: a field holds the delimiter %q: export fewer fields, or use sacct's --delimiter",
+			return fmt.Errorf(
+				"line %d: a field holds the delimiter %q: export fewer fields, or use sacct's --delimiter",
 				firstLine, delimiter)
 		}
 		return t.visitUnlessFiller(visit, row[:len(t.header)], firstLine)

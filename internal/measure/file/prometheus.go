@@ -86,7 +86,7 @@ func walkPrometheus(from source, visit func(savedSeries) error) error {
 	case err != nil:
 		return err
 	case answer.Status != "success" && answer.Error == "":
-		return fmt.Errorf("the answer's status is %q and not \"success\": save Prometheus's answer unchanged", answer.Status)
+		return fmt.Errorf("the answer's status is %q: save Prometheus's answer unchanged", answer.Status)
 	case answer.Status != "success":
 		return fmt.Errorf("this is an error from Prometheus, not data: %s", answer.Error)
 	case len(answer.Warnings) > 0:

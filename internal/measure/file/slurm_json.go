@@ -122,7 +122,7 @@ func scanSlurmJSON(from source, visit visitRow) error {
 	err := decodeAnswer(reader, &answer)
 	if err == nil && len(answer.Errors) > 0 {
 		first := answer.Errors[0]
-		return fmt.Errorf("Slurm reported an error, so jobs may be missing (%s %s): export them again",
+		return fmt.Errorf("sacct reported an error, so jobs may be missing (%s %s): export them again",
 			first.Error, first.Description)
 	}
 	return err

@@ -32,9 +32,9 @@ var hardInputs = []hardInput{{
 	name: "repeats", head: "time,gpus\n", rows: 60_000_000, want: "Floor      8 GPUs",
 	row: func(i int, _ *rand.Rand) string { return [2]string{"1772323200,8\n", "1772326800,9\n"}[i%7/6] },
 }, {
-	name: "shuffled", head: "time,node,gpus\n", rows: 20_000_000, want: "Floor",
+	name: "shuffled", head: "time,node,gpus\n", rows: 30_000_000, want: "Floor",
 	row: func(_ int, random *rand.Rand) string {
-		return fmt.Sprintf("%d,n%d,8\n", firstSecond+random.IntN(quarter/60)*60, random.IntN(1_900_000))
+		return fmt.Sprintf("%d,N%d,8\n", firstSecond+random.IntN(2*quarter), random.IntN(1_900_000))
 	},
 }, {
 	name: "too_many_series", head: "time,node,gpus\n", rows: 3_000_000, want: "over 2000000 series",
