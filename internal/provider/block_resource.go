@@ -116,16 +116,20 @@ func (m *blockModel) observe(env *environment, f reservation.Family, record rese
 	if feeKnown {
 		m.Fee = types.Float64Value(fee)
 	}
-	if f.ExtensionFees != nil {
-		m.ExtensionFees = types.Float64PointerValue(f.ExtensionFees)
+}
+
+func (m *blockModel) observeFees(outcome reservation.Outcome) {
+	if outcome.ExtensionFees != nil {
+		m.ExtensionFees = types.Float64PointerValue(outcome.ExtensionFees)
 	}
 }
 
 func (m *blockModel) refresh(ctx context.Context, env *environment, client *reservation.Client, f reservation.Family, record reservation.Record) error {
 	// Only a block that is ours, unextended and unchanged is known to have no extensions.
 	mayDiffer := f.Tags[reservation.TagDays] == "" || f.Tags[reservation.TagExtending] != "" || !f.End.Equal(timeOf(m.End))
-	lacksFees := intOf(m.ExtensionDays) > 0 && m.ExtensionFees.IsNull()
-	if mayDiffer || lacksFees {
+	// Release 0.1.0 stored neither held_count nor the fees. In a later state, null fees are ones that AWS did not give.
+	feesNeverRead := intOf(m.ExtensionDays) > 0 && m.Held.IsNull()
+	if mayDiffer || feesNeverRead {
 		days, fees, err := client.Extended(ctx, f.ID)
 		if err != nil {
 			return err

@@ -70,6 +70,9 @@ func (m *odcrModel) wantedFor(request reservation.Request) reservation.Wanted {
 	}
 }
 
+// observeFees has nothing to take, since these are billed by the hour.
+func (m *odcrModel) observeFees(reservation.Outcome) {}
+
 func (m *odcrModel) planCreate(tftypes.Value) {}
 
 func (m *odcrModel) terms() reservation.Terms {

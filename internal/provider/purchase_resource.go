@@ -35,6 +35,8 @@ type purchaseMethods[M any] interface {
 
 	// observe takes AWS's figures, and makes no call.
 	observe(env *environment, f reservation.Family, record reservation.Record)
+	// observeFees takes what an update has paid, which no listing shows.
+	observeFees(outcome reservation.Outcome)
 	// refresh is observe, with whatever else must be read.
 	refresh(ctx context.Context, env *environment, client *reservation.Client, f reservation.Family, record reservation.Record) error
 
@@ -188,6 +190,7 @@ func (r *purchaseResource[M, P]) Update(ctx context.Context, req resource.Update
 	}
 	if outcome.ID != "" {
 		state.observe(r.environment, outcome.Family, outcome.Record)
+		state.observeFees(outcome)
 	}
 	r.save(ctx, state, req.Plan, &resp.State, resp.Identity, &resp.Diagnostics)
 	purchaseRecord.set(ctx, resp.Private, outcome.Record, &resp.Diagnostics)

@@ -75,10 +75,15 @@ func (w *walk) checkMove(of label, diags *diag.Diagnostics) {
 
 func movedAdvice(old departure) string {
 	return fmt.Sprintf("If only its address or key has changed, say so, with the two addresses in place of OLD and NEW:\n\n"+
-		"  moved {\n    from = %[1]s.OLD\n    to   = %[1]s.NEW\n  }\n\n"+
-		"This prints the old one: terraform state list -id=%s\n\n"+
+		"%s\n\nThis prints the old one: terraform state list -id=%s\n\n"+
 		"Terraform refuses a move from an address that is still configured, as in a list under count that has shifted. "+
-		"Then restore the list's order, or change to for_each and move each index to its key.\n\n", old.resourceType, old.id)
+		"Then restore the list's order, or change to for_each and move each index to its key.\n\n",
+		movedBlock(old.resourceType), old.id)
+}
+
+// movedBlock has OLD and NEW in place of the labels, since Terraform tells a provider no address.
+func movedBlock(resourceType string) string {
+	return fmt.Sprintf("  moved {\n    from = %[1]s.OLD\n    to   = %[1]s.NEW\n  }", resourceType)
 }
 
 // isSource is true of a label that is a source's ID, and not a name.

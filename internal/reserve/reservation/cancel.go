@@ -116,7 +116,7 @@ func (c *Client) readForRelease(ctx context.Context, ref Ref, believedLive bool)
 func movedSinceDestroyPlan(planned, now Standing) error {
 	switch {
 	case planned.Used == 0 && now.Used > 0:
-		return movedProblem(now.ID, "was empty, and now has %s running", Plural(now.Used, "instance"))
+		return NoLongerEmpty(now.ID, now.Used)
 	case !planned.State.Live():
 		return movedProblem(now.ID, "was %s, and is now %s", planned.State, now.State)
 	case now.needsQuote() && !planned.needsQuote():

@@ -62,9 +62,8 @@ func (u *update) run(ctx context.Context) error {
 		return nil
 	}
 	if u.effects.Has(Extend) {
-		// A listing may not show the new end yet, and never shows the fees.
+		// A listing may not show the new end yet.
 		f.End = u.outcome.End
-		f.ExtensionFees = u.outcome.ExtensionFees
 	}
 	u.outcome.Family = f
 	return nil
@@ -154,7 +153,7 @@ func (u *update) check(ctx context.Context) error {
 	}
 	launchedInto := u.Have.Seen.Used == 0 && standing.Used > 0 && !u.Have.Unread
 	if u.effects.Has(SetEnd) && standing.endsSoonerAt(u.Want.End) && launchedInto {
-		return movedProblem(f.ID, "was empty, and now has %s running", Plural(standing.Used, "instance"))
+		return NoLongerEmpty(f.ID, standing.Used)
 	}
 	if u.effects.Has(Resize) && u.Have.Modified() != 0 && f.Count() != u.target() {
 		return u.checkStillPlain(ctx, f)
@@ -165,6 +164,11 @@ func (u *update) check(ctx context.Context) error {
 func movedProblem(id, format string, args ...any) *Problem {
 	return Problemf("", "The reservation has changed since the plan", "%s %s. Nothing was changed. "+
 		"Plan again, with a refresh.", id, fmt.Sprintf(format, args...))
+}
+
+// NoLongerEmpty stops an apply whose plan saw no instance in a reservation, and so warned of none.
+func NoLongerEmpty(id string, running int) *Problem {
+	return movedProblem(id, "was empty, and now has %s running", Plural(running, "instance"))
 }
 
 // movedSincePlan accepts what the plan saw, and what an earlier try at this same change left.

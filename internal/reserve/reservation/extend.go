@@ -28,27 +28,28 @@ type Extension struct {
 
 type extensionHistory []types.CapacityBlockExtension
 
-// days counts what is paid for or being paid for.
+// bought is the extensions that are paid for or being paid for.
+func (h extensionHistory) bought() extensionHistory {
+	return slices.DeleteFunc(slices.Clone(h), func(e types.CapacityBlockExtension) bool {
+		return e.CapacityBlockExtensionStatus == types.CapacityBlockExtensionStatusPaymentFailed
+	})
+}
+
 func (h extensionHistory) days() int {
 	hours := 0
-	for _, e := range h {
-		if e.CapacityBlockExtensionStatus != types.CapacityBlockExtensionStatusPaymentFailed {
-			hours += number(e.CapacityBlockExtensionDurationHours)
-		}
+	for _, e := range h.bought() {
+		hours += number(e.CapacityBlockExtensionDurationHours)
 	}
 	return hours / 24
 }
 
-// fees adds up the same extensions as days. It is nil if there are none, or one has no price in US dollars.
+// fees is nil if no extension is bought, or one has no price in US dollars.
 func (h extensionHistory) fees() *float64 {
 	if h.days() == 0 {
 		return nil
 	}
 	cents := 0.0
-	for _, e := range h {
-		if e.CapacityBlockExtensionStatus == types.CapacityBlockExtensionStatusPaymentFailed {
-			continue
-		}
+	for _, e := range h.bought() {
 		fee, priced := parseFee(e.UpfrontFee)
 		if !priced || aws.ToString(e.CurrencyCode) != "USD" {
 			return nil

@@ -13,8 +13,6 @@ type Family struct {
 	Slices []Reservation
 	// At is AWS's time when this was read.
 	At time.Time
-	// ExtensionFees is what a block's extensions cost. No listing shows it, so it is set only by an extension.
-	ExtensionFees *float64
 	// endedCount is the instances of slices that were cancelled or expired, as far as AWS still shows them.
 	endedCount int
 	// borrowed is the instances that run in its loans, as far as the listing has those.

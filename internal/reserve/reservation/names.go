@@ -117,13 +117,9 @@ func (c *Client) checkFree(ctx context.Context, held *claim, name, self string) 
 // heldInSlices is only for a message, so a listing that fails counts as no slices.
 func (c *Client) heldInSlices(ctx context.Context, source Reservation) int {
 	listing, _ := c.list(ctx, filter("tag:"+TagSource, source.ID))
-	held := 0
-	for _, slice := range listing.All {
-		if slice.State.Live() && slice.Kind != Loan {
-			held += slice.Total
-		}
-	}
-	return held
+	whole := newListing(listing.At, append(listing.All, source)).Family(Ref{ID: source.ID})
+	alone := Family{Reservation: source}
+	return whole.Count() - alone.Count()
 }
 
 // checkName is checkFree for a caller that will not use the name yet.

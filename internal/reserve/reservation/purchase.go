@@ -19,6 +19,8 @@ type Outcome struct {
 	// Record is what to remember for the next plan.
 	Record   Record
 	Warnings []*Problem
+	// ExtensionFees is what a block's extensions cost in all. Only an extension sets it, and only if AWS says.
+	ExtensionFees *float64
 }
 
 func (o *Outcome) warn(summary, format string, args ...any) {

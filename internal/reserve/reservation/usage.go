@@ -71,14 +71,21 @@ func (u Usage) within(arns []string) (running int, list string) {
 
 // CheckProtection stops a protected withdrawal of what is in use now. It is for when the plan's usage is not known.
 func (c *Client) CheckProtection(ctx context.Context, w Withdrawal) error {
-	if !w.ProtectInUse || len(w.ARNs) == 0 {
+	if !w.ProtectInUse {
 		return nil
 	}
+	_, err := c.readProtected(ctx, w)
+	return err
+}
+
+// readProtected reads what a withdrawal takes away, and refuses if that is protected and in use.
+// It returns the listing with a refusal too.
+func (c *Client) readProtected(ctx context.Context, w Withdrawal) (Listing, error) {
 	listing, err := c.ByID(ctx, w.ARNs...)
 	if err != nil {
-		return err
+		return Listing{}, err
 	}
-	return w.Decide(listing.Usage(w.ARNs)).Err()
+	return listing, w.Decide(listing.Usage(w.ARNs)).Err()
 }
 
 // CheckWithdrawal holds a withdrawal against what runs now, just before it is made. It stops one that is in use,
@@ -87,20 +94,17 @@ func (c *Client) CheckWithdrawal(ctx context.Context, w Withdrawal, planned Usag
 	if len(w.ARNs) == 0 {
 		return planned, nil
 	}
-	listing, err := c.ByID(ctx, w.ARNs...)
-	if err != nil {
-		return planned, err
-	}
+	listing, err := c.readProtected(ctx, w)
 	now := listing.Usage(w.ARNs)
 	latest := Usage{}
 	maps.Copy(latest, planned)
 	maps.Copy(latest, now)
-	if err := w.Decide(now).Err(); err != nil {
+	if err != nil {
 		return latest, err
 	}
 	for _, arn := range slices.Sorted(maps.Keys(now)) {
 		if planned[arn] == 0 {
-			return latest, movedProblem(listing.Find(arn).ID, "was empty, and now has %s running", Plural(now[arn], "instance"))
+			return latest, NoLongerEmpty(listing.Find(arn).ID, now[arn])
 		}
 	}
 	return latest, nil

@@ -100,8 +100,12 @@ func importLoan(w *world, message driver.Diagnostic) string {
 	if source == nil {
 		return ""
 	}
+	return w.addImportedLoan(source, lent) + ", and apply"
+}
+
+func (w *world) addImportedLoan(source *resource, lent sandbox.Holding) string {
 	r := &resource{typeName: loan, source: source, importID: lent.ID, leaving: true, terms: terms{count: lent.Total}}
-	return w.config.add(r) + ", with an import block, and apply"
+	return w.config.add(r) + ", with an import block"
 }
 
 // importSourcesLoan does the same for a loan that is in a topology's way.
@@ -114,8 +118,7 @@ func importSourcesLoan(w *world, message driver.Diagnostic) string {
 	if slices.ContainsFunc(w.config.of(loan), func(each *resource) bool { return each.source == blocked.source }) {
 		return ""
 	}
-	r := &resource{typeName: loan, source: blocked.source, importID: lent.ID, leaving: true, terms: terms{count: lent.Total}}
-	return w.config.add(r) + ", with an import block"
+	return w.addImportedLoan(blocked.source, lent)
 }
 
 // dropImport answers Terraform's own error, for something that ended before it could be imported.
