@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -68,6 +69,17 @@ var scenarios = map[string][]command{
 		{config: block("a", `name = "a2"`, `fault = "create"`, createFirst)},
 		{config: block("a", `name = "a3"`, createFirst)},
 		{config: block("a", `name = "a3"`, createFirst)},
+	},
+	"a target": {
+		{config: a1 + b1 + block("c", `name = "c1"`), Options: driver.Options{Target: "toy_thing.b"}},
+		{config: a2, Options: driver.Options{Target: "toy_thing.b"}},
+		{config: block("a", `name = "a1"`, `fault = "delete"`)},
+		{config: block("a", `name = "a2"`, createFirst)},
+		{config: a2 + block("c", `name = "c1"`), Options: driver.Options{Target: "toy_thing.a"}},
+	},
+	"a removal keeps create before destroy": {
+		{config: a1 + block("b", `name = "b1"`, usesA, createFirst)},
+		{config: block("a", `name = "a1"`, `note = "new"`)},
 	},
 	"import, move and forget": {
 		{config: a1 + "import {\nto = toy_thing.a\nid = \"a1\"\n}\n"},
@@ -139,6 +151,9 @@ func applyWithDriver(t testing.TB, terraform *driver.Terraform, c command) []str
 	return summaries
 }
 
+// terraformsOwn matches the warnings of a removed block and of -target, which the driver does not give.
+var terraformsOwn = regexp.MustCompile(`no longer be managed|targeting is in effect|changes may be incomplete`)
+
 func applyForReal(workspace *testenv.Workspace, c command) []string {
 	workspace.Write("main.tf", c.config)
 	if c.taint != "" {
@@ -151,6 +166,9 @@ func applyForReal(workspace *testenv.Workspace, c command) []string {
 	for _, address := range c.Replace {
 		args = append(args, "-replace="+address)
 	}
+	if c.Target != "" {
+		args = append(args, "-target="+c.Target)
+	}
 	// A failure shows in the messages.
 	output, _ := workspace.Command(args...).Output()
 	var summaries []string
@@ -158,7 +176,7 @@ func applyForReal(workspace *testenv.Workspace, c command) []string {
 		var event struct{ Diagnostic struct{ Summary string } }
 		_ = json.Unmarshal([]byte(line), &event)
 		summary := event.Diagnostic.Summary
-		if summary != "" && !strings.Contains(summary, "no longer be managed") {
+		if summary != "" && !terraformsOwn.MatchString(summary) {
 			summaries = append(summaries, summary)
 		}
 	}

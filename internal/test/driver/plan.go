@@ -38,6 +38,8 @@ type Options struct {
 	Destroy     bool
 	SkipRefresh bool
 	Replace     []string
+	// Target limits a plan that is not a destroy to one address, and to what that depends on in the configuration.
+	Target string
 }
 
 // Plan is a saved plan. It can be applied once, unless it failed.
@@ -108,6 +110,9 @@ func (t *Terraform) planWalk(ctx context.Context, config *Config, state State, o
 	configured := map[string]*task{}
 	if kind != destroyWalk {
 		for _, r := range config.resources {
+			if !p.includes(r.address) {
+				continue
+			}
 			stored := state[Key{Address: r.address}]
 			run := func() Diagnostics { return p.planResource(ctx, r, stored) }
 			configured[r.address] = &task{address: r.address, run: run}
@@ -120,6 +125,10 @@ func (t *Terraform) planWalk(ctx context.Context, config *Config, state State, o
 		}
 	}
 	for _, key := range state.Keys() {
+		if !p.includes(key.Address) {
+			plan.Prior.put(key, state[key])
+			continue
+		}
 		if key.Deposed != 0 || configured[key.Address] == nil {
 			run := func() Diagnostics { return p.planRemoval(ctx, key, state[key]) }
 			tasks = append(tasks, &task{address: key.Address, run: run})
@@ -127,6 +136,15 @@ func (t *Terraform) planWalk(ctx context.Context, config *Config, state State, o
 	}
 	plan.Diagnostics = append(diags, t.walk(ctx, tasks)...)
 	return plan
+}
+
+// includes reports whether -target leaves an address in the plan.
+func (p *planner) includes(address string) bool {
+	if p.options.Target == "" || address == p.options.Target {
+		return true
+	}
+	target := p.config.byAddress[p.options.Target]
+	return target != nil && slices.Contains(target.dependencies, address)
 }
 
 // spreadCreateFirst gives create_before_destroy to all that such a resource depends on. It also follows the
