@@ -22,12 +22,13 @@ func (m *purchaseModel) label() label {
 // wanted reads a plan. What is unknown comes from the configuration, since a plan also leaves its results unknown.
 func wanted(plan interface{ wanted() reservation.Wanted }, config tftypes.Value) *reservation.Wanted {
 	want := plan.wanted()
+	var unknown []string
 	for name, value := range attributes(config) {
 		if !value.IsFullyKnown() {
-			want.Unknown = append(want.Unknown, name)
+			unknown = append(unknown, name)
 		}
 	}
-	want.Purchase.Complete = len(want.Unknown) == 0
+	want.NoteUnknown(unknown)
 	return &want
 }
 

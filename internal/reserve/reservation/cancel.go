@@ -129,6 +129,10 @@ func movedSinceDestroyPlan(planned, now Standing) error {
 
 // checkSuccessor asks, at the last moment, all that can be asked about a replacement without buying it.
 func (c *Client) checkSuccessor(ctx context.Context, successor Purchase, old Family) error {
+	if len(successor.UnknownDates) > 0 {
+		return Problemf("", "The replacement has a date that the plan did not know",
+			"%s was not cancelled, and nothing was bought. %s", old.ID, successor.unknownDatesAdvice())
+	}
 	err := successor.checkDates(old.At)
 	inThisRegion := successor.Region == c.Region
 	if err == nil && inThisRegion && successor.Name() != "" {

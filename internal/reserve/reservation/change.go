@@ -94,7 +94,7 @@ func (u *update) halfDoneNote(effect Effect) string {
 		return done + " An edit to the configuration does not undo that. Apply again to bring the rest in line."
 	}
 	return fmt.Sprintf("%s They now run %s, and an edit alone does not undo that. "+
-		"Whether you keep end_date or set it back, apply again, so that they end with their source.", done, endInWords(u.Want.End))
+		"Whether you keep end_date or set it back, apply again, so that they end with their source.", done, EndInWords(u.Want.End))
 }
 
 // target is how many instances the purchase holds after the update.
@@ -188,7 +188,7 @@ func (u *update) movedSincePlan(f Family) error {
 	case countMatters && held != seen.Held && (held != u.target() || seen.Undelivered()):
 		return movedProblem(f.ID, "held %d instances with its slices, and now holds %d", seen.Held, held)
 	case endMatters && !SameTime(f.End, seen.End) && !SameTime(f.End, want.End):
-		return movedProblem(f.ID, "ran %s, and now runs %s", endInWords(seen.End), endInWords(f.End))
+		return movedProblem(f.ID, "ran %s, and now runs %s", EndInWords(seen.End), EndInWords(f.End))
 	case u.effects.Has(Postpone) && !SameTime(f.Start, seen.Start) && !SameTime(f.Start, want.Start):
 		return movedProblem(f.ID, "started on %s, and now starts on %s", stamp(seen.Start), stamp(f.Start))
 	}

@@ -19,6 +19,8 @@ type Purchase struct {
 	ExtensionDays int `json:"-"`
 	// Complete is set if every argument is known.
 	Complete bool `json:"complete,omitempty"`
+	// UnknownDates names the dates of a request that are not known until apply.
+	UnknownDates []string `json:"unknown_dates,omitempty"`
 }
 
 // Name is empty while it is not known.
@@ -108,7 +110,7 @@ func (w Wanted) endInWords() string {
 	if w.unknown("end_date") {
 		return "until its end_date"
 	}
-	return endInWords(w.End)
+	return EndInWords(w.End)
 }
 
 func (w Wanted) unknownCountNote() string {
@@ -159,6 +161,7 @@ func (d *Decision) replace(q Question) {
 	d.Obstacles = nil
 	if old.State.Live() {
 		d.checkNewName(q)
+		d.checkDatesAreKnown(q)
 		d.checkCharge(q)
 		d.warnOfDependants(old)
 	}

@@ -54,7 +54,7 @@ func (d *Decision) planEffects(q Question) {
 	endChanges := !want.unknown("end_date") && (!SameTime(want.End, have.End) || q.Have.Seen.StraySlice != "")
 	startChanges := q.Kind == Future && !d.KeepStart && !want.unknown("start_date") && !SameTime(want.Start, have.Start)
 	// A postponement moves the commitment's end, and the end date must stay after that.
-	endFirst := endsLater(want.End, have.End)
+	endFirst := EndsLater(want.End, have.End)
 	add(endChanges && endFirst, SetEnd)
 	add(startChanges, Postpone)
 	add(endChanges && !endFirst, SetEnd)

@@ -7,8 +7,8 @@ import (
 
 // What a plan says of a new end or start.
 
-// endsLater takes a zero end as never.
-func endsLater(end, than time.Time) bool {
+// EndsLater reports whether one end comes after another. It takes a zero end as never.
+func EndsLater(end, than time.Time) bool {
 	if than.IsZero() {
 		return false
 	}
@@ -25,20 +25,20 @@ func (d *Decision) announceEnd(q Question) {
 	}
 	if seen.StraySlice != "" {
 		d.Warn("end_date", fmt.Sprintf("The end of %s was changed outside", seen.StraySlice),
-			"That slice of %s runs %s. It is set to end with its source.", seen.subject(), endInWords(seen.StrayEnd))
+			"That slice of %s runs %s. It is set to end with its source.", seen.subject(), EndInWords(seen.StrayEnd))
 	}
 	if !SameTime(end, seen.End) {
 		d.Warn("end_date", "This moves the end of "+instances(q.countAfter(), seen.InstanceType),
 			"%s was billed %s, and is now billed %s. It has %s running.",
-			seen.subject(), endInWords(seen.End), endInWords(end), Plural(seen.Used, "instance"))
+			seen.subject(), EndInWords(seen.End), EndInWords(end), Plural(seen.Used, "instance"))
 	}
 	d.checkEndInUse(q, seen)
 }
 
 // endsSoonerAt reports whether a new end comes before that of the source, or of a slice.
 func (s Standing) endsSoonerAt(end time.Time) bool {
-	sourceEndsSooner := endsLater(s.End, end)
-	sliceEndsSooner := s.StraySlice != "" && endsLater(s.StrayEnd, end)
+	sourceEndsSooner := EndsLater(s.End, end)
+	sliceEndsSooner := s.StraySlice != "" && EndsLater(s.StrayEnd, end)
 	return sourceEndsSooner || sliceEndsSooner
 }
 
@@ -57,7 +57,7 @@ func (d *Decision) announceUnknownEnd(q Question) {
 	seen := q.Have.Seen
 	d.MayBeInUse(q.ProtectInUse && seen.Used > 0, "end_date", "The end of "+seen.ID+" is not known until apply",
 		"%s is billed %s, and has %s running. The apply may bill it for longer, or bring its end forward.",
-		seen.subject(), endInWords(seen.End), Plural(seen.Used, "instance"))
+		seen.subject(), EndInWords(seen.End), Plural(seen.Used, "instance"))
 }
 
 // announcePostponement gives the limit, since the price is known only from a quote, which the apply asks for.

@@ -84,7 +84,7 @@ func (d *Decision) checkStart(q Question) {
 // Each value is compared with the last one applied too, since the state may hold a change that was made outside.
 func (d *Decision) checkRevival(q Question) {
 	have, want := q.Have, q.Want
-	laterEnd := endsLater(want.End, have.End) && endsLater(want.End, have.Asked.End)
+	laterEnd := EndsLater(want.End, have.End) && EndsLater(want.End, have.Asked.End)
 	endsInFuture := want.End.IsZero() || want.End.After(q.Now)
 	laterStart := want.Start.After(have.Start) && want.Start.After(have.Asked.Start) && want.Start.After(q.Now)
 	var argument string

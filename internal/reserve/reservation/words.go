@@ -39,7 +39,8 @@ func someOf(ids []string) string {
 	return strings.Join(ids, " or ")
 }
 
-func endInWords(end time.Time) string {
+// EndInWords says how long something with this end runs. It takes a zero end as never.
+func EndInWords(end time.Time) string {
 	if end.IsZero() {
 		return "until it is cancelled"
 	}
