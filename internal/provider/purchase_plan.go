@@ -2,6 +2,7 @@ package provider
 
 import (
 	"context"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -121,7 +122,8 @@ func (r *purchaseResource[M, P]) planChange(ctx context.Context, req resource.Mo
 		resp.RequiresReplace.Append(path.Root(argument))
 	}
 	if len(decision.Replace) == 0 {
-		prior.countChange = planCounts(plan.common(), decision, prior.holding.Seen)
+		countChange := planCounts(plan.common(), decision, prior.holding.Seen)
+		prior.sourceChange = withEndChange(countChange, question, decision)
 		plan.planResults(state, decision)
 	}
 	r.walk.planned(ctx, prior, plan.common().label(), resp)
@@ -146,6 +148,19 @@ func planCounts(plan *purchaseModel, decision reservation.Decision, seen reserva
 		plan.Available = types.Int64Unknown()
 	}
 	return topology.SourceChange{}
+}
+
+// withEndChange adds what a topology needs in order to give the source's end to a slice that the source cannot find.
+func withEndChange(
+	change topology.SourceChange, question reservation.Question, decision reservation.Decision,
+) topology.SourceChange {
+	change.EndUnknown = slices.Contains(question.Want.Unknown, "end_date")
+	change.ProtectInUse = question.ProtectInUse
+	if decision.Effects.Has(reservation.SetEnd) {
+		change.MovesEnd = true
+		change.End = question.Want.End
+	}
+	return change
 }
 
 // decodePlan also plans tags_all.

@@ -48,6 +48,15 @@ func TestASavedPlanStopsOnceItsWordsAreUntrue(t *testing.T) {
 			s.Refuses(changedSincePlan, "apply", "plan")
 			s.says(s.apply(config), "with 2 instances running")
 		},
+		"an account loses a slice that was empty": func(s story) {
+			s.apply(serving() + teams(`a = { instance_count = 2, share_with = ["222222222222", "333333333333"] }`))
+			config := serving() + teams(`a = { instance_count = 2, share_with = ["222222222222"] }`)
+			s.plan(config, "-out=plan")
+			s.cloud.Occupy(s.id("a"), 2)
+			s.Refuses("was empty, and now has 2 instances running", "apply", "plan")
+			s.says(s.apply(config), `stops sharing the slice "a" with 333333333333, and it has 2 instances running`)
+			s.Settled()
+		},
 		"it grows after its end has moved": func(s story) {
 			s.apply(serving())
 			s.plan(serving("instance_count = 6"), "-out=plan")

@@ -39,7 +39,7 @@ func (r *topologyResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 	}
 	r.walk.planned(ctx, prior, plannedLabel(topologyType, "source_id", resp.Plan), resp)
 	question.Have, question.Record, question.Replacing = prior.layout, prior.record, !inPlace
-	question.SourceResizes = r.walk.find(prior.id).countChange != topology.SourceChange{}
+	question.SourceResizes = r.walk.find(prior.id).sourceChange.Resizes()
 	decision := r.showDecision(ctx, resp, question, prior.id, howToDestroy)
 	if inPlace && (decision.Needed || !resp.Plan.Raw.Equal(req.State.Raw)) {
 		planTopologyResults(ctx, resp, plan, state, prior.record, decision)
@@ -99,7 +99,7 @@ func (r *topologyResource) planCreate(ctx context.Context, req resource.ModifyPl
 		return
 	}
 	if source := r.walk.find(of.name); source.holding != nil {
-		question.Record = topology.RecordOfSource(source.holding.Seen, source.countChange)
+		question.Record = topology.RecordOfSource(source.holding.Seen, source.sourceChange)
 	}
 	r.showDecision(ctx, resp, question, of.name, "")
 }

@@ -175,7 +175,7 @@ func (r *topologyResource) Read(ctx context.Context, req resource.ReadRequest, r
 		return
 	}
 	// Terraform plans a source before it refreshes what refers to it.
-	sourceChange := r.walk.find(model.SourceID.ValueString()).countChange
+	sourceChange := r.walk.find(model.SourceID.ValueString()).sourceChange
 	reading, err := executor.Read(ctx, model.layout(), topologyRecord.get(ctx, req.Private, &resp.Diagnostics), sourceChange)
 	source := reading.Family
 	switch {

@@ -56,8 +56,8 @@ type priorResource struct {
 	planned bool
 
 	// A purchase has these.
-	holding     *reservation.Holding
-	countChange topology.SourceChange
+	holding      *reservation.Holding
+	sourceChange topology.SourceChange
 	// A topology has these.
 	layout *topology.Layout
 	record *topology.Record

@@ -127,6 +127,7 @@ func (d *Decision) change(q Question) {
 	record := *q.Record
 	d.Needed = q.SourceResizes
 	d.planRepair(record)
+	d.announceEnds(q)
 	d.warnOfWithdrawals(q)
 	switch {
 	case q.CountsUnknown:
@@ -242,13 +243,18 @@ func (r *Refusal) problem(sourceID string) *reservation.Problem {
 	return reservation.Problemf("", "This layout cannot be reached", "%v No slot was moved within %s.", r, sourceID)
 }
 
+// withdrawnFrom lists the principals that a slice is no longer to be shared with.
+func (q Question) withdrawnFrom(name string) []string {
+	return slices.DeleteFunc(slices.Clone(q.Have.Slices[name].ShareWith), func(principal string) bool {
+		return slices.Contains(q.Want.Slices[name].ShareWith, principal)
+	})
+}
+
 // warnOfWithdrawals finds busy slices that an account loses the use of. AWS's listing does not say whose instances run.
 func (d *Decision) warnOfWithdrawals(q Question) {
 	for _, name := range slices.Sorted(maps.Keys(q.Want.Slices)) {
 		slice, want := q.Record.Slices[name], q.Want.Slices[name]
-		withdrawn := slices.DeleteFunc(slices.Clone(q.Have.Slices[name].ShareWith), func(principal string) bool {
-			return slices.Contains(want.ShareWith, principal)
-		})
+		withdrawn := q.withdrawnFrom(name)
 		switch {
 		case len(withdrawn) == 0 || slice.Used == 0:
 		case want.SharesUnknown:

@@ -66,7 +66,10 @@ func (e Executor) Apply(ctx context.Context, q Question) (Outcome, error) {
 	}
 	shares, err := e.Shares.Tagged(ctx, reservation.TagSource, w.want.SourceID)
 	if err == nil && updating {
-		err = errors.Join(w.movedSincePlan(w.family, *q.Record), w.shareGone(shares, *q.Record))
+		err = errors.Join(
+			w.movedSincePlan(w.family, *q.Record), w.shareGone(shares, *q.Record),
+			w.checkWithdrawals(q), w.checkEnds(q),
+		)
 	}
 	if err != nil {
 		return Outcome{}, err
@@ -129,6 +132,9 @@ func (w *work) run(ctx context.Context, q Question, shares []sharing.Share) (Out
 		return Outcome{}, err
 	}
 	if err := w.reshape(ctx); err != nil {
+		return Outcome{}, err
+	}
+	if err := w.alignEnds(ctx, q); err != nil {
 		return Outcome{}, err
 	}
 	done, err := w.finishSlices(ctx, kept)

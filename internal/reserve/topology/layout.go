@@ -87,12 +87,15 @@ type Member struct {
 	LoanID   string `json:"loan_id,omitempty"`
 	ShareARN string `json:"share_arn,omitempty"`
 	// EndsApart is set on a slice whose end is not its source's.
-	EndsApart bool `json:"ends_apart,omitempty"`
+	EndsApart bool      `json:"ends_apart,omitempty"`
+	End       time.Time `json:"end,omitzero"`
 }
 
 // memberOf allows for AWS not saying whether a total includes lent slots.
 func memberOf(r reservation.Reservation, expected int) Member {
-	member := Member{ID: r.ID, Total: r.Total, Free: r.Available, Used: r.Used(), Lent: r.Lent, LoanID: r.LoanID}
+	member := Member{
+		ID: r.ID, Total: r.Total, Free: r.Available, Used: r.Used(), Lent: r.Lent, LoanID: r.LoanID, End: r.End,
+	}
 	if r.Total != expected {
 		member.Total += r.Lent
 	}
@@ -112,7 +115,7 @@ type Record struct {
 	Source      Member            `json:"source"`
 	// Slices are the live ones.
 	Slices map[string]Member `json:"slices"`
-	// SourceChange is what the plan that made this record does to the source's count, before the topology's turn.
+	// SourceChange is what the plan that made this record does to the source, before the topology's turn.
 	SourceChange SourceChange `json:"source_change,omitzero"`
 	// Untagged names the slices whose tags need putting back.
 	Untagged []string `json:"untagged,omitempty"`
@@ -122,11 +125,22 @@ type Record struct {
 	CommittedUntil time.Time `json:"-"`
 }
 
-// SourceChange is a planned change to a source's count.
+// SourceChange is a planned change to a source.
 type SourceChange struct {
+	// By is the change in its count, unless that is Unknown until apply.
 	By      int  `json:"by,omitempty"`
 	Unknown bool `json:"unknown,omitempty"`
+
+	// MovesEnd is set where End is its new end. A zero End is never.
+	MovesEnd   bool      `json:"moves_end,omitempty"`
+	End        time.Time `json:"end,omitzero"`
+	EndUnknown bool      `json:"end_unknown,omitempty"`
+	// ProtectInUse is the source's own.
+	ProtectInUse bool `json:"protect_in_use,omitempty"`
 }
+
+// Resizes reports whether the source's count may change.
+func (c SourceChange) Resizes() bool { return c.By != 0 || c.Unknown }
 
 // observe is the record of a family, with nothing asked for yet.
 func observe(f reservation.Family, known Layout) Record {

@@ -18,7 +18,7 @@ type Reading struct {
 }
 
 // Read gives the layout as AWS has it. It keeps what is known where a listing shows half a move.
-// The last record may be nil. change is what this plan does to the source's count.
+// The last record may be nil. change is what this plan does to the source.
 func (e Executor) Read(ctx context.Context, known Layout, last *Record, change SourceChange) (Reading, error) {
 	expected := last == nil || !last.SourceState.Ended()
 	f, _, err := e.Reservations.Refresh(ctx, known.ref(), expected)

@@ -23,6 +23,19 @@ func (w *work) shareGone(shares []sharing.Share, planned Record) error {
 	return nil
 }
 
+// checkWithdrawals stops an account from losing the use of a slice that the plan saw empty, and that no longer is.
+func (w *work) checkWithdrawals(q Question) error {
+	for _, name := range slices.Sorted(maps.Keys(q.Want.Slices)) {
+		planned := q.Record.Slices[name]
+		running := w.family.Member(planned.ID).Used()
+		launchedInto := planned.Used == 0 && running > 0
+		if launchedInto && len(q.withdrawnFrom(name)) > 0 {
+			return reservation.NoLongerEmpty(planned.ID, running)
+		}
+	}
+	return nil
+}
+
 // withdrawShares deletes the shares that are no longer wanted, so that nothing launches into a slice that is about to go.
 // It returns the rest, by slice.
 func (w *work) withdrawShares(ctx context.Context, shares []sharing.Share) (map[string]sharing.Share, error) {
