@@ -47,6 +47,9 @@ func (r Record) checkNotLent(name string) error {
 	if member.Lent == 0 {
 		return nil
 	}
+	// Under create_before_destroy a loan goes after any change to its source, and that can wait for this topology.
+	wayOut += ". If the apply stops here before it gets to a loan that you have removed, " +
+		"apply that alone, with -target=capacity_loan.NAME"
 	if member.LoanID != "" {
 		wayOut += fmt.Sprintf(". If no state has the loan, first give it a capacity_loan, imported by the ID %q", member.LoanID)
 	}

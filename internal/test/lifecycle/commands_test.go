@@ -31,7 +31,9 @@ var commands = []action{
 
 // flags are how one command is run.
 type flags struct {
-	replace     []*resource
+	replace []*resource
+	// target is the address of -target, which the user gives only where a message says to.
+	target      string
 	skipRefresh bool
 	hurried     bool
 	trouble     trouble
@@ -74,6 +76,9 @@ func (r *run) succeededAt(address string) bool {
 	return change != nil && !failed && (written || change.Action == driver.NoOp)
 }
 
+// appliedAll is false of an apply that failed, or that -target kept to a part of the configuration.
+func (r *run) appliedAll() bool { return !r.messages.Failed() && r.target == "" }
+
 func (r *run) changed(typeName string) bool {
 	return slices.ContainsFunc(r.operations, func(o operation) bool { return o.Before.Type == typeName })
 }
@@ -88,7 +93,9 @@ func (w *world) plan(command string, destroying bool) *run {
 	w.next = flags{trouble: w.next.trouble}
 	r.holdings, r.ledgerLength = w.cloud.Holdings(), len(w.cloud.Ledger())
 	w.noteGaps()
-	options := driver.Options{Destroy: destroying, SkipRefresh: r.skipRefresh, Replace: addresses(r.replace)}
+	options := driver.Options{
+		Destroy: destroying, SkipRefresh: r.skipRefresh, Replace: addresses(r.replace), Target: r.target,
+	}
 	r.Plan = w.terraform.Plan(context.Background(), config, options)
 	r.messages = r.Diagnostics
 	w.tell("terraform %s: %s", command, summary(r.Plan))
@@ -124,7 +131,7 @@ func (w *world) applyConfiguration() *run {
 	for _, each := range w.config.resources {
 		each.unknown = ""
 	}
-	if r.messages.Failed() || r.disturbed || r.skipRefresh || r.hurried {
+	if !r.appliedAll() || r.disturbed || r.skipRefresh || r.hurried {
 		return r
 	}
 	w.checkSettled(r)

@@ -25,7 +25,7 @@ func (w *world) finish() {
 	w.tell("-- AWS is calm from here, and the user follows the messages")
 	w.persist("an empty plan", func() (*run, bool) {
 		r := w.applyConfiguration()
-		if r.messages.Failed() {
+		if !r.appliedAll() {
 			return r, false
 		}
 		leaving := those(w.config.resources, func(each *resource) bool { return each.leaving })
@@ -38,7 +38,7 @@ func (w *world) finish() {
 	w.persist("a finished destroy", func() (*run, bool) {
 		if w.mustApply {
 			r := w.applyConfiguration()
-			w.mustApply = r.messages.Failed()
+			w.mustApply = !r.appliedAll()
 			return r, false
 		}
 		w.next.skipRefresh = w.destroyUnrefreshed

@@ -205,7 +205,7 @@ func chooseAnotherName(w *world, r *resource, _ driver.Diagnostic) {
 
 // leaveNameFree gives another name to each resource that was to take the one in a message.
 func leaveNameFree(w *world, message driver.Diagnostic) string {
-	name := captured(`takes the name "([^"]+)"`, message)
+	name := captured(`(?:takes|which has) the name "([^"]+)"`, message)
 	var edits []string
 	for _, r := range w.config.of(namedTypes...) {
 		object := w.stored(r)
