@@ -58,6 +58,22 @@ func TestAPaidBlockIsNeverTainted(t *testing.T) {
 	}
 }
 
+func TestABlockEndsLaterOnlyOnceItsExtensionIsPaid(t *testing.T) {
+	t.Parallel()
+	s := newStory(t, testenv.NewWorkspace(t, testenv.AnyCLI()))
+	end := output("end", launchAddress+".end_date")
+	s.apply(launch() + end)
+	paidUntil := s.cloud.Live()[0].End
+	s.behave(func(b *sandbox.Behavior) { b.SlowPayment = true })
+	extended := launch("extension_days = 2", "max_extension_fee = 3000", `wait_timeout = "1s"`) + end
+	s.says(s.apply(extended), "Extended, but not seen to be paid")
+	s.says(s.run("output", "end"), paidUntil.Format(time.RFC3339))
+	s.waitDays(1)
+	s.says(s.apply(extended), "0 added, 0 changed")
+	s.says(s.run("output", "end"), paidUntil.AddDate(0, 0, 2).Format(time.RFC3339))
+	s.ledgerHas(1, sandbox.Extension)
+}
+
 func TestUltraServerAndOfferings(t *testing.T) {
 	a := newAcceptance(t)
 	a.run(resource.TestStep{

@@ -67,6 +67,18 @@ func TestItBuysOnlyWhatWasAskedFor(t *testing.T) {
 			s.says(s.apply(config), "0 added, 0 changed", "holds 6 of the 16")
 			s.destroy()
 		},
+		"a slice is cancelled under a topology that is not finished": func(s story) {
+			s.doubt(sandbox.EndedShowNoCount)
+			config := serving("instance_count = 16") + teams(`a = { instance_count = 3, share_with = ["222222222222"] }`)
+			s.cloud.Inject(sandbox.Fault{Action: "CreateResourceShare", Kind: sandbox.Deny})
+			s.refuses(config, "AccessDenied")
+			s.run("plan", "-out=plan")
+			s.cancel(s.id("a"))
+			// The create splits the slice anew, so the source has as many slices as its tag says.
+			s.run("apply", "plan")
+			s.says(s.apply(config), "0 added, 0 changed", "holds 13 of the 16", "A slice was cancelled")
+			s.ledgerHas(0, sandbox.Resized)
+		},
 		"slots are split off outside": func(s story) {
 			s.apply(serving("instance_count = 10"))
 			elsewhere := s.split(s.id("serving"), 4)

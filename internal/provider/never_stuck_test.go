@@ -85,6 +85,64 @@ func TestEveryStateHasAWayOut(t *testing.T) {
 			s.Settled()
 			s.destroy()
 		},
+		"a group in use is tainted": func(s story) {
+			config := serving() + groupOf("["+servingAddress+".arn]")
+			s.apply(config)
+			s.cloud.Occupy(s.id("serving"), 2)
+			s.run("taint", "capacity_group.gpus")
+			protected := hcl(`provider "capacity"`, "protect_in_use = true")
+			s.refuses(protected+config, "protect_in_use is set", "-refresh=false")
+			s.says(s.apply(config), "withdraws reservations with 2 instances running", "1 added, 0 changed, 1 destroyed")
+			s.Settled()
+		},
+		"a group will not take a block": func(s story) {
+			s.doubt(sandbox.GroupsRefuseOtherKinds)
+			purchases := serving() + launch()
+			s.apply(purchases)
+			s.waitDays(3)
+			both := groupOf("[" + servingAddress + ".arn, " + launchAddress + ".arn]")
+			out := s.refuses(purchases+both, "The group is not as asked")
+			s.says(out, s.id("launch")+": The group does not take", "remove it from reservation_arns")
+			s.apply(purchases + groupOf("["+servingAddress+".arn]"))
+			s.Settled()
+		},
+		"a loan that no state has is in a topology's way": func(s story) {
+			s.apply(serving() + loan(2))
+			lent := s.cloud.Live()[1].ID
+			s.run("state", "rm", "capacity_loan.training")
+			divided := serving() + teams(`a = { instance_count = 1 }`)
+			s.refuses(divided, fmt.Sprintf("give it a capacity_loan, imported by the ID %q", lent))
+			s.apply(serving() + loan(2) + hcl("import", "to = capacity_loan.training", fmt.Sprintf("id = %q", lent)))
+			s.apply(serving())
+			s.apply(divided)
+			s.ledgerHas(1, sandbox.Split)
+			s.holds(4)
+		},
+		"a loan with create_before_destroy waits for the topology that waits for it": func(s story) {
+			divided := serving() + teams(`a = { instance_count = 1 }`)
+			s.apply(divided)
+			s.apply(divided + createFirst(loan(2)))
+			// Terraform destroys the topology before the source's update, and the loan after it.
+			retagged := serving(`tags = { team = "a" }`)
+			s.refuses(retagged, "apply that alone, with -target=capacity_loan.NAME")
+			s.says(s.run("state", "list"), "capacity_loan.training")
+			s.apply(retagged, "-target=capacity_loan.training")
+			s.apply(retagged)
+			s.Settled()
+			s.holds(4)
+		},
+		"a name passes on from a deposed object": func(s story) {
+			s.apply(createFirst(serving()))
+			next := createFirst(serving(`name = "next"`))
+			s.cloud.Inject(sandbox.Fault{Action: "CancelCapacityReservation", Kind: sandbox.Deny})
+			s.refuses(next, "was not seen to be cancelled", "-replace="+servingAddress)
+			config := next + renamed(serving("instance_count = 1"), "serving", "heir")
+			s.says(s.planRefuses(config, "is both destroyed and created"), "a deposed object", "give its address to -target")
+			s.apply(config, "-target="+servingAddress)
+			s.holds(4)
+			s.apply(config)
+			s.holds(5)
+		},
 		"48 tags": func(s story) {
 			s.apply(defaultTags(48, "old") + serving() + teams(shared))
 			s.apply(defaultTags(48, "new") + serving("instance_count = 6") + teams(`a = { instance_count = 1 }, b = { instance_count = 4 }`))
