@@ -56,7 +56,8 @@ func (w *walk) checkHeldTwice(prior priorResource, diags *diag.Diagnostics) {
 	diags.AddError(fmt.Sprintf("The %s %s is both destroyed and kept", prior.resourceType, prior.id), fmt.Sprintf(
 		"One address imports or keeps it, and this plan destroys it at another, which would end it for both. Nothing was changed.\n\n"+
 			"If only its address has changed, put this in place of the import block, with the two addresses for OLD and NEW:\n\n"+
-			"%s\n\nIf the state has it at both already, forget the old one, with a removed block that has destroy = false, "+
+			"%s\n\n"+
+			"If the state has it at both already, forget the old one, with a removed block that has destroy = false, "+
 			"or with terraform state rm. This prints its addresses: terraform state list -id=%s",
 		movedBlock(prior.resourceType), prior.id))
 }

@@ -94,7 +94,8 @@ func (u *update) halfDoneNote(effect Effect) string {
 		return done + " An edit to the configuration does not undo that. Apply again to bring the rest in line."
 	}
 	return fmt.Sprintf("%s They now run %s, and an edit alone does not undo that. "+
-		"Whether you keep end_date or set it back, apply again, so that they end with their source.", done, EndInWords(u.Want.End))
+		"Whether you keep end_date or set it back, apply again, so that they end with their source.",
+		done, EndInWords(u.Want.End))
 }
 
 // target is how many instances the purchase holds after the update.
