@@ -66,7 +66,7 @@ func (w *walk) checkMove(of label, diags *diag.Diagnostics) {
 		loss = fmt.Sprintf("This plan destroys %s, which has %s", old.id, of.argumentInWords())
 		wayOut = "If the other is meant to be new, or the old one is a deposed object, " +
 			"remove the old one in an apply of its own first. " +
-			"For that apply, give its address to -target, or put off the change to the other."
+			"For that apply, put off the change to the other."
 	}
 	detail := loss + ", and gives that to another address. Nothing was changed.\n\n"
 	if newType == old.resourceType {

@@ -73,9 +73,6 @@ var scenarios = map[string][]command{
 	"a target": {
 		{config: a1 + b1 + block("c", `name = "c1"`), Options: driver.Options{Target: "toy_thing.b"}},
 		{config: a2, Options: driver.Options{Target: "toy_thing.b"}},
-		{config: block("a", `name = "a1"`, `fault = "delete"`)},
-		{config: block("a", `name = "a2"`, createFirst)},
-		{config: a2 + block("c", `name = "c1"`), Options: driver.Options{Target: "toy_thing.a"}},
 	},
 	"a removal keeps create before destroy": {
 		{config: a1 + block("b", `name = "b1"`, usesA, createFirst)},

@@ -26,7 +26,7 @@ var advice = []remedy{
 	{"drop the import", says(`cannot import non-existent`), dropImport},
 	{"choose another name", says(`choose another name`), revising(chooseAnotherName)},
 	{"free the name first", says(`free it in an apply of its own`), leaveNameFree},
-	{"remove the old one first", says(`remove the old one in an apply of its own`), removeOldFirst},
+	{"remove the deposed one first", says(`deposed object, remove the old one`), removeDeposedFirst},
 	{"make the date known", says(`apply what it comes from first`), makeDateKnown},
 	{"stop the instances", says(`stop (them|those|the instances|\d+ that run)`), stopInstances},
 	{"lift protect_in_use", says(`set protect_in_use = false`), liftProtection},

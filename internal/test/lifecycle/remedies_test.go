@@ -217,6 +217,28 @@ func leaveNameFree(w *world, message driver.Diagnostic) string {
 	return strings.Join(edits, "; ")
 }
 
+// removeDeposedFirst lets an apply destroy a deposed object before another takes its name.
+// Where the old one is not deposed, the model's user has only changed an address, and the moved block is what fits.
+func removeDeposedFirst(w *world, message driver.Diagnostic) string {
+	id := captured(`This plan destroys (\S+), which has`, message)
+	for key, object := range w.terraform.State {
+		if key.Deposed != 0 && text(object.Value, "id") == id {
+			return leaveNameFree(w, message)
+		}
+	}
+	return ""
+}
+
+// makeDateKnown stands for the apply of whatever an unknown date comes from, which the model has no resource for.
+func makeDateKnown(w *world, message driver.Diagnostic) string {
+	r := w.config.at(message.Address)
+	if r == nil {
+		return ""
+	}
+	r.unknown = ""
+	return "apply what the dates of " + r.address() + " come from"
+}
+
 func stopInstances(w *world, message driver.Diagnostic) string {
 	owners := []*purchase{w.purchaseOf(w.terraform.State[driver.Key{Address: message.Address}])}
 	for _, id := range reservationID.FindAllString(wording(message), -1) {
@@ -422,6 +444,24 @@ func removeLoan(w *world, message driver.Diagnostic) string {
 		return ""
 	}
 	return remove(w, lending, 0)
+}
+
+// removeLoanAlone gives -target a loan that has left the configuration, and that the apply did not get to.
+func removeLoanAlone(w *world, message driver.Diagnostic) string {
+	destroyIsNext := w.destroying && !w.mustApply
+	if destroyIsNext || w.next.target != "" {
+		return ""
+	}
+	id := captured(`by the ID "([^"]+)"`, message)
+	for _, key := range w.terraform.State.Keys() {
+		object := w.terraform.State[key]
+		removed := w.config.at(key.Address) == nil
+		if removed && object.Type == loan && text(object.Value, "id") == id {
+			w.next.target = key.Address
+			return "apply with -target=" + key.Address
+		}
+	}
+	return ""
 }
 
 func removeResource(w *world, message driver.Diagnostic) string {
