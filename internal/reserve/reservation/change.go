@@ -62,9 +62,8 @@ func (u *update) run(ctx context.Context) error {
 		return nil
 	}
 	if u.effects.Has(Extend) {
-		// A listing may not show the new end yet, and never shows the fees.
+		// A listing may not show the new end yet.
 		f.End = u.outcome.End
-		f.ExtensionFees = u.outcome.ExtensionFees
 	}
 	u.outcome.Family = f
 	return nil
@@ -95,7 +94,8 @@ func (u *update) halfDoneNote(effect Effect) string {
 		return done + " An edit to the configuration does not undo that. Apply again to bring the rest in line."
 	}
 	return fmt.Sprintf("%s They now run %s, and an edit alone does not undo that. "+
-		"Whether you keep end_date or set it back, apply again, so that they end with their source.", done, endInWords(u.Want.End))
+		"Whether you keep end_date or set it back, apply again, so that they end with their source.",
+		done, EndInWords(u.Want.End))
 }
 
 // target is how many instances the purchase holds after the update.
@@ -154,7 +154,7 @@ func (u *update) check(ctx context.Context) error {
 	}
 	launchedInto := u.Have.Seen.Used == 0 && standing.Used > 0 && !u.Have.Unread
 	if u.effects.Has(SetEnd) && standing.endsSoonerAt(u.Want.End) && launchedInto {
-		return movedProblem(f.ID, "was empty, and now has %s running", Plural(standing.Used, "instance"))
+		return NoLongerEmpty(f.ID, standing.Used)
 	}
 	if u.effects.Has(Resize) && u.Have.Modified() != 0 && f.Count() != u.target() {
 		return u.checkStillPlain(ctx, f)
@@ -165,6 +165,11 @@ func (u *update) check(ctx context.Context) error {
 func movedProblem(id, format string, args ...any) *Problem {
 	return Problemf("", "The reservation has changed since the plan", "%s %s. Nothing was changed. "+
 		"Plan again, with a refresh.", id, fmt.Sprintf(format, args...))
+}
+
+// NoLongerEmpty stops an apply whose plan saw no instance in a reservation, and so warned of none.
+func NoLongerEmpty(id string, running int) *Problem {
+	return movedProblem(id, "was empty, and now has %s running", Plural(running, "instance"))
 }
 
 // movedSincePlan accepts what the plan saw, and what an earlier try at this same change left.
@@ -184,7 +189,7 @@ func (u *update) movedSincePlan(f Family) error {
 	case countMatters && held != seen.Held && (held != u.target() || seen.Undelivered()):
 		return movedProblem(f.ID, "held %d instances with its slices, and now holds %d", seen.Held, held)
 	case endMatters && !SameTime(f.End, seen.End) && !SameTime(f.End, want.End):
-		return movedProblem(f.ID, "ran %s, and now runs %s", endInWords(seen.End), endInWords(f.End))
+		return movedProblem(f.ID, "ran %s, and now runs %s", EndInWords(seen.End), EndInWords(f.End))
 	case u.effects.Has(Postpone) && !SameTime(f.Start, seen.Start) && !SameTime(f.Start, want.Start):
 		return movedProblem(f.ID, "started on %s, and now starts on %s", stamp(seen.Start), stamp(f.Start))
 	}

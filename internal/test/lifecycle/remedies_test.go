@@ -100,8 +100,12 @@ func importLoan(w *world, message driver.Diagnostic) string {
 	if source == nil {
 		return ""
 	}
+	return w.addImportedLoan(source, lent) + ", and apply"
+}
+
+func (w *world) addImportedLoan(source *resource, lent sandbox.Holding) string {
 	r := &resource{typeName: loan, source: source, importID: lent.ID, leaving: true, terms: terms{count: lent.Total}}
-	return w.config.add(r) + ", with an import block, and apply"
+	return w.config.add(r) + ", with an import block"
 }
 
 // importSourcesLoan does the same for a loan that is in a topology's way.
@@ -114,8 +118,7 @@ func importSourcesLoan(w *world, message driver.Diagnostic) string {
 	if slices.ContainsFunc(w.config.of(loan), func(each *resource) bool { return each.source == blocked.source }) {
 		return ""
 	}
-	r := &resource{typeName: loan, source: blocked.source, importID: lent.ID, leaving: true, terms: terms{count: lent.Total}}
-	return w.config.add(r) + ", with an import block"
+	return w.addImportedLoan(blocked.source, lent)
 }
 
 // dropImport answers Terraform's own error, for something that ended before it could be imported.
@@ -202,7 +205,7 @@ func chooseAnotherName(w *world, r *resource, _ driver.Diagnostic) {
 
 // leaveNameFree gives another name to each resource that was to take the one in a message.
 func leaveNameFree(w *world, message driver.Diagnostic) string {
-	name := captured(`takes the name "([^"]+)"`, message)
+	name := captured(`(?:takes|which has) the name "([^"]+)"`, message)
 	var edits []string
 	for _, r := range w.config.of(namedTypes...) {
 		object := w.stored(r)
@@ -212,6 +215,28 @@ func leaveNameFree(w *world, message driver.Diagnostic) string {
 		}
 	}
 	return strings.Join(edits, "; ")
+}
+
+// removeDeposedFirst lets an apply destroy a deposed object before another takes its name.
+// Where the old one is not deposed, the model's user has only changed an address, and the moved block is what fits.
+func removeDeposedFirst(w *world, message driver.Diagnostic) string {
+	id := captured(`This plan destroys (\S+), which has`, message)
+	for key, object := range w.terraform.State {
+		if key.Deposed != 0 && text(object.Value, "id") == id {
+			return leaveNameFree(w, message)
+		}
+	}
+	return ""
+}
+
+// makeDateKnown stands for the apply of whatever an unknown date comes from, which the model has no resource for.
+func makeDateKnown(w *world, message driver.Diagnostic) string {
+	r := w.config.at(message.Address)
+	if r == nil {
+		return ""
+	}
+	r.unknown = ""
+	return "apply what the dates of " + r.address() + " come from"
 }
 
 func stopInstances(w *world, message driver.Diagnostic) string {
@@ -419,6 +444,24 @@ func removeLoan(w *world, message driver.Diagnostic) string {
 		return ""
 	}
 	return remove(w, lending, 0)
+}
+
+// removeLoanAlone gives -target a loan that has left the configuration, and that the apply did not get to.
+func removeLoanAlone(w *world, message driver.Diagnostic) string {
+	destroyIsNext := w.destroying && !w.mustApply
+	if destroyIsNext || w.next.target != "" {
+		return ""
+	}
+	id := captured(`by the ID "([^"]+)"`, message)
+	for _, key := range w.terraform.State.Keys() {
+		object := w.terraform.State[key]
+		removed := w.config.at(key.Address) == nil
+		if removed && object.Type == loan && text(object.Value, "id") == id {
+			w.next.target = key.Address
+			return "apply with -target=" + key.Address
+		}
+	}
+	return ""
 }
 
 func removeResource(w *world, message driver.Diagnostic) string {
