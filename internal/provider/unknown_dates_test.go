@@ -7,7 +7,7 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/sandbox"
 )
 
-func TestNothingIsCancelledForADateThatWasNotChecked(t *testing.T) {
+func TestAReplacementWhoseDateIsNotKnown(t *testing.T) {
 	const (
 		lateStart = "start_date = terraform_data.late.output"
 		lateEnd   = "end_date = terraform_data.late.output"
@@ -29,19 +29,16 @@ func TestNothingIsCancelledForADateThatWasNotChecked(t *testing.T) {
 			s.apply(inTime)
 			s.ledgerHas(2, sandbox.Requested)
 		},
-		"a reservation under -replace": func(s story) {
-			s.apply(serving())
-			s.planRefuses(serving(lateEnd)+lateDate(s, 1, -1), notKnown, "-replace="+servingAddress)
-			s.holds(4)
-		},
-		"a replacement with a new name": func(s story) {
-			s.apply(serving())
-			next := serving(lateEnd, `name = "next"`, "allow_replace = true", `availability_zone = "us-east-1b"`)
-			out := s.refuses(next+lateDate(s, 1, -1), "has a date that the plan did not know")
+		"a request with a new name": func(s story) {
+			s.apply(growth(s.cloud.InDays(90)))
+			next := growth("", lateStart, `name = "next"`, "allow_replace = true", `availability_zone = "us-east-1b"`)
+			out := s.refuses(next+lateDate(s, 1, 2), "has a date that the plan did not know")
 			s.says(out, "Without create_before_destroy, the apply stops")
 			s.ledgerHas(0, sandbox.Cancelled)
-
-			s.apply(createFirst(next) + lateDate(s, 2, 9))
+		},
+		"an unknown end is only a warning": func(s story) {
+			s.apply(serving())
+			s.says(s.apply(serving(lateEnd)+lateDate(s, 1, 9), "-replace="+servingAddress), notKnown)
 			s.ledgerHas(1, sandbox.Cancelled)
 			s.holds(4)
 		},

@@ -129,9 +129,9 @@ func movedSinceDestroyPlan(planned, now Standing) error {
 
 // checkSuccessor asks, at the last moment, all that can be asked about a replacement without buying it.
 func (c *Client) checkSuccessor(ctx context.Context, successor Purchase, old Family) error {
-	if len(successor.UnknownDates) > 0 {
+	if successor.UnknownStart {
 		return Problemf("", "The replacement has a date that the plan did not know",
-			"%s was not cancelled, and nothing was bought. %s", old.ID, successor.unknownDatesAdvice())
+			"%s was not cancelled, and nothing was bought. "+uncheckedDate+makeTheDateKnown, old.ID, "start_date")
 	}
 	err := successor.checkDates(old.At)
 	inThisRegion := successor.Region == c.Region

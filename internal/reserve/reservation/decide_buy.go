@@ -19,8 +19,8 @@ type Purchase struct {
 	ExtensionDays int `json:"-"`
 	// Complete is set if every argument is known.
 	Complete bool `json:"complete,omitempty"`
-	// UnknownDates names the dates of a request that are not known until apply.
-	UnknownDates []string `json:"unknown_dates,omitempty"`
+	// UnknownStart is set for a request whose start is not known until apply.
+	UnknownStart bool `json:"unknown_start,omitempty"`
 }
 
 // Name is empty while it is not known.
