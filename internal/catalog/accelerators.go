@@ -21,12 +21,13 @@ var modelOfFamily = map[string]string{
 // modelName finds a model in such as "NVIDIA H100 80GB HBM3", "tesla_t4" and "rtx-2080ti".
 var modelName = regexp.MustCompile(`(?:^|[^a-z]|nvidia|tesla)(` +
 	`[gr]tx[ _-]?(?:pro|a)?[ _-]?\d+|mi\d{2,3}|g[bh][23]00|[abhpv]100|[bh][23]00|[ah]800|a[2-6]000|` +
-	`l40s|t4g|a10|a16|[al]40|a30|[hl]20|l4|t4|p40|k[248]0|m[46]0|v520|titan|gaudi|neuron)(?:$|\D)`)
+	`l40s|t4g|a10|a16|[al]40|a30|[hl]20|l4|t4|p40|k[248]0|m[46]0|v520|titan|neuron|` +
+	`[1-5]0[5-9]0|gaudi[23]?|kepler|pascal|volta|turing|quadro|geforce)(?:$|\D)`)
 
 var separators = strings.NewReplacer(" ", "", "_", "", "-", "")
 
-// migProfile captures such as 3g.40gb or 1c.3g.40gb, however an exporter has spelt the point.
-var migProfile = regexp.MustCompile(`(?:^|[^a-z0-9])((?:\dc[._])?\dg[._]\d+gb)`)
+// migProfile captures such as 3g.40gb or 1c.3g.40gb, however an exporter has spelt the point, or a bare "mig".
+var migProfile = regexp.MustCompile(`(?:^|[^a-z0-9])((?:\dc[._])?\dg[._]?\d+gb|mig$)`)
 
 // slicesInAGPU is right for every MIG model that EC2 has. One with fewer slices is counted low.
 const slicesInAGPU = 7
@@ -54,7 +55,8 @@ func ModelNamedIn(name string) string {
 	if match == nil {
 		return ""
 	}
-	return separators.Replace(match[1])
+	// The Volta generation has one model.
+	return strings.Replace(separators.Replace(match[1]), "volta", "v100", 1)
 }
 
 // ShareOfGPU is the part of a GPU that a name's MIG profile stands for. It is 1 for a name with no profile.

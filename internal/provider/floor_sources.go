@@ -67,7 +67,7 @@ var fileAttributes = dataAttributes{
 	"end_column":      optional.text("Column of each job's end."),
 	"duration_column": optional.text("Column of how long each job ran, in place of its end or its start."),
 	"duration_unit": optional.text(
-		"`milliseconds`, `seconds`, `minutes`, `hours` or `days`, "+
+		"The unit of the durations, from `nanoseconds` to `days`, "+
 			"where the column's name does not say. Default seconds.",
 		stringvalidator.OneOf(file.DurationUnits()...)),
 	"missing_start": optional.text("How a job with an end and no start counts: `skip` (default) leaves it out, "+

@@ -38,7 +38,8 @@ func TestAReplacementWhoseDateIsNotKnown(t *testing.T) {
 		},
 		"an unknown end is only a warning": func(s story) {
 			s.apply(serving())
-			s.says(s.apply(serving(lateEnd)+lateDate(s, 1, 9), "-replace="+servingAddress), notKnown)
+			elsewhere := serving(lateEnd, "allow_replace = true", `availability_zone = "us-east-1b"`)
+			s.says(s.apply(elsewhere+lateDate(s, 1, 9)), notKnown)
 			s.ledgerHas(1, sandbox.Cancelled)
 			s.holds(4)
 		},

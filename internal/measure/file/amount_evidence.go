@@ -1,6 +1,7 @@
 package file
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -12,9 +13,13 @@ import (
 
 var (
 	// measuredCell is a number with a unit, such as "80 %" or "12 MiB".
-	measuredCell = regexp.MustCompile(`^[\d.,]+( ?%| [A-Za-z]{1,3})$`)
-	deviceName   = regexp.MustCompile(`^(gpu(id|idx|index|number)?|minornumber)$`)
-	deviceUUID   = regexp.MustCompile(`^(GPU|MIG)-`)
+	measuredCell    = regexp.MustCompile(`^[\d.,]+( ?%| [A-Za-z]{1,3})$`)
+	deviceName      = regexp.MustCompile(`^(gpu(id|idx|index|number)?|minornumber)$`)
+	averageName     = regexp.MustCompile(`\b(avg|average|mean|max|peak)\b`)
+	fleetName       = regexp.MustCompile(`^(gpus?|nodes|instances|v?cpus?)$`)
+	partOfFleetName = regexp.MustCompile(
+		`^(gpus?|nodes|instances|v?cpus?)?(used|inuse|alloc|allocated|busy|free|idle)$`)
+	deviceUUID = regexp.MustCompile(`^(GPU|MIG)-`)
 )
 
 // inferredAmount finds the amount of a plain table, and refuses to where there is evidence against it.
@@ -56,15 +61,22 @@ func (s *sheet) amountCandidates(unit catalog.Unit) []int {
 	namedAsAmount := those(possible, func(column int) bool {
 		return namesOnlyUnit(s.bareName(column)) || amountName.MatchString(s.bareName(column))
 	})
+	mentionUnit := those(possible, func(column int) bool { return unitOf(s.bareName(column)) != "" })
+	if len(namedAsAmount) == 0 {
+		endsInNum := func(column int) bool { return strings.HasSuffix(s.bareName(column), "num") }
+		namedAsAmount = those(mentionUnit, endsInNum)
+	}
 	if len(namedAsAmount) != 1 {
 		return numeric
 	}
 	// Beside gpu_milli, a count of GPUs is only half of the amount.
 	sharesGPUs := slices.ContainsFunc(numeric, func(column int) bool { return s.bareName(column) == "gpumilli" })
 	// Beside h100_gpus, a column that is only called count may count anything.
-	mentionUnit := those(possible, func(column int) bool { return unitOf(s.bareName(column)) != "" })
 	hasRival := len(mentionUnit) > 0 && !slices.Contains(mentionUnit, namedAsAmount[0])
-	if sharesGPUs || hasRival {
+	// Beside used or free, a column that is only called gpus may be the whole fleet.
+	mayBeFleet := fleetName.MatchString(s.bareName(namedAsAmount[0])) &&
+		slices.ContainsFunc(numeric, func(column int) bool { return partOfFleetName.MatchString(s.bareName(column)) })
+	if sharesGPUs || hasRival || mayBeFleet {
 		return numeric
 	}
 	return namedAsAmount
@@ -73,12 +85,14 @@ func (s *sheet) amountCandidates(unit catalog.Unit) []int {
 // objectionTo is the evidence that a column is not the amount: its name, its cells or its neighbours. It may be empty.
 func (s *sheet) objectionTo(column int, unit catalog.Unit) string {
 	name := s.bareName(column)
-	objection := objectionToName(s.header[column], unit)
+	objection := cmp.Or(objectionToName(s.header[column], unit), objectionToStatistic(s.fullLabels))
 	switch {
 	case objection != "":
 		return objection
 	case s.holdsJobs() && hoursName.MatchString(name):
 		return "its name says that it is a job's total over time: export what each job held"
+	case s.holdsJobs() && averageName.MatchString(wordsOf(s.header[column])) && s.hasOnlyDates():
+		return "it is an average of whole days, which hides the dips: export a step of an hour or less"
 	}
 	// A name such as gpus or value is believed. A neutral one is weaker than the cells, and gpu may be a number.
 	saysAmount := unitOf(name) != "" || amountName.MatchString(name)

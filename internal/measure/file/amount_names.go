@@ -40,7 +40,7 @@ var unitNames = []unitName{{
 var (
 	// amountName says that a column is an amount, and not of what.
 	amountName  = regexp.MustCompile(`^(value|count|quantity|amount|demand|.*usage)$`)
-	hoursName   = regexp.MustCompile(`(hours|hrs)$`)
+	hoursName   = regexp.MustCompile(`(hours|hrs|days)$|puh$`)
 	percentName = regexp.MustCompile(`(?i)%|percent|pct|util`)
 	wordBreak   = regexp.MustCompile(`([a-z])([A-Z])`)
 	notAWord    = regexp.MustCompile(`[^a-z0-9%$€£]+`)
@@ -72,9 +72,10 @@ var nameEvidence = []struct {
 		`\b([kmgt]i?b|ms|secs?|seconds|mins|minutes|runtime|walltime)( total)?$|\b(run|wait|cpu|gpu) ?time\b|` +
 		`\bper (node|gpu|task|job|pod|instance|host)\b`),
 }, {
-	says:    "capacity that was not in use",
-	pattern: regexp.MustCompile(`\b(idle|free|available|unused|capacity|allocatable|quota|pending|queued|waiting)\b`),
-	unless:  regexp.MustCompile(`\b(used|usage|in service|reserved capacity)\b`),
+	says: "capacity that was not in use",
+	pattern: regexp.MustCompile(`\b(idle|free|available|unused|capacity|allocatable|quota|pending|queued|waiting)\b|` +
+		`^(node|cluster) .*\blimit$`),
+	unless: regexp.MustCompile(`\b(used|usage|in service|reserved capacity)\b`),
 }}
 
 // otherThings are counts too, so they are evidence only against a unit.

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
 )
 
 // A table of points has these two columns, and then one for each label.
@@ -145,7 +147,7 @@ func (s *sheet) chosenIn(label int) []string {
 }
 
 // checkMetrics refuses a point whose metric, which a label names, is no count of the unit. value_column overrules it.
-func (r *reading) checkMetrics(s *sheet, metric int) {
+func (r *reading) checkMetrics(s *sheet, metric int, objectionTo func(name string, unit catalog.Unit) string) {
 	if metric == none || r.spec.ValueColumn != "" {
 		return
 	}
@@ -155,7 +157,7 @@ func (r *reading) checkMetrics(s *sheet, metric int) {
 	passed := ""
 	s.amount = s.amount.adjusted(nil, func(row []string, value float64) (float64, error) {
 		if row[metric] != passed {
-			objection := objectionToName(row[metric], r.pool.Unit)
+			objection := objectionTo(row[metric], r.pool.Unit)
 			if objection != "" {
 				return 0, errNotACount(fmt.Sprintf(`the "value" of %q`, row[metric]), objection, r.pool.Unit)
 			}

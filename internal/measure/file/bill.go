@@ -16,7 +16,7 @@ type billColumns struct {
 	usageType              int
 	region, zone, resource int
 	// Only FOCUS has these.
-	unit, pricing int
+	unit, pricing, class int
 	// identity is the columns that tell one line from another.
 	identity []int
 
@@ -91,6 +91,7 @@ func findBillColumns(t table) *billColumns {
 		resource:  t.firstCalled("lineitemresourceid", "resourceid"),
 		unit:      t.firstCalled("consumedunit"),
 		pricing:   t.firstCalled("pricingcategory"),
+		class:     t.firstCalled("chargeclass"),
 	}
 	if b.region == none {
 		b.region = t.firstCalled("productregion")
@@ -127,7 +128,7 @@ func (b *billColumns) lacking() []string {
 // sieve passes the lines that name one of the pool's types. The others only show which hours the bill covers.
 func (b *billColumns) sieve(filtered []int) sieve {
 	span := []int{b.start, b.end, b.lineType}
-	others := slices.Concat([]int{b.amount, b.region, b.unit, b.pricing}, b.identity, filtered)
+	others := slices.Concat([]int{b.amount, b.region, b.unit, b.pricing, b.class}, b.identity, filtered)
 	return sieve{
 		columns: appendNew(slices.Clone(span), except(others, []int{none})...),
 		tests:   []cellTest{{column: b.usageType, passes: b.namesPoolsType}},

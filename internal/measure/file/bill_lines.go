@@ -83,11 +83,12 @@ func (b *billColumns) meaningOf(usageType string, pool usage.Pool) lineMeaning {
 // kindInFOCUS looks at the rest of a line whose description is that of a running instance.
 func (b *billColumns) kindInFOCUS(row []string) lineKind {
 	inHours := slices.Contains([]string{"hours", "hour", "hrs"}, strings.ToLower(cellIn(row, b.unit)))
-	onSageMaker := strings.Contains(row[b.resource], ":sagemaker:")
+	namesInstance := b.instanceID(row) != "" || strings.Contains(row[b.resource], ":sagemaker:")
+	isCorrection := strings.EqualFold(cellIn(row, b.class), "Correction")
 	switch {
 	case strings.EqualFold(cellIn(row, b.pricing), "Dynamic"):
 		return spotLine
-	case !inHours || b.instanceID(row) == "" && !onSageMaker:
+	case !inHours || !namesInstance || isCorrection:
 		return otherChargeLine
 	}
 	return runningLine

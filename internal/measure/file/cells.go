@@ -78,7 +78,8 @@ func cellIn(row []string, column int) string {
 func isTotal(cell string) bool {
 	cell = strings.TrimRight(strings.ToLower(cell), ": ")
 	isWord := slices.Contains([]string{"all", "sum", "total", "totals", "subtotal", "overall"}, cell)
-	startsSo := strings.HasPrefix(cell, "total ") || strings.HasPrefix(cell, "total_")
+	startsSo := strings.HasPrefix(cell, "total ") || strings.HasPrefix(cell, "total_") ||
+		strings.HasPrefix(cell, "all ")
 	endsSo := strings.HasSuffix(cell, " total") || strings.HasSuffix(cell, "_total")
 	return isWord || startsSo || endsSo
 }

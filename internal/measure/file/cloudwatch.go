@@ -1,11 +1,14 @@
 package file
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"regexp"
 	"slices"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
 )
 
 var (
@@ -26,11 +29,27 @@ func (r *reading) metricDataSheet(from source) (*sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.checkMetrics(s, t.label("Label"))
+	r.checkMetrics(s, t.label("Label"), objectionToLabel)
 	err = r.useLabels(s, s.labelsOfSeries)
 	// CloudWatch has no replicas.
 	s.vagueLabels = nil
 	return s, err
+}
+
+// overstatingStatistic ends a label, perhaps before the period.
+var overstatingStatistic = regexp.MustCompile(`(?m) (Sum|SampleCount|Maximum)( \d+)?($|[,;"\r])`)
+
+// objectionToLabel says why a metric of this label is no count of what was in use. It may be empty.
+func objectionToLabel(label string, unit catalog.Unit) string {
+	return cmp.Or(objectionToStatistic(label), objectionToName(label, unit))
+}
+
+func objectionToStatistic(labels string) string {
+	statistic := overstatingStatistic.FindStringSubmatch(labels)
+	if statistic == nil {
+		return ""
+	}
+	return fmt.Sprintf("its statistic is %s, which overstates a floor: export the Minimum", statistic[1])
 }
 
 func walkMetricData(from source, visit func(savedSeries) error) error {

@@ -13,6 +13,7 @@ var datadogAnswer = regexp.MustCompile(`"pointlist"\s*:|"res_type"\s*:|"timeseri
 // datadogSeries is a series of version 1 of the API, which has its points, or of version 2, which does not.
 type datadogSeries struct {
 	Metric     string
+	Expression string
 	Scope      string
 	TagSet     []string `json:"tag_set"`
 	GroupTags  []string `json:"group_tags"`
@@ -27,8 +28,8 @@ func (r *reading) datadogSheet(from source) (*sheet, error) {
 	checkUnits := r.spec.ValueColumn == ""
 	t, err := pointsTable(func(visit func(savedSeries) error) error {
 		return walkDatadog(from, func(series datadogSeries) error {
-			if checkUnits && series.measuresSomethingElse() {
-				objection := fmt.Sprintf("its unit is %s: export a count", series.Unit[0].Name)
+			objection := series.objection()
+			if checkUnits && objection != "" {
 				return errNotACount(fmt.Sprintf(`the "value" of %q`, series.Metric), objection, r.pool.Unit)
 			}
 			return visit(series.saved())
@@ -45,21 +46,29 @@ func (r *reading) datadogSheet(from source) (*sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.checkMetrics(s, t.label("metric"))
-	s.caveats = append(s.caveats, "Datadog averages the samples behind each point, so dips may not show, "+
+	r.checkMetrics(s, t.label("metric"), objectionToName)
+	s.caveats = append(s.caveats, "By default Datadog averages the samples behind each point, so dips may not show, "+
 		"unless the query has .rollup(min, 3600).")
-	return s, r.useLabels(s, s.labelsOfSeries)
+	return s, cmp.Or(r.useLabels(s, s.labelsOfSeries), r.checkRows(s))
 }
 
-func (d datadogSeries) measuresSomethingElse() bool {
+// overstatingRollup adds up the samples behind a point, or takes the highest.
+var overstatingRollup = regexp.MustCompile(`\.rollup\(\s*['"]?(sum|count|max)\b[^)]*\)|\.as_count\(\)`)
+
+// objection says why a series is no count of what was in use. It may be empty.
+func (d datadogSeries) objection() string {
+	rollup := overstatingRollup.FindString(d.Expression)
+	if rollup != "" {
+		return fmt.Sprintf("its query has %s: use .rollup(min, 3600)", rollup)
+	}
 	if len(d.Unit) == 0 {
-		return false
+		return ""
 	}
 	switch d.Unit[0].Family {
 	case "percentage", "bytes", "time", "money", "temperature", "power", "frequency":
-		return true
+		return fmt.Sprintf("its unit is %s: export a count", d.Unit[0].Name)
 	}
-	return false
+	return ""
 }
 
 func (d datadogSeries) saved() savedSeries {

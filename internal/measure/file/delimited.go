@@ -20,6 +20,9 @@ const (
 // The CloudWatch console says in a title row when it gave only part of the data.
 var incompleteExport = regexp.MustCompile(`(?m)^"?StatusCode"?,.*(PartialData|InternalError|Forbidden)`)
 
+// consoleLabels is the title row in which it names each metric's statistic.
+var consoleLabels = regexp.MustCompile(`(?m)^"?Full label"?[,;].*`)
+
 func delimitedTable(from source, head []byte) (table, error) {
 	t, err := findTable(head)
 	if err != nil {
@@ -29,6 +32,7 @@ func delimitedTable(from source, head []byte) (table, error) {
 		return table{}, fmt.Errorf("lines %d and %d both look like a header, as with a row of units: "+
 			"keep one row of names, and put any unit in its column's name", t.headerLine, t.unitsLine)
 	}
+	t.fullLabels = string(consoleLabels.Find(head[:min(len(head), statusBytes)]))
 	t.placeName = "line"
 	t.previewIsWhole = len(head) < headBytes && len(t.preview) < previewRows
 	t.scan = func(_ sieve, visit visitRow) error { return t.scanDelimited(from, visit) }

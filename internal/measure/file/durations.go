@@ -16,15 +16,17 @@ import (
 var (
 	// durationName captures the unit. A time limit or a wall time is what was asked for, so it is not among these.
 	durationName = regexp.MustCompile(`^(?:job)?(?:duration|runtime|runningtime|elapsed|elapsedtime)(?:raw|in)?` +
-		`(|s|secs?|seconds|ms|millis|milliseconds|m|mins?|minutes|h|hrs?|hours|d|days)$`)
+		`(|s|secs?|seconds|ms|millis|milliseconds|us|microseconds|ns|nanoseconds|m|mins?|minutes|h|hrs?|hours|d|days)$`)
 	// clockDuration is such as 06:00:00, Slurm's 1-06:00:00 and pandas' "1 days 06:00:00".
 	clockDuration = regexp.MustCompile(`(?i)^(?:(\d{1,5})(?:-| days?,? ))?(\d{1,7}):(\d\d):(\d\d)(?:\.\d+)?$`)
 
 	secondsIn = map[string]float64{
-		"milliseconds": 0.001, "seconds": 1, "minutes": 60, "hours": hourSeconds, "days": daySeconds,
+		"nanoseconds": 1e-9, "microseconds": 1e-6, "milliseconds": 1e-3,
+		"seconds": 1, "minutes": 60, "hours": hourSeconds, "days": daySeconds,
 	}
 	// unitsByEnding has the last word of a column's name.
 	unitsByEnding = map[string]string{
+		"ns": "nanoseconds", "us": "microseconds",
 		"ms": "milliseconds", "millis": "milliseconds", "s": "seconds", "sec": "seconds", "secs": "seconds",
 		"raw": "seconds", "m": "minutes", "min": "minutes", "mins": "minutes",
 		"h": "hours", "hr": "hours", "hrs": "hours", "d": "days",
@@ -79,10 +81,10 @@ func isFinerThanUnixSeconds(cell string) bool {
 }
 
 // durationIn reads a column as seconds. The unit is for the cells that are plain numbers.
-func (t table) durationIn(column int, unit, decimalSeparator string) amount {
-	spelling := newNumbers(t, decimalSeparator, []int{column})
-	name := strconv.Quote(t.header[column])
-	if t.mostly(column, looksLikeNumber) {
+func (s *sheet) durationIn(column int, unit, decimalSeparator string) amount {
+	spelling := newNumbers(s.table, decimalSeparator, []int{column})
+	name := strconv.Quote(s.header[column])
+	if s.mostly(column, looksLikeNumber) {
 		name += " in " + unit
 	}
 	return amount{name: name, columns: []int{column}, in: func(row []string) (float64, bool, error) {
@@ -90,12 +92,16 @@ func (t table) durationIn(column int, unit, decimalSeparator string) amount {
 		if isGap(cell) {
 			return 0, false, nil
 		}
+		// Only Slurm says that 30:00 is minutes and seconds.
+		if s.fromSlurm && strings.Count(cell, ":") == 1 {
+			cell = "00:" + cell
+		}
 		seconds, err := parseDuration(cell, unit, &spelling)
 		if err == nil && (seconds < 0 || seconds > usage.MaxDays*daySeconds) {
 			err = fmt.Errorf("%q is negative, or longer than any job: correct it, or check duration_unit", cell)
 		}
 		if err != nil {
-			return 0, false, fmt.Errorf("column %q: %w", t.header[column], err)
+			return 0, false, fmt.Errorf("column %q: %w", s.header[column], err)
 		}
 		return seconds, true, nil
 	}}
@@ -110,7 +116,9 @@ func parseDuration(cell, unit string, spelling *numbers) (seconds float64, err e
 		count, err := spelling.parse(cell)
 		return count * secondsIn[unit], err
 	}
-	withUnits, err := time.ParseDuration(strings.ReplaceAll(strings.ToLower(cell), " ", ""))
+	// Without its prefix, ISO's PT6H30M is Go's 6h30m.
+	compact := strings.TrimPrefix(strings.ReplaceAll(strings.ToLower(cell), " ", ""), "pt")
+	withUnits, err := time.ParseDuration(compact)
 	if err != nil {
 		return 0, fmt.Errorf("%q is not a duration that can be read: write it like 21600, 06:00:00 or 6h30m", cell)
 	}

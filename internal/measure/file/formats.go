@@ -30,6 +30,7 @@ func (r *reading) identify(from source) (*sheet, error) {
 			return nil, err
 		}
 	}
+	t = r.withPartitions(t, from.path)
 	// A user who names the amount of another cloud's bill has cut it down to a plain table.
 	otherCloud := cloudOfBill(t)
 	switch {

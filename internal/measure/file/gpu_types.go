@@ -18,8 +18,20 @@ const (
 	mostGPUTypes = 1000
 )
 
-var gpuTypeName = regexp.MustCompile(
-	`(gpu|accelerator|card)(type|model|name|product|kind)$|^(gpu|accelerator|modelname|flavor)$`)
+var (
+	gpuTypeName = regexp.MustCompile(
+		`(gpu|accelerator|card)(type|model|name|product|kind)$|^(gpu|accelerator|modelname|flavor)$`)
+	// vagueTypeName is a column of types only if a cell shows it.
+	vagueTypeName = regexp.MustCompile(`^(type|kind|card|hardware|model|device|sku|product|gres|resource)$`)
+)
+
+func (t table) gpuTypeColumns() []int {
+	namesGPU := func(cell string) bool { return catalog.ModelNamedIn(cell) != "" || catalog.ShareOfGPU(cell) < 1 }
+	shown := those(t.named(vagueTypeName), func(column int) bool {
+		return slices.ContainsFunc(t.cells(column), namesGPU)
+	})
+	return append(t.named(gpuTypeName), shown...)
+}
 
 // typeRule says which types count for a pool, where gpu_types is not set.
 type typeRule int
@@ -112,7 +124,7 @@ func (g *gpuTypes) ruleForWhatItSaw() typeRule {
 	sawPoolsModel := g.saw(func(t gpuType) bool { return t.model != "" && t.counts })
 	// A MIG profile alone, such as 1g.10gb, is no other type.
 	sawOtherName := g.saw(func(t gpuType) bool {
-		return t.model == "" && t.name != untyped && !startsWithDigit(t.name)
+		return t.model == "" && t.name != untyped && t.share == 1 && !startsWithDigit(t.name)
 	})
 	sawSeveralTypes := sawOtherModel || sawPoolsModel && sawOtherName
 	onlyOthersSlices := sawOtherModel && !g.saw(func(t gpuType) bool { return t.counts || t.share == 1 })
@@ -132,7 +144,8 @@ func (g *gpuTypes) review() (caveats []string, err error) {
 	named := g.namesOf(func(t gpuType) bool { return t.counts && t.name != untyped && t.share == 1 })
 	switch {
 	case len(counted) == 0 && len(g.chosen) > 0 && len(leftOut) == 0:
-		return nil, fmt.Errorf("gpu_types is %q, and no row names a type of GPU: leave it out, or use where", g.chosen)
+		return nil, fmt.Errorf("gpu_types is %q, and found no column of types, such as gpu_type: "+
+			"leave it out, or use where", g.chosen)
 	case len(counted) == 0 && len(g.chosen) > 0:
 		return nil, fmt.Errorf("no GPU is of the type %q, and the types are %s: correct gpu_types",
 			g.chosen, listSome(leftOut))

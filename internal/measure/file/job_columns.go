@@ -12,6 +12,9 @@ var (
 	// wholeFloat is how pandas writes the whole numbers of a column that has a gap.
 	wholeFloat = regexp.MustCompile(`^\d+\.0+$`)
 
+	// addedSteps are those that Slurm gives a job by itself.
+	addedSteps = []string{"batch", "extern", "interactive"}
+
 	// These are in order of preference. A job's name is not among them, since two jobs may share one.
 	jobIDNames = []string{"jobidraw", "jobid", "jobuid", "poduid", "podid", "runid", "taskid"}
 	idNames    = slices.Concat(jobIDNames, []string{"uid", "uuid", "id"})
@@ -83,18 +86,29 @@ func findID(t table, name string) (int, error) {
 	return none, nil
 }
 
-// stepsByID recognises a row such as 42.batch or 42.0, unless every ID is a whole number that was saved as a float.
+// stepsByID recognises Slurm's steps. 42.0 may also be a float, and 42.1 another scheduler's array task.
+// So a number after the point marks a step only beside other IDs, in Slurm's own export or beside its job.
 func (s *sheet) stepsByID() func(row []string) bool {
-	isNoFloat := func(id string) bool { return startsWithDigit(id) && !wholeFloat.MatchString(id) }
-	mayHaveSteps := s.id != none && strings.HasPrefix(s.bareName(s.id), "jobid") &&
-		slices.ContainsFunc(s.cells(s.id), isNoFloat)
+	if s.id == none || !strings.HasPrefix(s.bareName(s.id), "jobid") {
+		return func([]string) bool { return false }
+	}
+	ids := map[string]bool{}
+	for _, id := range s.cells(s.id) {
+		ids[id] = true
+	}
+	numbersSteps := false
+	for id := range ids {
+		job, _, dotted := strings.Cut(id, ".")
+		isNoFloat := startsWithDigit(id) && !wholeFloat.MatchString(id)
+		numbersSteps = numbersSteps || s.fromSlurm && isNoFloat || dotted && ids[job]
+	}
 	return func(row []string) bool {
-		if !mayHaveSteps {
+		job, step, dotted := strings.Cut(row[s.id], ".")
+		// Arrays and heterogeneous jobs are numbered like 42_1 and 42+1.
+		if !dotted || job == "" || strings.Trim(job, "0123456789_+") != "" {
 			return false
 		}
-		job, _, dotted := strings.Cut(row[s.id], ".")
-		// Arrays and heterogeneous jobs are numbered like 42_1 and 42+1.
-		return dotted && job != "" && strings.Trim(job, "0123456789_+") == ""
+		return numbersSteps || slices.Contains(addedSteps, strings.ToLower(step))
 	}
 }
 

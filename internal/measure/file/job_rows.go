@@ -12,7 +12,8 @@ import (
 
 var (
 	runningState  = regexp.MustCompile(`(?i)^(r|run|running|active|started|completing|in.?progress)$`)
-	neverRanState = regexp.MustCompile(`(?i)^(pd|pending|queued|waiting|held|cancel|rejected)`)
+	waitingState  = regexp.MustCompile(`(?i)^(pd|pending|queued|waiting|held)$`)
+	neverRanState = regexp.MustCompile(`(?i)^(cancel|rejected)`)
 )
 
 // jobRows adds up the rows of job records.
@@ -47,7 +48,7 @@ func (r *jobRows) add(s *sheet, row []string) error {
 	case s.isStep(row):
 		r.steps++
 		return nil
-	case !hasStart && !s.mayHaveRun(row, job):
+	case waitingState.MatchString(cellIn(row, s.state)), !hasStart && !s.mayHaveRun(row, job):
 		r.neverRan++
 		return nil
 	case job.End == usage.StillRunning && !s.mayBeRunning(row):
@@ -68,7 +69,7 @@ func (r *jobRows) add(s *sheet, row []string) error {
 	if job.ID == "" {
 		job.Record = hashOf(row, r.namedColumns(s))
 	}
-	job.Suspended, _, err = secondsOf(s.suspended, row)
+	job.Suspended, err = s.secondsSuspended(row, job)
 	if err != nil {
 		return err
 	}
@@ -128,6 +129,22 @@ func secondsOf(duration amount, row []string) (seconds int64, found bool, err er
 	return int64(math.Round(exact)), found, err
 }
 
+// secondsSuspended takes Slurm's own figure, or else the time between start and end that did not elapse.
+func (s *sheet) secondsSuspended(row []string, job usage.Job) (int64, error) {
+	suspended, found, err := secondsOf(s.suspended, row)
+	if found || err != nil || job.End == usage.StillRunning {
+		return suspended, err
+	}
+	// sacct may print INVALID there, which is only no evidence.
+	elapsed, found, _ := secondsOf(s.elapsed, row)
+	suspended = job.End - job.Start - elapsed
+	// Up to an hour may be only the clocks going forward, in times that were read without their zone.
+	if !found || suspended <= hourSeconds+60 {
+		return 0, nil
+	}
+	return suspended, nil
+}
+
 // mayBeRunning is for a job with no end. A duration that is missing says less than an end that is.
 func (s *sheet) mayBeRunning(row []string) bool {
 	if s.state == none {
@@ -138,7 +155,7 @@ func (s *sheet) mayBeRunning(row []string) bool {
 
 // mayHaveRun is true of a job with no start that may have been running when the records began.
 func (s *sheet) mayHaveRun(row []string, job usage.Job) bool {
-	saysNeverRan := s.noStartMeansNeverRan || neverRanState.MatchString(cellIn(row, s.state))
+	saysNeverRan := s.fromSlurm || neverRanState.MatchString(cellIn(row, s.state))
 	return job.End != usage.StillRunning && !saysNeverRan
 }
 
@@ -184,7 +201,7 @@ func (r *jobRows) errNoJobs() error {
 	case r.stoppedWithNoEnd > 0:
 		return errors.New("no job has an end, and none is running by its state: check end_column")
 	case r.neverRan+r.onlyEnd > 0:
-		return errors.New("no job has a start: check start_column")
+		return errors.New("no job has started, by its start or its state: check start_column")
 	}
 	return errors.New("there is no job, or none passes every filter together: check the period, where and the pool")
 }

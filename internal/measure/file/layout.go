@@ -31,11 +31,11 @@ type layout struct {
 
 	// Job records have two of start, end and duration, and perhaps the others.
 	start, end, id, cluster, state int
-	duration, suspended            amount
+	duration, suspended, elapsed   amount
 	// isStep is true of a row that repeats what its job holds.
 	isStep func(row []string) bool
-	// noStartMeansNeverRan is set for an export that would have the start of any job that ran.
-	noStartMeansNeverRan bool
+	// fromSlurm is set for an export of Slurm, which has the start of any job that ran.
+	fromSlurm bool
 
 	gpuType int
 }
@@ -89,9 +89,10 @@ func (s *sheet) checkIsNotJobs() error {
 				"each job started to run, or else set time_column", s.header[column], timeColumn)
 		}
 	}
-	if isJobEvent && s.firstCalled(jobIDNames...) != none {
-		return fmt.Errorf("the rows seem to be jobs with only one time, %q: export each job's start, and its end or "+
-			"its duration. If they are samples, set time_column", timeColumn)
+	isSubmission := strings.Contains(s.bareName(s.time), "submi")
+	if isSubmission || isJobEvent && s.firstCalled(jobIDNames...) != none {
+		return fmt.Errorf("the rows seem to be jobs with only one time, %q: they need a start, and an end_column or "+
+			"a duration_column. If they are samples, set time_column", timeColumn)
 	}
 	return nil
 }

@@ -21,6 +21,7 @@ var (
 	nvidiaSMIField = regexp.MustCompile(`(?i)^(utilization\.(gpu|memory)|memory\.(used|total|free)|pci\.bus_id|` +
 		`power\.(draw|limit)|temperature\.(gpu|memory)|clocks\.\w+|fan\.speed)\b`)
 	nvidiaSMIScreen = regexp.MustCompile(`^\| NVIDIA-SMI \d|^=+NVSMI LOG=+|^#.*\bgpu\b.*\b(sm|pwr)\b.*\bmem\b`)
+	nvidiaProduct   = regexp.MustCompile(`^(NVIDIA|Tesla) `)
 	// hostName is a column that someone has added to a log, or the serial number of a board.
 	hostName = regexp.MustCompile(`^(cluster|(host|node)(name)?|machine|server|instance(id)?|(gpu)?serial)$`)
 
@@ -28,7 +29,11 @@ var (
 		nvidiaSMICommand)
 )
 
-func isNvidiaSMI(t table) bool { return slices.ContainsFunc(t.header, nvidiaSMIField.MatchString) }
+func isNvidiaSMI(t table) bool {
+	listsDevices := slices.Contains(t.header, "timestamp") && slices.Contains(t.header, "index") &&
+		slices.Contains(t.header, "name") && t.mostly(slices.Index(t.header, "name"), nvidiaProduct.MatchString)
+	return listsDevices || slices.ContainsFunc(t.header, nvidiaSMIField.MatchString)
+}
 
 func isNvidiaSMIScreen(lines []string) bool {
 	return slices.ContainsFunc(lines, nvidiaSMIScreen.MatchString)

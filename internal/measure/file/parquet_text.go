@@ -2,6 +2,7 @@ package file
 
 import (
 	"cmp"
+	"encoding/binary"
 	"fmt"
 	"math/big"
 	"strconv"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/parquet-go/parquet-go/format"
 )
 
@@ -23,6 +25,9 @@ func parquetText(of parquet.Type) func(parquet.Value) string {
 		return dateText
 	case *format.DecimalType:
 		return func(v parquet.Value) string { return fmt.Sprintf("%se-%d", unscaled(v), logical.Scale) }
+	}
+	if converted := of.ConvertedType(); converted != nil && *converted == deprecated.Interval {
+		return intervalText
 	}
 	switch of.Kind() {
 	case parquet.Int96:
@@ -46,6 +51,12 @@ func timestampText(of *format.TimestampType) func(parquet.Value) string {
 
 func dateText(v parquet.Value) string {
 	return time.Unix(int64(v.Int32())*daySeconds, 0).UTC().Format(time.DateOnly)
+}
+
+// intervalText reads months, days and milliseconds. It takes the shortest month, which errs low.
+func intervalText(v parquet.Value) string {
+	part := func(i int) int64 { return int64(binary.LittleEndian.Uint32(v.ByteArray()[4*i:])) }
+	return fmt.Sprintf("%dh%dms", (part(0)*28+part(1))*24, part(2))
 }
 
 // int96Text reads the timestamps of Hive and older Spark.

@@ -56,7 +56,7 @@ func (t table) scanParsable(from source, delimiter string, visit visitRow) error
 		fields = 1
 		if len(withoutPadding(row)) > len(t.header) {
 			return fmt.Errorf(
-				"line %d: a field holds the delimiter %q: export fewer fields, or use sacct's --delimiter",
+				"line %d: a field holds the delimiter %q: export fewer fields, or use sacct's --delimiter '|#'",
 				firstLine, delimiter)
 		}
 		return t.visitUnlessFiller(visit, row[:len(t.header)], firstLine)

@@ -1,6 +1,7 @@
 package file
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
@@ -30,7 +31,28 @@ func (r *reading) plainSheet(t table) (*sheet, error) {
 	if s.gpuType != none && countsGPUs(r.pool.Unit) {
 		s.amount = s.amount.inSharesOfAGPU(s.gpuTypes, s.gpuType)
 	}
-	return s, r.findLabels(s)
+	if s.holdsJobs() && s.hasOnlyDates() {
+		s.caveats = append(s.caveats, "The times are dates alone. If the rows are averages of days or months "+
+			"and not jobs, they hide the dips that set a floor, and this one is too high.")
+	}
+	err = r.findLabels(s)
+	s.caveats = append(s.caveats, s.blankLabelCaveats()...)
+	return s, cmp.Or(err, r.checkRows(s))
+}
+
+func (s *sheet) hasOnlyDates() bool {
+	hasTimeOfDay := func(cell string) bool { return !isDateAlone(cell) }
+	return !slices.ContainsFunc(s.timeColumns(), func(column int) bool {
+		return slices.ContainsFunc(s.cells(column), hasTimeOfDay)
+	})
+}
+
+// checkRows leaves it to a user who has said which rows add up.
+func (r *reading) checkRows(s *sheet) error {
+	if r.spec.LabelColumns != nil {
+		return nil
+	}
+	return s.checkRowsAreAlike()
 }
 
 // countsGPUs is true with no unit too, since that is what most users count.

@@ -1,13 +1,18 @@
 package file_test
 
 import (
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"pgregory.net/rapid"
 
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/file"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
@@ -50,7 +55,26 @@ func TestCellsAndNeighboursAreEvidence(t *testing.T) {
 		"a copy":                   {content: "time,x,gpus\n@1,a,8\n@1,b,8\n@2,a,4\n@2,b,4\n", want: says("floor 4;", "as replicas")},
 		"a copy, overruled": {content: "time,x,gpus\n@1,a,8\n@1,b,8\n@2,a,4\n@2,b,4\n",
 			spec: file.Spec{LabelColumns: []string{"x"}}, want: says("floor 8;")},
-		"only totals": {content: "time,team,gpus\n@1,all,8\n@1,all,8\n", want: says("floor 8;")},
+		"a fleet and its use": {content: "time,gpus,in_use\n@1,64,8\n", want: says("set value_column")},
+		"GPUs beside CPUs":    {content: "time,gpu_num,cpu_num\n@1,8,96\n", want: says("floor 8;")},
+		"statistics as rows":  {content: "time,stat,gpus\n@1,min,8\n@1,max,20\n", want: says(`by "stat"`)},
+		"statistics, chosen": {content: "time,stat,gpus\n@1,min,8\n@1,max,20\n",
+			spec: file.Spec{Where: map[string][]string{"stat": {"min"}}}, want: says("floor 8;")},
+		"a queue called cpu":    {content: "time,queue,gpus\n@1,cpu,0\n@1,big,8\n", want: says("floor 8;")},
+		"a pod called storage":  {content: "time,pod,gpus\n@1,storage,0\n@1,p10,8\n", want: says("floor 8;")},
+		"events":                {content: "time,event,gpus\n@1,START,8\n@2,STOP,8\n", want: says("the rows are events")},
+		"several units":         {content: "start,end,quantity,unit\n@1,@2,8,GPU-hours\n@1,@2,500,GB\n", want: says(`by "unit"`)},
+		"a blank total":         {content: "time,team,gpus\n@1,a,8\n@1,,8\n", want: says("If they are totals")},
+		"other clouds' types":   {content: "time,instance_type,gpus\n@1,p5.48xlarge,8\n@1,a3-highgpu-8g,9\n@1,NC6,9\n", want: says("floor 8;")},
+		"another region's zone": {content: "time,zone,gpus\n@1,us-east-1a,8\n@1,us-west-2b,9\n", want: says("floor 8;")},
+		"models under type":     {content: "time,type,gpus\n@1,H100,8\n@1,T4,9\n", want: says("floor 8;")},
+		"slices as resources":   {content: "time,resource,gpus\n@1,nvidia.com/gpu,8\n@1,nvidia.com/mig-1g.10gb,7\n", want: says("floor 9;")},
+		"days as jobs":          {content: "start,end,gpus\n2026-03-01,2026-03-02,40\n", want: says("The times are dates alone")},
+		"a pause": {content: "time,gpus\n2026-03-25 13:00,8\n2026-03-25 13:01,8\n2026-03-25 14:58,8\n2026-03-25 14:59,8\n",
+			want: says("1 pause", "117 minutes")},
+		"a job that waits": {content: "start,end,phase,gpus\n@1,@3,Running,8\n@1,@3,Pending,8\n", want: says("floor 8;")},
+		"PBS's IDs":        {content: "job_id,start,end,ngpus\n100.pbs01,@1,@3,4\n200.1,@1,@3,2\n200.2,@1,@3,2\n", want: says("floor 8;")},
+		"only totals":      {content: "time,team,gpus\n@1,all,8\n@1,all,8\n", want: says("floor 8;")},
 	})
 }
 
@@ -73,12 +97,30 @@ func TestJobsWithADuration(t *testing.T) {
 	}
 	for column, two := range map[string][2]string{
 		"duration_s": {"7200", "3600"}, "Runtime (min)": {"120", "60"}, "durationMs": {"7200000", "3600000"},
-		"elapsed": {"02:00:00", "0-01:00:00"}, "run_time": {"0 days 02:00:00", "1h"},
+		"elapsed": {"02:00:00", "0-01:00:00"}, "duration_us": {"7200000000", "3600000000"}, "duration": {"PT2H", "PT60M"}, "run_time": {"0 days 02:00:00", "1h"},
 	} {
 		content := fmt.Sprintf("start,%s,gpus\n@1,%s,8\n@1,%s,1\n", column, two[0], two[1])
 		exports[column] = export{content: content, want: says("floor 8; mean 8.5;")}
 	}
 	checkExports(t, exports)
+}
+
+func TestAFolderCanNameThePool(t *testing.T) {
+	root := t.TempDir()
+	for folder, gpus := range map[string]string{
+		"day=1/instance_type=p5.48xlarge": "8", "day=2/instance_type=p5.48xlarge": "8", "day=1/instance_type=g5.xlarge": "100",
+	} {
+		path := filepath.Join(root, folder, "usage.csv")
+		content := expand("time,node,gpus\n@1,n" + gpus + "," + gpus + "\n")
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	spec := file.Spec{Path: filepath.Join(root, "*", "*", "usage.csv")}
+	series, err := spec.Read(t.Context(), awsconfig.Access{}, h100s, testWindow)
+	if got := minimums(series); err != nil || !slices.Equal(got, []float64{8}) {
+		t.Errorf("got %v, %v", got, err)
+	}
 }
 
 // grid is a table whose rows can be given further columns.

@@ -42,11 +42,14 @@ func (r *reading) prometheusSheet(from source) (*sheet, error) {
 	switch {
 	case fullyBusy[metric] > 0 && !isArithmetic:
 		return s, r.countBusyInDCGM(s, metric)
-	case stateMetric.MatchString(metric) && t.label("resource") != none && !strings.Contains(metric, "quota"):
-		s.amount.name = fmt.Sprintf("the values of %q", metric)
+	case stateMetric.MatchString(metric) && t.label("resource") != none:
+		// The resource label says what is counted, so the metric's name is no evidence of the unit.
+		r.checkMetrics(s, t.label("__name__"), func(name string, _ catalog.Unit) string {
+			return objectionToName(name, "")
+		})
 		err = r.countResources(s, metric)
 	default:
-		r.checkMetrics(s, t.label("__name__"))
+		r.checkMetrics(s, t.label("__name__"), objectionToName)
 	}
 	if err != nil {
 		return nil, err
@@ -55,7 +58,11 @@ func (r *reading) prometheusSheet(from source) (*sheet, error) {
 		s.amount = s.amount.ofOneGPU(t.header[device])
 	}
 	if !stateMetric.MatchString(metric) {
-		return s, r.useLabels(s, s.labelsOfSeries)
+		return s, cmp.Or(r.useLabels(s, s.labelsOfSeries), r.checkRows(s))
+	}
+	if strings.HasPrefix(metric, "kai_") && !s.filtersBy(t.label("queue_name")) {
+		s.caveats = append(s.caveats,
+			"A parent queue includes its children, whose GPUs then count twice: name the leaf queues in where.")
 	}
 	s.leaveOutFollowers()
 	err = r.useLabels(s, func() []int { return except(s.labelsOfSeries(), s.labelsOfExporter(metric)) })

@@ -3,54 +3,14 @@ package file
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
 // mostOthersListed is how many of a column's values an error shows.
 const mostOthersListed = 8
-
-// instanceTypePattern matches such as p5.48xlarge.
-const instanceTypePattern = `[a-z][a-z0-9-]*\.[a-z0-9-]*(?:large|metal|medium|small|micro|nano)[a-z0-9-]*`
-
-// poolColumn is a kind of column in which an export says which pool a row belongs to. Its name and its cells must fit.
-type poolColumn struct {
-	name, cell *regexp.Regexp
-	// surely, if set, is true of cells that leave no doubt, whatever the column's name.
-	surely func(cell string) bool
-	wanted func(usage.Pool) []string
-}
-
-var poolColumns = []poolColumn{{
-	name:   regexp.MustCompile(`(instance|node|machine)type$|^type$`),
-	cell:   regexp.MustCompile(`(?i)^` + instanceTypePattern + `$`),
-	surely: isInCatalog,
-	wanted: func(p usage.Pool) []string { return p.InstanceTypes },
-}, {
-	name:   regexp.MustCompile(`region(code|id|name)?$`),
-	cell:   regexp.MustCompile(`(?i)^[a-z]{2,4}(-[a-z]+)+-\d+$`),
-	wanted: func(p usage.Pool) []string { return strings.Fields(p.Region) },
-}, {
-	name:   regexp.MustCompile(`zone$|^az$`),
-	cell:   regexp.MustCompile(`(?i)^[a-z]{2,4}(-[a-z]+)+-\d+(-[a-z]+-\d+)?[a-z]$`),
-	wanted: func(p usage.Pool) []string { return p.Zones },
-}}
-
-func isInCatalog(cell string) bool {
-	_, known := catalog.Lookup(strings.ToLower(cell))
-	return known
-}
-
-func (kind poolColumn) fits(t table, column int) bool {
-	if kind.name.MatchString(t.bareName(column)) {
-		return t.mostly(column, kind.cell.MatchString)
-	}
-	return kind.surely != nil && t.mostly(column, kind.surely)
-}
 
 // filter keeps the rows that have a wanted value in one column, and remembers what it saw.
 type filter struct {

@@ -30,7 +30,7 @@ func (r *reading) newSheet(t table, kind string) (*sheet, error) {
 		return nil, err
 	}
 	s.filters = r.selection.addPoolFilters(s.filters, t, r.pool)
-	s.chooseGPUTypesBy(t.named(gpuTypeName))
+	s.chooseGPUTypesBy(t.gpuTypeColumns())
 	return s, nil
 }
 

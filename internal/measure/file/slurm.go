@@ -28,6 +28,7 @@ func (r *reading) slurmSheet(t table) (*sheet, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.fromSlurm = true
 	lacksTimes := !t.headerSaysJobs() && len(t.named(timeName)) == 0
 	if lacksTimes && r.spec.TimeColumn == "" && !r.spec.namesJobColumns() {
 		return nil, fmt.Errorf("this Slurm export does not say when each job ran, since it has only %s: "+
@@ -44,10 +45,14 @@ func (r *reading) slurmSheet(t table) (*sheet, error) {
 	if t.cutsCellsShort {
 		s.refuseCutCells()
 	}
-	s.noStartMeansNeverRan = true
 	suspended := t.firstCalled("suspended")
 	if suspended != none {
-		s.suspended = t.durationIn(suspended, "seconds", r.spec.DecimalSeparator)
+		s.suspended = s.durationIn(suspended, "seconds", r.spec.DecimalSeparator)
+	}
+	elapsed := t.firstCalled("elapsed", "elapsedraw")
+	// A spreadsheet may have turned Elapsed into a number of days.
+	if elapsed != none && (t.bareName(elapsed) == "elapsedraw" || !t.mostly(elapsed, looksLikeNumber)) {
+		s.elapsed = s.durationIn(elapsed, "seconds", r.spec.DecimalSeparator)
 	}
 	if s.holdsJobs() && s.id == none {
 		s.isStep = s.stepsWithNoID()
@@ -145,7 +150,7 @@ func (s *sheet) refuseCutCells() {
 func (t table) stepsWithNoID() func(row []string) bool {
 	name, onlyJobsHave := t.firstCalled("jobname"), t.firstCalled("partition", "user")
 	return func(row []string) bool {
-		isAddedStep := slices.Contains([]string{"batch", "extern", "interactive"}, cellIn(row, name))
+		isAddedStep := slices.Contains(addedSteps, cellIn(row, name))
 		return isAddedStep || onlyJobsHave != none && row[onlyJobsHave] == ""
 	}
 }

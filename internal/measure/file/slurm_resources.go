@@ -24,7 +24,10 @@ type slurmResource struct {
 
 // resourcesAmount reads each row from the first of some lists that has the unit.
 func (r *reading) resourcesAmount(t table, lists []int) (amount, error) {
-	count, what := r.acceleratorsIn, "the GPUs in "
+	requested, partition := t.firstCalled("reqtres"), t.firstCalled("partition")
+	count, what := func(resources []slurmResource, row []string) (float64, bool) {
+		return r.acceleratorsIn(resources, hintedType(cellIn(row, requested), cellIn(row, partition)))
+	}, "the GPUs in "
 	switch r.pool.Unit {
 	case catalog.Instance:
 		return amount{}, errSharedNodes
@@ -37,7 +40,7 @@ func (r *reading) resourcesAmount(t table, lists []int) (amount, error) {
 			if err != nil {
 				return 0, false, fmt.Errorf("column %q: %w", t.header[column], err)
 			}
-			value, found := count(resources)
+			value, found := count(resources, row)
 			if found {
 				return value, true, usage.CheckValue(value)
 			}
@@ -91,7 +94,7 @@ func splitResource(entry string) (name, count string) {
 	return entry[:colon], entry[colon+1:]
 }
 
-func cpusIn(resources []slurmResource) (cpus float64, found bool) {
+func cpusIn(resources []slurmResource, _ []string) (cpus float64, found bool) {
 	for _, resource := range resources {
 		if resource.name == "cpu" {
 			return resource.count, true
@@ -100,8 +103,20 @@ func cpusIn(resources []slurmResource) (cpus float64, found bool) {
 	return 0, false
 }
 
+// hintedType is the type that a job asked for, or else the model in its partition's name. It may be empty.
+func hintedType(requested, partition string) string {
+	// A request that cannot be read is only no hint.
+	resources, _ := parseResources(requested)
+	for _, resource := range resources {
+		if resource.name == "gpu" && resource.kind != "" {
+			return resource.kind
+		}
+	}
+	return catalog.ModelNamedIn(partition)
+}
+
 // acceleratorsIn counts the GPUs of the chosen types, and Neuron devices. It finds nothing in a job that had neither.
-func (r *reading) acceleratorsIn(resources []slurmResource) (counted float64, found bool) {
+func (r *reading) acceleratorsIn(resources []slurmResource, hintedType string) (counted float64, found bool) {
 	var all, typed, neuronDevices float64
 	add := func(kind string, count float64) {
 		if count <= 0 {
@@ -126,7 +141,10 @@ func (r *reading) acceleratorsIn(resources []slurmResource) (counted float64, fo
 		}
 	}
 	// The entry with no type is the sum of the typed ones, and of any whose type the site does not track.
-	add("", all-typed)
+	if typed > 0 {
+		hintedType = ""
+	}
+	add(hintedType, all-typed)
 	add(catalog.Neuron, neuronDevices)
 	return counted, found
 }

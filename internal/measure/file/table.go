@@ -24,6 +24,8 @@ type table struct {
 	headerLine int
 	// unitsLine is that of a second header under the first, or 0.
 	unitsLine int
+	// fullLabels is the title row of that name in a download from the CloudWatch console.
+	fullLabels string
 	// placeName is what errors call a row's place: line, row or point.
 	placeName string
 	// cutsCellsShort says that a cell which ends in + has lost its end.

@@ -21,7 +21,7 @@
 //
 //   - A dip between two samples is not seen. The Resolution says how much could hide there, and data
 //     that is coarser than hourly is refused.
-//   - An hour in which every series falls silent together is judged by the samples that it has.
+//   - An hour in which every series falls silent together is judged by the samples that it has. A caveat says so.
 //   - A series that does not share its timestamps is taken to hold through a pause of up to 2.5 steps.
 //   - The first and the last hour are left out when the export cuts through them.
 //   - A job with no end runs until the data ends. A caveat says so.

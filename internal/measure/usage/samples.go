@@ -134,6 +134,7 @@ func (s *SampleSum) Series() (Series, error) {
 			"In %s the series' timestamps do not align, so the minimum is the sum of each series' own.",
 			words.Count(unaligned, "hour")))
 	}
+	series.Caveats = append(series.Caveats, s.pauseCaveats(first, end)...)
 	return series, nil
 }
 

@@ -1,0 +1,73 @@
+package file
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
+)
+
+// instanceTypePattern matches such as p5.48xlarge.
+const instanceTypePattern = `[a-z][a-z0-9-]*\.[a-z0-9-]*(?:large|metal|medium|small|micro|nano)[a-z0-9-]*`
+
+var (
+	zoneColumn = regexp.MustCompile(`(zone|^az)(id|name)?$`)
+	zoneName   = regexp.MustCompile(`(?i)^[a-z]{2,4}(-[a-z]+)+-\d+(-[a-z]+-\d+)?[a-z]$`)
+	zoneID     = regexp.MustCompile(`(?i)^[a-z]{3,5}\d(-[a-z]+\d)?-az\d+$`)
+)
+
+// poolColumn is a kind of column in which an export says which pool a row belongs to.
+// Its name must fit, and at least one cell: the others may be another cloud's.
+type poolColumn struct {
+	name, cell *regexp.Regexp
+	// surely, if set, is true of a cell that leaves no doubt, whatever the column's name.
+	surely func(cell string) bool
+	wanted func(usage.Pool) []string
+}
+
+var poolColumns = []poolColumn{{
+	name:   regexp.MustCompile(`(instance|node|machine)type$|^type$`),
+	cell:   regexp.MustCompile(`(?i)^` + instanceTypePattern + `$`),
+	surely: isInCatalog,
+	wanted: func(p usage.Pool) []string { return p.InstanceTypes },
+}, {
+	name:   regexp.MustCompile(`region(code|id|name)?$`),
+	cell:   regexp.MustCompile(`(?i)^[a-z]{2,4}(-[a-z]+)+-\d+$`),
+	wanted: func(p usage.Pool) []string { return strings.Fields(p.Region) },
+}, {
+	name:   zoneColumn,
+	cell:   zoneName,
+	wanted: zonesOf,
+}, {
+	name: zoneColumn,
+	cell: zoneID,
+	wanted: func(p usage.Pool) []string {
+		return slices.DeleteFunc(slices.Clone(p.Zones), func(zone string) bool { return !zoneID.MatchString(zone) })
+	},
+}}
+
+func isInCatalog(cell string) bool {
+	_, known := catalog.Lookup(strings.ToLower(cell))
+	return known
+}
+
+// zonesOf is the pool's zones, or else every name that a zone of its region may have.
+func zonesOf(pool usage.Pool) []string {
+	if len(pool.Zones) > 0 || pool.Region == "" {
+		return pool.Zones
+	}
+	var zones []string
+	for _, letter := range "abcdef" {
+		zones = append(zones, pool.Region+string(letter))
+	}
+	return zones
+}
+
+func (kind poolColumn) fits(t table, column int) bool {
+	if kind.name.MatchString(t.bareName(column)) {
+		return slices.ContainsFunc(t.cells(column), kind.cell.MatchString)
+	}
+	return kind.surely != nil && t.mostly(column, kind.surely)
+}
