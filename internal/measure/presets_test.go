@@ -21,6 +21,9 @@ import (
 // scrape is series, each named "metric label=value ...", with values that repeat minute by minute.
 type scrape map[string][]float64
 
+// noSample stands for a minute in which a series has none.
+const noSample = -1
+
 func all(scrapes ...scrape) scrape {
 	merged := scrape{}
 	for _, one := range scrapes {
@@ -111,8 +114,12 @@ func (s *stage) measure(t *testing.T, series scrape, spec prometheus.Spec, pool 
 	samples := map[string][][2]float64{}
 	for name, values := range series {
 		for minute := range minutes {
+			value := values[minute%len(values)]
+			if value == noSample {
+				continue
+			}
 			at := s.end.Unix() - int64(minutes-minute)*60
-			samples[name] = append(samples[name], [2]float64{float64(at), values[minute%len(values)]})
+			samples[name] = append(samples[name], [2]float64{float64(at), value})
 		}
 	}
 	remoteWrite(t, s.url, samples)
@@ -254,12 +261,16 @@ func TestTheKueuePreset(t *testing.T) {
 	leader := quota("replica_role=leader pod=k0", 8)
 	twoSites := all(quota("site=a", 8), quota("site=b", 8))
 	runPreset(t, "kueue", map[string]presetCase{
-		"a stale follower":          {series: all(leader, quota("replica_role=follower pod=k1", 32)), floor: 8, noCaveat: "cluster_labels"},
-		"a follower that lags":      {series: all(leader, quota("replica_role=follower pod=k1", 0)), floor: 8},
-		"a queue that is gone":      {series: all(leader, quota("replica_role=follower cluster_queue=gone", 32)), floor: 8},
-		"only followers":            {series: all(quota("replica_role=follower pod=k0", 8), quota("replica_role=follower pod=k1", 32)), floor: 8},
-		"replicas with no role":     {series: all(quota("pod=k0", 8), quota("pod=k1", 32)), floor: 8},
-		"two clusters":              {series: all(quota("cluster=a replica_role=leader", 8), quota("cluster=b replica_role=follower", 8)), floor: 16},
+		"a stale follower":      {series: all(leader, quota("replica_role=follower pod=k1", 32)), floor: 8, noCaveat: "cluster_labels"},
+		"a follower that lags":  {series: all(leader, quota("replica_role=follower pod=k1", 0)), floor: 8},
+		"a queue that is gone":  {series: all(leader, quota("replica_role=follower cluster_queue=gone", 32)), floor: 8},
+		"only followers":        {series: all(quota("replica_role=follower pod=k0", 8), quota("replica_role=follower pod=k1", 32)), error: "only Kueue's followers"},
+		"replicas with no role": {series: all(quota("pod=k0", 8), quota("pod=k1", 32)), floor: 8},
+		"two clusters":          {series: all(quota("cluster=a replica_role=leader", 8), quota("cluster=b replica_role=leader", 8)), floor: 16},
+		"a cluster with no leader": {
+			series: all(leader.honoring("cluster=a"), quota("cluster=b replica_role=follower", 64)),
+			floor:  8, caveat: "In 2 hours, a cluster has a Kueue follower and no leader", noCaveat: "added up",
+		},
 		"another cluster label":     {series: twoSites, floor: 8, caveat: "differ in site"},
 		"a named cluster label":     {series: twoSites, clusterLabels: []string{"site"}, floor: 16, noCaveat: "cluster_labels"},
 		"a wrong cluster label":     {series: twoSites, clusterLabels: []string{"sight"}, error: "no selected series has the label sight"},
@@ -267,7 +278,7 @@ func TestTheKueuePreset(t *testing.T) {
 		"MIG":                       {series: all(leader, quota("resource=nvidia.com/mig-2g.20gb", 7), quota("resource=cpu", 96)), floor: 10},
 		"Neuron":                    {series: quota("resource=aws.amazon.com/neuroncore", 8), instanceType: "inf2.48xlarge", floor: 4},
 		"two flavors":               {series: all(leader, quota("flavor=a10g", 4)), floor: 12, caveat: "flavor are added up: a10g, h100"},
-		"one flavor":                {series: all(leader, quota("flavor=a10g", 4)), where: map[string][]string{"flavor": {"h100"}}, floor: 8},
+		"one flavor":                {series: all(leader, quota("flavor=a10g", 4)), where: map[string][]string{"flavor": {"h100"}}, floor: 8, caveat: "Within what where selects", noCaveat: "narrow it"},
 		"a wrong flavor":            {series: leader, where: map[string][]string{"flavor": {"H100"}}, error: "values of flavor are h100"},
 		"two regions":               {series: all(quota("cluster=a region=us-east-1", 8), quota("cluster=b region=us-west-2", 8)), floor: 8, caveat: "us-west-2"},
 		"only another region":       {series: quota("region=us-west-2", 8), error: "no series is in us-east-1"},
@@ -306,7 +317,7 @@ func TestTheDCGMPreset(t *testing.T) {
 		"by the scrape's node": {
 			series: all(nodes, gpu("a", "hostname=dcgm-x node=n1", 90), gpu("b", "hostname=dcgm-y node=n2", 90)), floor: 1,
 		},
-		"hosts that are no nodes": {series: all(nodes, gpu("a", "Hostname=dcgm-x", 90)), floor: 1, caveat: "No node label"},
+		"hosts that are no nodes": {series: all(nodes, gpu("a", "Hostname=dcgm-x", 90)), floor: 1, caveat: "no GPU's host name"},
 		"by its own labels": {
 			series: all(gpu("a", "instance_type=p5.48xlarge", 90), gpu("b", "node_kubernetes_io_instance_type=g5.xlarge", 90)),
 			floor:  1,

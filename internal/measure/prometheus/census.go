@@ -44,9 +44,11 @@ func (c census) firstHour(ctx context.Context, series selection) (time.Time, err
 	return time.Time{}, nil
 }
 
-// hoursWith counts the hours at whose end an expression has any series.
+// hoursWith counts the hours at whose start an expression has any series.
 func (c census) hoursWith(ctx context.Context, expression string) (int, error) {
-	matrix, err := c.ask(ctx, "count("+expression+")")
+	// A census asks at the end of each hour, which is the start of the next.
+	earlier := census{server: c.server, start: c.start.Add(-time.Hour), end: c.end.Add(-time.Hour)}
+	matrix, err := earlier.ask(ctx, "count("+expression+")")
 	hours := 0
 	for _, series := range matrix {
 		hours += len(series.Values)

@@ -3,7 +3,6 @@ package prometheus
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,56 +13,23 @@ import (
 // nodeLabel is added to a series to hold its node's name, wherever the scrape put that.
 const nodeLabel = "capacity_node"
 
-var regionOfZone = regexp.MustCompile(`^[a-z-]+[0-9]+`)
-
-// placeLabels are the labels that say what and where a node is.
-type placeLabels struct{ instanceType, region, zone, zoneID []string }
-
-// kubernetesLabels spells Kubernetes' own labels, old and new, with each of the prefixes.
-func kubernetesLabels(prefixes ...string) placeLabels {
-	spell := func(names ...string) (labels []string) {
-		for _, prefix := range prefixes {
-			for _, name := range names {
-				labels = append(labels, prefix+name)
-			}
-		}
-		return labels
-	}
-	return placeLabels{
-		instanceType: spell("node_kubernetes_io_instance_type", "beta_kubernetes_io_instance_type", "instance_type"),
-		region:       spell("topology_kubernetes_io_region", "failure_domain_beta_kubernetes_io_region"),
-		zone:         spell("topology_kubernetes_io_zone", "failure_domain_beta_kubernetes_io_zone"),
-		zoneID:       spell("topology_k8s_aws_zone_id"),
-	}
-}
-
-func (l placeLabels) all() []string { return slices.Concat(l.instanceType, l.region, l.zone, l.zoneID) }
-
-func (l placeLabels) regionsOf(nodes kinds) []string {
-	regions := nodes.values(l.region...)
-	for _, zone := range nodes.values(l.zone...) {
-		region := regionOfZone.FindString(zone)
-		if isAWSRegion(region) {
-			regions = append(regions, region)
-		}
-	}
-	return regions
-}
-
 // nodeSource is series that describe the nodes, with how to match them to the series that count GPUs.
 type nodeSource struct {
 	series, gpus selection
-	labels       placeLabels
+	// inUse is PromQL for those of the GPUs that would count if their node were in the pool.
+	inUse  string
+	labels placeLabels
 	// key is the labels on which the two match, once keyNodes and keyGPUs have added any that are lacking.
 	key               []string
 	keyNodes, keyGPUs func(expression string) string
 }
 
 // kubeNodeLabels is kube-state-metrics' description of the nodes. The GPUs name their node in one of some labels.
-func kubeNodeLabels(s *scope, gpus selection, nodeNames ...string) nodeSource {
+func kubeNodeLabels(s *scope, gpus selection, inUse string, nodeNames ...string) nodeSource {
 	return nodeSource{
 		series: metrics("kube_node_labels"),
 		gpus:   gpus,
+		inUse:  inUse,
 		// Without the prefix, a label would describe the node that kube-state-metrics itself runs on.
 		labels:   kubernetesLabels("label_"),
 		key:      append(s.clusters.labels(), nodeLabel),
@@ -96,6 +62,12 @@ func (s *scope) findNodes(ctx context.Context, sources []nodeSource) error {
 		if err != nil {
 			return err
 		}
+		if len(candidate.found) == 0 {
+			s.mismatch, err = source.whyNoMatch(ctx, s.census)
+			if err != nil {
+				return err
+			}
+		}
 		if candidate.tells.instanceType || s.nodes.tells == (told{}) {
 			s.nodes = candidate
 		}
@@ -109,17 +81,12 @@ func (s *scope) findNodes(ctx context.Context, sources []nodeSource) error {
 		return nil
 	}
 	if len(inPool) == 0 {
-		return fmt.Errorf("no GPU in the window is on a node of %s. The nodes' labels say %s: check the pool",
+		return fmt.Errorf("no GPU in the window is on a node of %s. The nodes' labels say %s: check the pool, "+
+			"and name any Local Zone in zones",
 			s.pool.InWords(), words.Some(s.nodes.found.values(s.nodes.source.labels.all()...)))
 	}
 	s.nodes.sizes = s.nodes.sizesOf(inPool)
-
-	hours, err := s.census.hoursWith(ctx, s.nodes.gpusOnUnknownNodes())
-	if hours > 0 {
-		s.note(fmt.Sprintf("In %s, some GPUs are on nodes whose labels the server lacks. They are left out.",
-			words.Count(hours, "hour")))
-	}
-	return err
+	return s.noteNodesLeftOut(ctx)
 }
 
 func (n nodeSource) describe(ctx context.Context, c census, pool usage.Pool) (poolNodes, error) {
@@ -143,24 +110,47 @@ func (n nodeSource) describe(ctx context.Context, c census, pool usage.Pool) (po
 }
 
 func (p poolNodes) inPool(node kind) bool {
-	labels := p.source.labels
-	types := node.values(labels.instanceType...)
-	hasType := len(types) == 1 && slices.Contains(p.pool.InstanceTypes, types[0])
-	inOtherRegion := slices.ContainsFunc(labels.regionsOf(kinds{node}), func(region string) bool {
+	inOtherRegion := slices.ContainsFunc(p.source.labels.regionsOf(kinds{node}), func(region string) bool {
 		return region != p.pool.Region
 	})
-	inZone := slices.ContainsFunc(node.values(slices.Concat(labels.zone, labels.zoneID)...), func(zone string) bool {
-		return slices.Contains(p.pool.Zones, zone)
-	})
 	switch {
-	case p.tells.instanceType && !hasType:
+	case !p.hasType(node), p.lacksPlace(node), p.inUnnamedLocalZone(node):
 		return false
 	case p.tells.region && inOtherRegion:
 		return false
-	case p.tells.zone && !inZone:
+	case p.tells.zone && !p.inNamedZone(node):
 		return false
 	}
 	return true
+}
+
+// hasType is true of every node if the labels do not tell types.
+func (p poolNodes) hasType(node kind) bool {
+	if !p.tells.instanceType {
+		return true
+	}
+	types := node.values(p.source.labels.instanceType...)
+	return len(types) == 1 && slices.Contains(p.pool.InstanceTypes, types[0])
+}
+
+func (p poolNodes) inNamedZone(node kind) bool {
+	return slices.ContainsFunc(node.values(p.source.labels.zones()...), func(zone string) bool {
+		return slices.Contains(p.pool.Zones, zone)
+	})
+}
+
+// lacksPlace is true of a node that does not say where it is, though others do. It could be anywhere.
+func (p poolNodes) lacksPlace(node kind) bool {
+	if p.tells.zone {
+		return len(node.values(p.source.labels.zones()...)) == 0
+	}
+	return p.tells.region && len(p.source.labels.regionsOf(kinds{node})) == 0
+}
+
+// inUnnamedLocalZone is true of a node whose demand no capacity in the region itself could serve.
+func (p poolNodes) inUnnamedLocalZone(node kind) bool {
+	isLocal := slices.ContainsFunc(node.values(p.source.labels.zones()...), localZone.MatchString)
+	return isLocal && !p.inNamedZone(node)
 }
 
 func (p poolNodes) sizesOf(inPool kinds) string {
@@ -187,18 +177,13 @@ func (p poolNodes) described() selection {
 	if p.tells.instanceType {
 		labels = p.source.labels.instanceType
 	}
-	var nodes selection
-	for _, label := range p.found.labels() {
-		if slices.Contains(labels, label) {
-			nodes = append(nodes, p.source.series.with(label+`!=""`)...)
-		}
-	}
-	return nodes
+	found := slices.DeleteFunc(p.found.labels(), func(label string) bool { return !slices.Contains(labels, label) })
+	return p.source.series.withAny(found)
 }
 
 func (p poolNodes) gpusOnUnknownNodes() string {
 	return fmt.Sprintf("%s unless on (%s) %s",
-		p.source.keyGPUs(p.source.gpus.now()), labelList(p.source.key), p.source.keyNodes(p.described().now()))
+		p.source.keyGPUs(p.source.inUse), labelList(p.source.key), p.source.keyNodes(p.described().now()))
 }
 
 // keep leaves the series that are on the pool's nodes.

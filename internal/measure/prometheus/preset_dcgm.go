@@ -1,6 +1,7 @@
 package prometheus
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
@@ -31,8 +32,9 @@ var dcgm = preset{
 	reporting: func(exporter selection) string {
 		return union([]string{utilization(exporter), activity(exporter)})
 	},
-	needs:  "dcgm-exporter is scraped",
-	counts: "GPUs and MIG slices over 5% busy",
+	runsOnGPUNodes: true,
+	needs:          "dcgm-exporter is scraped",
+	counts:         "GPUs and MIG slices over 5% busy",
 	caveat: "This counts the GPUs that were over 5% busy in five minutes. " +
 		"A MIG slice counts as its sevenths of a GPU, and a blank value as no sample.",
 	nodeSources: dcgmNodeSources,
@@ -45,16 +47,17 @@ func dcgmNodeSources(s *scope) []nodeSource {
 	own := nodeSource{
 		series:   s.selected,
 		gpus:     s.selected,
+		inUse:    s.selected.now(),
 		labels:   kubernetesLabels("", "label_"),
 		key:      []string{"UUID"},
 		keyNodes: unchanged,
 		keyGPUs:  unchanged,
 	}
-	return []nodeSource{own, kubeNodeLabels(s, s.selected, dcgmNodeNames...)}
+	return []nodeSource{own, kubeNodeLabels(s, s.selected, s.selected.now(), dcgmNodeNames...)}
 }
 
-// countBusy needs no cluster label, since a UUID is unique everywhere.
-func countBusy(s *scope) (count, error) {
+// countBusy counts each GPU once without a cluster label, since a UUID is unique everywhere.
+func countBusy(_ context.Context, s *scope) (count, error) {
 	inPool := s.pool.Accelerators()
 	if !inPool.NVIDIA {
 		return count{}, errors.New("DCGM reports NVIDIA GPUs only: count Neuron devices with kube_state_metrics")

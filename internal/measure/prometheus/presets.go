@@ -24,9 +24,11 @@ type preset struct {
 	exporter selection
 	// reporting leaves those of the exporter's series that have a value. It is nil if all do.
 	reporting func(exporter selection) string
+	// runsOnGPUNodes says that the exporter vanishes when the fleet is scaled to zero.
+	runsOnGPUNodes bool
 	// nodeSources is nil if the series do not say which node a GPU is on.
 	nodeSources func(*scope) []nodeSource
-	count       func(*scope) (count, error)
+	count       func(context.Context, *scope) (count, error)
 
 	// needs is what to check when the server has none of the series, and counts is what the preset adds up.
 	needs, counts, caveat string
@@ -76,10 +78,11 @@ func (s Spec) planPreset(ctx context.Context, c census, pool usage.Pool) (plan, 
 	if err != nil {
 		return plan{}, err
 	}
-	counted, err := p.count(scope)
+	counted, err := p.count(ctx, scope)
 	if err != nil {
 		return plan{}, err
 	}
+	scope.noteClusters(counted)
 	err = scope.noteReplicas(ctx, counted)
 	if err != nil {
 		return plan{}, err
@@ -96,16 +99,26 @@ func (s Spec) planPreset(ctx context.Context, c census, pool usage.Pool) (plan, 
 
 // isUp is the PromQL that has a series while the exporter reports, in the clusters that where names.
 func (p preset) isUp(s *scope) string {
-	exporter := p.exporter
+	exporter := s.inNamedClusters(p.exporter)
+	up := exporter.now()
+	if p.reporting != nil {
+		up = p.reporting(exporter)
+	}
+	if !p.runsOnGPUNodes {
+		return up
+	}
+	// A silent exporter is an outage while there are GPU nodes. Without any, the fleet is scaled to zero.
+	gpuNodes := s.inNamedClusters(nodeCapacity).with(acceleratorResources).now()
+	return fmt.Sprintf("%s or (%s unless on () %s > 0)", up, s.inNamedClusters(nodeInfo).now(), gpuNodes)
+}
+
+func (s *scope) inNamedClusters(series selection) selection {
 	for _, label := range s.clusters.labels() {
 		if s.where[label] != nil {
-			exporter = exporter.with(oneOf(label, s.where[label]))
+			series = series.with(oneOf(label, s.where[label]))
 		}
 	}
-	if p.reporting != nil {
-		return p.reporting(exporter)
-	}
-	return exporter.now()
+	return series
 }
 
 const (

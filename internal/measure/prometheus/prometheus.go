@@ -130,7 +130,13 @@ func (s Spec) read(
 		return usage.Series{}, errors.New("the query has no whole hour of data in the window: " +
 			"check its metric names and labels, the tenant, and the server's retention")
 	}
-	series, err := query.hours.Series(query.hours.First(), end, usage.Samples)
+	first := query.hours.First()
+	// A preset starts where its exporters do, perhaps with a part hour. Later hours with no value are missing.
+	firstWhole := planned.start.Add(time.Hour)
+	if s.Preset != "" && first.After(firstWhole) {
+		first = firstWhole
+	}
+	series, err := query.hours.Series(first, end, usage.Samples)
 	series.ReadAs = planned.readAs
 	series.Caveats = planned.caveats
 	if query.partHours > 0 {

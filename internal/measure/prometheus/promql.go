@@ -40,6 +40,15 @@ func (s selection) with(matchers ...string) selection {
 	return narrowed
 }
 
+// withAny leaves the series that have any of the labels.
+func (s selection) withAny(labels []string) selection {
+	var having selection
+	for _, label := range labels {
+		having = append(having, s.with(label+`!=""`)...)
+	}
+	return having
+}
+
 func (s selection) only(metric string) selection {
 	return slices.DeleteFunc(slices.Clone(s), func(one selector) bool { return one.metric != metric })
 }
@@ -80,6 +89,14 @@ func firstOf(expression, newLabel string, labels ...string) string {
 	joined := fmt.Sprintf(`label_join(%s, %q, ";", "%s")`, expression, newLabel, strings.Join(labels, `", "`))
 	return fmt.Sprintf(`label_replace(%s, %[2]q, "$1", %[2]q, ";*([^;]*).*")`, joined, newLabel)
 }
+
+// labelled gives every series a label. The value must be a constant, since a $ in it would be expanded.
+func labelled(expression, label, value string) string {
+	return fmt.Sprintf(`label_replace(%s, %q, %q, "", "")`, expression, label, value)
+}
+
+// lowerOf takes the lower of each pair of series that have the same labels.
+func lowerOf(a, b string) string { return fmt.Sprintf("(%[1]s <= %[2]s or (%[2]s and %[1]s))", a, b) }
 
 // weighted multiplies each series by the weight of its value of a label.
 func weighted(expression, label string, weights map[string]float64) string {

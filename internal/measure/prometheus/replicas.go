@@ -1,6 +1,7 @@
 package prometheus
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -8,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/prometheus/common/model"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 )
 
 // DefaultClusterLabel tells clusters apart unless the user names other labels.
@@ -63,27 +66,79 @@ func (s *scope) withoutReplicas(thing []string, candidatesIn func(selection) str
 	}
 }
 
+// noteClusters names the clusters that are added up, since one cluster under two names counts twice.
+func (s *scope) noteClusters(c count) {
+	var names []string
+	for _, k := range s.found {
+		var values []string
+		for _, label := range s.clusters.labels() {
+			values = append(values, cmp.Or(k[label], "(none)"))
+		}
+		// Unless the user names the labels, a series with none is taken for a replica.
+		isCluster := len(s.clusters) > 0 || k[DefaultClusterLabel] != ""
+		if isCluster {
+			names = append(names, strings.Join(values, "/"))
+		}
+	}
+	names = distinct(names)
+	if len(names) < 2 {
+		return
+	}
+	caveat := fmt.Sprintf("The pool's GPUs in these clusters are added up: %s.", words.Some(names))
+	countsByCluster := len(c.identity) > 0
+	if countsByCluster {
+		caveat += " If two are names of one cluster, the floor is too high: keep one with where."
+	}
+	s.note(caveat)
+}
+
 // noteReplicas names the labels in which series that counted once differ, since one may tell clusters apart.
 func (s *scope) noteReplicas(ctx context.Context, c count) error {
-	if c.candidates == "" {
-		return nil
-	}
-	// A few things in each hour are enough to show the labels.
-	repeated := fmt.Sprintf("(%[1]s) and on (%[2]s) topk(20, count by (%[2]s) (%[1]s) > 1)",
-		c.candidates, labelList(c.identity))
-	matrix, err := s.census.ask(ctx, repeated)
+	ofCounts, err := s.labelsOfReplicas(ctx, c.candidates, c.identity)
 	if err != nil {
 		return err
 	}
-	labels := slices.DeleteFunc(differingLabels(matrix, c.identity), func(label string) bool {
-		return strings.Contains(label, "replica") || strings.HasPrefix(label, "capacity_")
-	})
+	ofNodes, err := s.labelsOfNamesakeNodes(ctx)
+	if err != nil {
+		return err
+	}
+	labels := distinct(slices.Concat(ofCounts, ofNodes))
 	if len(labels) > 0 {
 		s.note(fmt.Sprintf("Series that differ in %s are taken for replicas, and the lowest counts. "+
-			"If one of these labels tells clusters apart, the floor is too low: name it in cluster_labels.",
+			"If one of these labels tells clusters apart, the floor may be too low: name it in cluster_labels.",
 			strings.Join(labels, ", ")))
 	}
 	return nil
+}
+
+// labelsOfNamesakeNodes compares nodes of one name, which count as one node even if they are in two clusters.
+func (s *scope) labelsOfNamesakeNodes(ctx context.Context) ([]string, error) {
+	source := s.nodes.source
+	matchesByName := s.nodes.sizes != "" && slices.Contains(source.key, nodeLabel)
+	if !matchesByName {
+		return nil, nil
+	}
+	withGPUs := fmt.Sprintf("%s and on (%s) %s",
+		source.keyNodes(source.series.now()), labelList(source.key), source.keyGPUs(source.gpus.now()))
+	labels, err := s.labelsOfReplicas(ctx, withGPUs, source.key)
+	return slices.DeleteFunc(labels, func(label string) bool {
+		describesNode := strings.HasPrefix(label, "label_")
+		describesExporter := label == "instance" || slices.Contains(movedLabels, strings.TrimPrefix(label, "exported_"))
+		return describesNode || describesExporter
+	}), err
+}
+
+func (s *scope) labelsOfReplicas(ctx context.Context, candidates string, identity []string) ([]string, error) {
+	if candidates == "" {
+		return nil, nil
+	}
+	// A few things in each hour are enough to show the labels.
+	repeated := fmt.Sprintf("(%[1]s) and on (%[2]s) topk(20, count by (%[2]s) (%[1]s) > 1)",
+		candidates, labelList(identity))
+	matrix, err := s.census.ask(ctx, repeated)
+	return slices.DeleteFunc(differingLabels(matrix, identity), func(label string) bool {
+		return strings.Contains(label, "replica") || strings.HasPrefix(label, "capacity_")
+	}), err
 }
 
 // differingLabels compares the series that have the same identity at the same time.
@@ -107,8 +162,9 @@ func differingLabels(matrix model.Matrix, identity []string) []string {
 				firstAt[moment{key, point.Timestamp}] = this
 				continue
 			}
-			// A pod's UID is unique across clusters, so the same one leaves no doubt.
-			isSamePod := this["uid"] != "" && this["uid"] == first["uid"]
+			// A pod's UID is unique across clusters, so the same one on the same node leaves no doubt.
+			hasSameUID := this["uid"] != "" && this["uid"] == first["uid"]
+			isSamePod := hasSameUID && this.valueOf("node") == first.valueOf("node")
 			for _, label := range (kinds{first, this}).labels() {
 				if !isSamePod && this[label] != first[label] {
 					differs[label] = true

@@ -26,8 +26,10 @@ type scope struct {
 	// found is the kinds of series in selected.
 	found kinds
 	// nodes is how the pool's nodes are told from others. It is the zero value where the server cannot tell.
-	nodes   poolNodes
-	caveats []string
+	nodes poolNodes
+	// mismatch says why the nodes' labels, if there are any, could not be matched to the GPUs.
+	mismatch string
+	caveats  []string
 }
 
 // survey fits a preset to the series that the server has. A selection that matches none is an error.
@@ -40,6 +42,13 @@ func (s *scope) survey(ctx context.Context, p preset) error {
 		return fmt.Errorf("the server has no %s in the window: check the tenant and its retention, and that %s",
 			p.series.metricNames(), p.needs)
 	}
+	if p.runsOnGPUNodes {
+		// The fleet may have been scaled to zero until then, and those hours are its floor.
+		start, err = s.census.firstHour(ctx, slices.Concat(p.exporter, s.inNamedClusters(nodeInfo)))
+		if err != nil {
+			return err
+		}
+	}
 	s.census.start = start
 
 	err = s.applyWhere(ctx, p.series)
@@ -50,15 +59,23 @@ func (s *scope) survey(ctx context.Context, p preset) error {
 	if err != nil {
 		return err
 	}
+	var sources []nodeSource
 	if p.nodeSources != nil {
-		err = s.findNodes(ctx, p.nodeSources(s))
+		sources = p.nodeSources(s)
 	}
+	err = s.findNodes(ctx, sources)
+	if err != nil {
+		return err
+	}
+	s.dropUntoldRegions()
 	s.noteWhatIsUntold()
-	return err
+	s.noteMixedNeuronCores()
+	return s.noteSpotNodes(ctx, sources)
 }
 
 func (s *scope) applyWhere(ctx context.Context, series selection) (err error) {
-	labels := slices.Concat([]string{"resource", "region", migProfile, migInstance}, poolHints, s.clusters.labels())
+	labels := []string{"resource", "region", migProfile, migInstance, replicaRole}
+	labels = slices.Concat(labels, poolHints, s.clusters.labels())
 	for label := range s.where {
 		labels = append(labels, spellings(label)...)
 	}
@@ -98,6 +115,22 @@ func (s *scope) dropOtherRegions() error {
 	return nil
 }
 
+// dropUntoldRegions leaves out the series that do not name the pool's region, where others do and no node tells.
+func (s *scope) dropUntoldRegions() {
+	if s.pool.Region == "" || s.where["region"] != nil || s.nodes.tells.region {
+		return
+	}
+	named := s.found.keep(func(k kind) bool { return k["region"] == s.pool.Region })
+	onlySomeAreNamed := len(named) > 0 && len(named) < len(s.found)
+	if !onlySomeAreNamed {
+		return
+	}
+	s.selected = s.selected.with(oneOf("region", []string{s.pool.Region}))
+	s.found = named
+	s.note(fmt.Sprintf("Some series have the region label %s, and others name no AWS region. "+
+		"The others could be anywhere, so they are left out.", s.pool.Region))
+}
+
 // dropOtherResources keeps Neuron devices out of a pool of GPUs, and the other way round.
 func (s *scope) dropOtherResources() error {
 	inPool := s.pool.Accelerators()
@@ -119,11 +152,30 @@ func (s *scope) dropOtherResources() error {
 
 // inGPUs turns amounts of the resources that were found into GPUs.
 func (s *scope) inGPUs(expression string, inPool usage.Accelerators) string {
+	return weighted(expression, "resource", gpusPerResource(s.found, inPool))
+}
+
+func gpusPerResource(found kinds, inPool usage.Accelerators) map[string]float64 {
 	weights := map[string]float64{}
-	for _, resource := range s.found.values("resource") {
+	for _, resource := range found.values("resource") {
 		weights[resource] = inPool.GPUsIn(resource)
 	}
-	return weighted(expression, "resource", weights)
+	return weights
+}
+
+// noteMixedNeuronCores says that the cores of all the pool's types are divided by one number.
+func (s *scope) noteMixedNeuronCores() {
+	most := s.pool.Accelerators().NeuronCores
+	countsCores := slices.ContainsFunc(s.found.values("resource"), func(resource string) bool {
+		return strings.HasSuffix(resource, "neuroncore")
+	})
+	someHaveFewer := slices.ContainsFunc(s.pool.InstanceTypes, func(instanceType string) bool {
+		return catalog.NeuronCoresInADevice([]string{instanceType}) < most
+	})
+	if countsCores && someHaveFewer {
+		s.note(fmt.Sprintf("Every Neuron core counts as 1/%v of a device, though some of the pool's types have fewer "+
+			"in a device. The floor may be too low: measure each type by itself.", most))
+	}
 }
 
 // noteWhatIsUntold says which parts of the pool no label could narrow, since other pools may then be in the floor.
@@ -142,8 +194,16 @@ func (s *scope) noteWhatIsUntold() {
 	if len(untold) == 0 {
 		return
 	}
-	s.note(fmt.Sprintf("No node label narrows this to the pool, so a GPU counts whatever its %s. "+
-		"If there are other pools, the floor is too high: narrow it with where.", strings.Join(untold, " or ")))
+	anyPlace := fmt.Sprintf("a GPU counts whatever its %s.", strings.Join(untold, " or "))
+	switch {
+	case s.mismatch != "":
+		s.note(s.mismatch + " Until then " + anyPlace + " If there are other pools, the floor is too high.")
+	case len(s.where) > 0:
+		s.note("Within what where selects, " + anyPlace + " If that includes other pools, the floor is too high.")
+	default:
+		s.note("No node label narrows this to the pool, so " + anyPlace +
+			" If there are other pools, the floor is too high: narrow it with where.")
+	}
 	for _, label := range poolHints {
 		values := s.found.values(label)
 		if len(values) > 1 && !s.nodes.tells.instanceType {
