@@ -12,10 +12,11 @@ const (
 	p5         = "p5.48xlarge"
 	wholeGPU   = "nvidia_com_gpu"
 	smallSlice = "nvidia_com_mig_1g_10gb"
+	largeSlice = "nvidia_com_mig_3g_40gb"
 )
 
-func offers(node, resource string, amount float64) scrape {
-	return scrape{"kube_node_status_capacity node=" + node + " resource=" + resource: {amount}}
+func n1Offers(resource string, amount float64) scrape {
+	return scrape{"kube_node_status_capacity node=n1 resource=" + resource: {amount}}
 }
 
 // fullNode is a p5.48xlarge with a pod that holds all its GPUs.
@@ -43,10 +44,10 @@ func (s scrape) inSecondHour() scrape {
 func TestPresetsCountSharedGPUsByTheRealOnes(t *testing.T) {
 	n1 := node("n1", p5, "us-east-1a")
 	mixed := func(whole, sliced float64) scrape {
-		return all(n1, offers("n1", wholeGPU, whole), offers("n1", smallSlice, sliced))
+		return all(n1, n1Offers(wholeGPU, whole), n1Offers(smallSlice, sliced))
 	}
 	holdsSlices := func(amount float64) scrape { return pod("m", "n1", "Running", smallSlice, amount) }
-	timeSliced := all(n1, offers("n1", smallSlice, 224), holdsSlices(56))
+	timeSliced := all(n1, n1Offers(smallSlice, 224), holdsSlices(56))
 	runPreset(t, "kube_state_metrics", map[string]presetCase{
 		"time-sliced MIG":           {series: timeSliced, floor: 2},
 		"on two replicas":           {series: all(timeSliced.exporting(exporterNode), timeSliced), floor: 2},
@@ -56,7 +57,7 @@ func TestPresetsCountSharedGPUsByTheRealOnes(t *testing.T) {
 		"a full mixed node":         {series: all(mixed(8, 42), running("a", "n1", 8), holdsSlices(42)), floor: 8},
 		"mixed, with no sharing":    {series: all(mixed(4, 28), running("a", "n1", 4), holdsSlices(7)), floor: 5},
 		"slices that leave a gap": {
-			series: all(n1, offers("n1", "nvidia_com_mig_3g_40gb", 16), pod("m", "n1", "Running", "nvidia_com_mig_3g_40gb", 7)),
+			series: all(n1, n1Offers(largeSlice, 16), pod("m", "n1", "Running", largeSlice, 7)),
 			floor:  3,
 		},
 	})
@@ -77,7 +78,9 @@ func TestThePodsPresetDoubtsWhereANodeIs(t *testing.T) {
 		"the nodes name the region": {series: all(here.honoring(named), here.honoring("cluster=b")), floor: 16},
 		"a Local Zone":              {series: local, floor: 8, caveat: "left out: us-east-1-atl-2a"},
 		"a named Local Zone":        {series: local, zones: []string{"us-east-1a", "us-east-1-atl-2a"}, floor: 16},
-		"only a Local Zone":         {series: fullNode("n1", "us-east-1-atl-2a"), error: "name any Local Zone in zones"},
+		"only a Local Zone": {
+			series: fullNode("n1", "us-east-1-atl-2a"), error: "name any Local Zone in zones",
+		},
 	})
 }
 
@@ -98,8 +101,12 @@ func TestThePodsPresetExplainsItsCount(t *testing.T) {
 			series: all(one.honoring("cluster=a"), one.without("kube_pod_status_phase").honoring("cluster=b")),
 			floor:  8, caveat: "some pods have no kube_pod_status_phase",
 		},
-		"a pod's name at two sites": {series: all(siteA, atSite("site=b", "n2", "Running")), floor: 8, caveat: "site are"},
-		"finished at another site":  {series: all(siteA, atSite("site=b", "n2", "Succeeded")), floor: 0, caveat: "site are"},
+		"a pod's name at two sites": {
+			series: all(siteA, atSite("site=b", "n2", "Running")), floor: 8, caveat: "site are",
+		},
+		"finished at another site": {
+			series: all(siteA, atSite("site=b", "n2", "Succeeded")), floor: 0, caveat: "site are",
+		},
 		"a node's name at two sites": {
 			series: all(siteA, one.honoring("site=b")), floor: 8, caveat: "differ in site",
 		},
@@ -111,8 +118,12 @@ func TestThePodsPresetExplainsItsCount(t *testing.T) {
 			series: all(one.honoring("cluster=prod"), one.honoring("cluster=prod-eks")),
 			floor:  16, caveat: "added up: prod, prod-eks. If two are names of one cluster",
 		},
-		"Spot, by Karpenter":   {series: all(one, bought("label_karpenter_sh_capacity_type=spot")), floor: 16, caveat: "Spot"},
-		"Spot, by EKS":         {series: bought("label_eks_amazonaws_com_capacity_type=SPOT"), floor: 8, caveat: "Spot"},
+		"Spot, by Karpenter": {
+			series: all(one, bought("label_karpenter_sh_capacity_type=spot")), floor: 16, caveat: "Spot",
+		},
+		"Spot, by EKS": {
+			series: bought("label_eks_amazonaws_com_capacity_type=SPOT"), floor: 8, caveat: "Spot",
+		},
 		"Spot in another pool": {series: all(one, otherType, running("b", "n2", 1)), floor: 8, noCaveat: "Spot"},
 		"an unknown node":      {series: all(one, running("b", "gone", 8)), floor: 8, caveat: "In 2 hours, some GPUs"},
 		"pods that never count": {
@@ -150,7 +161,7 @@ func TestAPresetKeepsTheHoursBeforeItsFirstValue(t *testing.T) {
 	t.Parallel()
 	s := newStage(t)
 	cluster := scrape{"kube_node_info node=system": {1}}
-	gpuNode := all(node("n1", p5, "us-east-1a"), offers("n1", wholeGPU, 8))
+	gpuNode := all(node("n1", p5, "us-east-1a"), n1Offers(wholeGPU, 8))
 	busy := gpu("a", "Hostname=n1", 90)
 	leader := quota("replica_role=leader", 1)
 	for _, c := range []struct {

@@ -250,7 +250,7 @@ func TestThePodsPreset(t *testing.T) {
 		"where, by type":   {series: twoTypes, where: map[string][]string{"instance_type": {"p5.48xlarge"}}, error: "in instance_types instead"},
 		"where, no value":  {series: eight.exporting(exporterPod), where: map[string][]string{"namespace": {"monitoring"}}, error: "values of namespace are ml"},
 		"where, not both":  {series: eight, where: map[string][]string{"pod": {"a"}, "node": {"n2"}}, error: "where matches no series"},
-		"where, one wrong": {series: eight, where: map[string][]string{"node": {"n2", "n9"}}, floor: 4, caveat: "exist are n1, n2"},
+		"where, one wrong": {series: eight, where: map[string][]string{"node": {"n2", "n9"}}, floor: 4, caveat: "value 2 of node in where. The values that exist are n1, n2"},
 		"where, as text":   {series: eight, where: map[string][]string{"node": {".*", `"} or vector(9) or {a="`}}, error: "where matches no series"},
 		"no GPU requests":  {series: pod("web", "n1", "Running", "cpu", 1), error: "counts GPUs or Neuron devices"},
 		"no exporter":      {series: quota("", 8), error: "kube-state-metrics is scraped"},

@@ -57,11 +57,16 @@ func (w where) narrow(series selection) selection {
 	return series
 }
 
-// unmatched gives the wanted values of a label that none of the series have.
+// unmatched gives the places, counted from 1, of a label's wanted values that none of the series have.
 func (w where) unmatched(label string, found kinds) []string {
-	return slices.DeleteFunc(distinct(w[label]), func(value string) bool {
-		return slices.ContainsFunc(found, func(k kind) bool { return k.valueOf(label) == value })
-	})
+	var places []string
+	for i, value := range w[label] {
+		matches := slices.ContainsFunc(found, func(k kind) bool { return k.valueOf(label) == value })
+		if !matches {
+			places = append(places, fmt.Sprintf("value %d", i+1))
+		}
+	}
+	return places
 }
 
 // whyNoMatch is the error for a where that selects none of the series.
@@ -108,7 +113,7 @@ func (w where) caveats(ctx context.Context, c census, series selection, found ki
 		}
 		// The gate prints caveats, so this does not repeat the user's values, which may be marked sensitive.
 		caveats = append(caveats, fmt.Sprintf("No series matches %s of %s in where. The values that exist are %s.",
-			words.Count(len(unmatched), "value"), label, words.Some(values)))
+			words.Some(unmatched), label, words.Some(values)))
 	}
 	return caveats, nil
 }
