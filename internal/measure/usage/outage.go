@@ -14,6 +14,8 @@ const (
 	longestOutageHoursInFewDays = 12
 	// A recovery this short is part of the outage around it.
 	briefRecoveryHours = 6
+	// Two dips are at the same time of day if their starts, and their ends, differ by no more than this.
+	sameTimeOfDayHours = 2
 	// An outage falls to this share of the floor that is left without it, or lower.
 	outageDepth = 0.5
 	// All outages together take at most this share of the hours.
@@ -49,7 +51,7 @@ func FindOutages(floor Floor) (Outages, bool) {
 			continue
 		}
 		dips := floor.dipsUnder(level)
-		if len(dips) > mostOutages || !floor.areOutages(dips, level) {
+		if len(dips) > mostOutages || !floor.areOutages(dips, level) || anyRecurs(dips) {
 			continue
 		}
 		outages := floor.without(dips)
@@ -139,6 +141,24 @@ func (f *Floor) areOutages(dips []dip, level float64) bool {
 		}
 	}
 	return true
+}
+
+// anyRecurs finds a pattern that is too recent to show in regularLow, such as the last few nights or weekends.
+func anyRecurs(dips []dip) bool {
+	for i, earlier := range dips {
+		if slices.ContainsFunc(dips[i+1:], earlier.recursAs) {
+			return true
+		}
+	}
+	return false
+}
+
+// recursAs reports whether a later dip takes about the same hours, a whole number of days on.
+func (d dip) recursAs(later dip) bool {
+	startShift := float64(later.first - d.first)
+	endShift := float64(later.last - d.last)
+	wholeDays := 24 * math.Round(startShift/24)
+	return math.Abs(startShift-wholeDays) <= sameTimeOfDayHours && math.Abs(endShift-wholeDays) <= sameTimeOfDayHours
 }
 
 func (f *Floor) without(dips []dip) Outages {
