@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide"
@@ -60,9 +62,21 @@ func (f *floorFlags) run(cmd *cobra.Command, args []string, env Env) error {
 	}
 	switch f.format {
 	case "settings":
-		return measurereport.Settings(env.Stdout, measured)
+		return writeFloorSettings(env, measured)
 	case "json":
 		return writeJSON(env.Stdout, floorJSON{Measurement: measured, BreakEven: breakEven})
 	}
 	return decidereport.Floor(env.Stdout, measured, breakEven)
+}
+
+// writeFloorSettings also warns on standard error, since standard output usually goes to a file unread.
+func writeFloorSettings(env Env, measured measure.Measurement) error {
+	err := measurereport.Settings(env.Stdout, measured)
+	if err != nil {
+		return err
+	}
+	for _, warning := range measurereport.SettingsWarnings(measured) {
+		fmt.Fprintln(env.Stderr, "Warning:", warning)
+	}
+	return nil
 }

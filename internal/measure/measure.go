@@ -56,7 +56,8 @@ type Measurement struct {
 	// SuggestedExclusion is nil unless a few short outages set the floor.
 	SuggestedExclusion *Suggestion `json:"suggested_exclusion"`
 
-	History usage.History `json:"-"`
+	Exclusions []usage.Exclusion `json:"-"`
+	History    usage.History     `json:"-"`
 }
 
 // ReadAsInBrief leaves out a preset's PromQL, which would fill a screen.
@@ -142,6 +143,7 @@ func describe(pool usage.Pool, window usage.Window, floor usage.Floor) Measureme
 		WindowEnd:          floor.End,
 		Caveats:            append([]string{}, floor.Caveats...),
 		SuggestedExclusion: suggest(floor, history, window.Exclude),
+		Exclusions:         window.Exclude,
 		History:            history,
 	}
 }

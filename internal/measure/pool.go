@@ -26,10 +26,12 @@ func unitsPerInstance(ctx context.Context, access awsconfig.Access, pool usage.P
 		onEC2 := strings.TrimPrefix(instanceType, catalog.SageMakerPrefix)
 		shape, err := instancetype.Shape(ctx, access, pool.Region, onEC2)
 		if err != nil {
-			return nil, fmt.Errorf("%w: check its spelling, or count in the unit instance", err)
+			return nil, fmt.Errorf(
+				"%w: check its spelling. If that is right and the data counts instances, use the unit instance", err)
 		}
 		if shape.Units(pool.Unit) == 0 {
-			return nil, fmt.Errorf("%s has no GPUs: count in the unit instance or vcpu", instanceType)
+			return nil, fmt.Errorf("%s has no GPUs: check its spelling. "+
+				"If that is right and the data counts instances or vCPUs, use the unit instance or vcpu", instanceType)
 		}
 		units[instanceType] = shape.Units(pool.Unit)
 	}

@@ -56,7 +56,7 @@ func suggest(floor usage.Floor, history usage.History, alreadySet []usage.Exclus
 		Periods:        periods,
 		HCL:            asHCL(exclusions),
 		Flags:          asFlags(exclusions),
-		Settings:       asSettings(exclusions),
+		Settings:       asSettings(exclusions, floor.SkippedOutside(exclusions)),
 	}
 }
 
@@ -80,8 +80,13 @@ func asFlags(exclusions []usage.Exclusion) string {
 	return strings.Join(flags, " ")
 }
 
-func asSettings(exclusions []usage.Exclusion) string {
-	lines := []string{"capacity:", "  evidence:", "    exclusions:"}
+func asSettings(exclusions []usage.Exclusion, hoursSkipped int) string {
+	lines := []string{"capacity:", "  evidence:"}
+	// An approval covers only excluded hours, so the gate would still deny the skipped ones.
+	if hoursSkipped > 0 {
+		lines = append(lines, fmt.Sprintf("    max_ignored_hours: %d # skipped for lack of data", hoursSkipped))
+	}
+	lines = append(lines, "    exclusions:")
 	for _, e := range exclusions {
 		// YAML reads every escape that Go writes.
 		reason := strconv.Quote(e.Reason)

@@ -70,6 +70,10 @@ func Facts(m measure.Measurement) []Fact {
 	if m.ReadAs != "" {
 		facts = append(facts, Fact{"Read as", m.ReadAsInBrief()})
 	}
+	for _, e := range m.Exclusions {
+		from, until := e.Start.UTC().Format(hourLayout), e.End.UTC().Format(hourLayout)
+		facts = append(facts, Fact{"Excluded", fmt.Sprintf("%s to %s UTC: %s", from, until, e.Reason)})
+	}
 	return facts
 }
 

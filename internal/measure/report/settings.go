@@ -12,6 +12,7 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
 // Settings writes a measurement as a dated floor for the reviewers' settings file.
@@ -21,6 +22,9 @@ func Settings(w io.Writer, m measure.Measurement) error {
 	}
 	var out strings.Builder
 	out.WriteString("capacity:\n  floors:\n")
+	for _, warning := range SettingsWarnings(m) {
+		fmt.Fprintf(&out, "    # Warning: %s\n", warning)
+	}
 	fmt.Fprintf(&out, "    # From %s: %s.\n", words.OneLine(m.SourceName), hoursCounted(m))
 	if m.ReadAs != "" {
 		fmt.Fprintf(&out, "    # Read as: %s\n", words.OneLine(m.ReadAsInBrief()))
@@ -42,6 +46,21 @@ func Settings(w io.Writer, m measure.Measurement) error {
 	fmt.Fprintf(&out, "      measured_through: %q\n", m.WindowEnd.Format(time.RFC3339))
 	_, err := io.WriteString(w, out.String())
 	return err
+}
+
+// SettingsWarnings are the weaknesses that the gate would deny in a plan's floor, and cannot see in the settings.
+func SettingsWarnings(m measure.Measurement) []string {
+	const unchecked = "The floor may be too high, and the gate does not check this for a floor in the settings."
+	var warnings []string
+	windowHours := m.Hours + m.HoursIgnored
+	if windowHours < usage.DefaultWindowDays*24 {
+		warnings = append(warnings, fmt.Sprintf("The window is only %s, short of %d days. %s",
+			words.Count(windowHours, "hour"), usage.DefaultWindowDays, unchecked))
+	}
+	if m.HoursIgnored > 0 {
+		warnings = append(warnings, fmt.Sprintf("It ignores %s. %s", words.Count(m.HoursIgnored, "hour"), unchecked))
+	}
+	return warnings
 }
 
 func notInCatalog(instanceType string) bool {

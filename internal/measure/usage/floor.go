@@ -82,6 +82,18 @@ func (f *Floor) countHours(series Series, window Window) {
 	f.Hours = len(f.Demand) - f.HoursSkipped - f.HoursExcluded
 }
 
+// SkippedOutside counts the hours that would still be skipped with these exclusions, which must include the window's.
+func (f *Floor) SkippedOutside(exclusions []Exclusion) int {
+	window := Window{Exclude: exclusions}
+	skipped := 0
+	for i, hour := range f.Demand {
+		if !hour.Present && !window.excludes(f.hourAt(i)) {
+			skipped++
+		}
+	}
+	return skipped
+}
+
 func (f *Floor) summarize() {
 	f.Value = math.Inf(1)
 	total := 0.0
@@ -126,6 +138,13 @@ func (f *Floor) caveats(resolution Resolution, window Window) []string {
 	}
 	if f.HoursExcluded > 0 {
 		add("Exclusions leave out %s.", f.HoursExcluded)
+	}
+	for i, exclusion := range window.Exclude {
+		// The gate prints caveats even where the dates are marked sensitive, so this gives only the place in the list.
+		if !exclusion.touches(f.Start, f.End) {
+			caveats = append(caveats,
+				fmt.Sprintf("Exclusion %d is outside the window, and leaves out nothing. Check its dates.", i+1))
+		}
 	}
 	if resolution == HourlyMeans {
 		caveats = append(caveats, "The data has one value an hour, so a dip inside an hour does not show.")

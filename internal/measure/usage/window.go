@@ -66,7 +66,9 @@ func (w Window) Span(latest time.Time) (start, end time.Time, err error) {
 }
 
 func (w Window) excludes(hour time.Time) bool {
-	return slices.ContainsFunc(w.Exclude, func(e Exclusion) bool {
-		return e.Start.Before(hour.Add(time.Hour)) && e.End.After(hour)
-	})
+	return slices.ContainsFunc(w.Exclude, func(e Exclusion) bool { return e.touches(hour, hour.Add(time.Hour)) })
+}
+
+func (e Exclusion) touches(start, end time.Time) bool {
+	return e.Start.Before(end) && e.End.After(start)
 }
