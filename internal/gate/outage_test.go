@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"os/exec"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -79,6 +81,65 @@ func TestThePrintedExclusionAndApprovalWork(t *testing.T) {
 		w.Apply()
 		if got := w.Run("output", "-raw", "hcl"); got != hcl {
 			t.Errorf("the data source suggests:\n%s\nand the command:\n%s", got, hcl)
+		}
+	})
+}
+
+// runCapacity runs the command in the workspace, and returns its output and its exit code.
+func runCapacity(t *testing.T, w *testenv.Workspace, arguments string) (string, int) {
+	cmd := exec.CommandContext(t.Context(), testenv.Binary(t), strings.Fields(arguments)...)
+	cmd.Dir = w.Dir
+	out, _ := cmd.CombinedOutput()
+	return string(out), cmd.ProcessState.ExitCode()
+}
+
+func TestThePrintedFixesWorkWithSkippedHours(t *testing.T) {
+	eachCLI(t, func(t *testing.T, w *testenv.Workspace, _ *testenv.Cloud) {
+		csv, _, _ := usageWithOutages()
+		// One missing hour is inside an outage, so it is excluded. The other six stay skipped.
+		lines := slices.Delete(strings.Split(csv, "\n"), 1002, 1003)
+		w.Write("usage.csv", strings.Join(slices.Delete(lines, 700, 706), "\n"))
+		printed, _ := runCapacity(t, w, "floor usage.csv --unit gpu --instance-types p5.48xlarge --missing-hours skip")
+		hcl := paragraphAfter(t, printed, "The author, in capacity_floor:")
+		w.Configure(floor(hcl+"\nmissing_hours = \"skip\"") + reservationBlock("serving", 4, ""))
+		w.PlanJSON()
+
+		denial, _ := runCapacity(t, w, "check plan.json")
+		_, approvals, _ := strings.Cut(denial, "capacity.evidence.exclusions in the settings:\n")
+		approvals, _, _ = strings.Cut(approvals, "Or a reviewer adds")
+		limit := regexp.MustCompile(`max_ignored_hours: \d+`).FindString(denial)
+		for _, settings := range []string{
+			paragraphAfter(t, printed, "The reviewers, in their settings:"),
+			"capacity:\n  evidence:\n    " + limit + "\n    exclusions:\n" + approvals,
+		} {
+			w.Write("capacity.yaml", settings)
+			out, code := runCapacity(t, w, "check plan.json --settings capacity.yaml")
+			if code != 0 || !strings.Contains(settings, "max_ignored_hours: 6") {
+				t.Errorf("with these settings, check exits %d:\n%s\n%s", code, settings, out)
+			}
+		}
+
+		// A comment must keep the lines as they are, so that they can be copied from it.
+		comment, _ := runCapacity(t, w, "check plan.json --format markdown")
+		firstLine, _, _ := strings.Cut(strings.TrimSpace(approvals), "\n")
+		if !strings.Contains(comment, firstLine) {
+			t.Errorf("no %s in:\n%s", firstLine, comment)
+		}
+	})
+}
+
+func TestNoFormatPrintsASensitiveExclusion(t *testing.T) {
+	eachCLI(t, func(t *testing.T, w *testenv.Workspace, _ *testenv.Cloud) {
+		csv, start, end := usageWithOutages()
+		w.Write("usage.csv", csv)
+		exclude := fmt.Sprintf(`exclude = [{ start = %q, end = %q, reason = sensitive("A breach") }]`, start, end)
+		w.Configure(floor(exclude) + reservationBlock("serving", 4, ""))
+		w.PlanJSON()
+		for _, format := range []string{"text", "json", "markdown", "sarif", "github"} {
+			out, code := runCapacity(t, w, "check plan.json --format "+format)
+			if code != 1 || strings.Contains(out, "breach") {
+				t.Errorf("%s exits %d:\n%s", format, code, out)
+			}
 		}
 	})
 }

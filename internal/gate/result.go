@@ -42,7 +42,7 @@ type Finding struct {
 	Plan    string `json:"plan,omitempty"`
 	Address string `json:"address"`
 	Message string `json:"message"`
-	// Remedy is Fix and Waivers in one text.
+	// Remedy is Fix, Exclusions and Waivers in one text.
 	Remedy string `json:"remedy"`
 	// Fix is the edit that passes.
 	Fix string `json:"fix"`
@@ -55,6 +55,8 @@ type Finding struct {
 	Note         string `json:"note,omitempty"`
 	// Waivers are lines for the settings that would let it pass.
 	Waivers []string `json:"waivers,omitempty"`
+	// Exclusions are lines for the settings that approve the periods that a floor leaves out.
+	Exclusions []string `json:"exclusions,omitempty"`
 }
 
 // Edit sets an attribute of a resource to Value, or removes the attribute or the whole resource.

@@ -180,17 +180,28 @@ func findingItem(finding gate.Finding) string {
 	if finding.Fix != "" {
 		item += "\n  Fix: " + usersText(finding.Fix) + "\n"
 	}
+	if len(finding.Exclusions) > 0 {
+		item += "\n  To approve, a reviewer adds to `capacity.evidence.exclusions` in the settings:\n"
+		item += entriesToPaste(finding.Exclusions)
+	}
 	if len(finding.Waivers) > 0 && finding.Severity == gate.Deny {
-		var lines []string
-		for _, waiver := range finding.Waivers {
-			lines = append(lines, "- "+clipped(waiver))
-		}
 		item += "\n  Or a reviewer adds to `capacity.waivers` in the settings:\n"
-		for line := range strings.Lines(markdown.CodeBlock("yaml", lines)) {
-			item += "  " + line
-		}
+		item += entriesToPaste(finding.Waivers)
 	}
 	return item
+}
+
+// entriesToPaste is a YAML list, indented to stay inside a finding's item.
+func entriesToPaste(entries []string) string {
+	var lines []string
+	for _, entry := range entries {
+		lines = append(lines, "- "+clipped(entry))
+	}
+	block := ""
+	for line := range strings.Lines(markdown.CodeBlock("yaml", lines)) {
+		block += "  " + line
+	}
+	return block
 }
 
 func evidenceItem(pool gate.Pool, plans int) string {

@@ -51,6 +51,7 @@ func withEachWaiverOnce(findings []gate.Finding) []gate.Finding {
 	once := slices.Clone(findings)
 	for i := range once {
 		once[i].Waivers = slices.DeleteFunc(slices.Clone(once[i].Waivers), isRepeat)
+		once[i].Exclusions = slices.DeleteFunc(slices.Clone(once[i].Exclusions), isRepeat)
 	}
 	return once
 }
@@ -69,6 +70,12 @@ func findingLines(finding gate.Finding) []string {
 	lines := []string{subject}
 	if finding.Fix != "" {
 		lines = append(lines, "Fix: "+finding.Fix)
+	}
+	if len(finding.Exclusions) > 0 {
+		lines = append(lines, "To approve, a reviewer adds to capacity.evidence.exclusions in the settings:")
+	}
+	for _, exclusion := range finding.Exclusions {
+		lines = append(lines, "  - "+exclusion)
 	}
 	if len(finding.Waivers) > 0 {
 		lines = append(lines, "Or a reviewer adds to capacity.waivers in the settings:")

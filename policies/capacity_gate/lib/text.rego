@@ -36,6 +36,8 @@ dollars(value) := sprintf("$%.2f", [value]) if {
 
 gpus(value) := amount(value, "gpu")
 
+period(exclusion) := sprintf("%s to %s", [exclusion.start, exclusion.end])
+
 listed(items) := concat(", ", sort(items))
 
 # The first few of a list that may be long.

@@ -71,6 +71,7 @@ _authors := [entry |
 		"history": history_hash(object.get(resource.values, "history", resource.address)),
 		"through": calendar.seconds_or(resource.values.window_end, 0),
 		"secret": plan.any_marked(marks, {"instance_types", "region", "zones", "unit"}),
+		"exclude_secret": plan.any_marked(marks, {"exclude"}),
 		"source_secret": plan.any_marked(marks, _sources_named_by_user),
 		"reading_secret": plan.any_marked(_without_credentials(marks), _sources_named_by_user),
 	})

@@ -32,7 +32,13 @@ of[entry.address] contains {"problem": "short", "hours": hours} if {
 	hours < settings.min_window_days * 24
 }
 
-of[entry.address] contains {"problem": "ignores_hours", "hours": hours} if {
+of[entry.address] contains {
+	"problem": "ignores_hours",
+	"hours": hours,
+	"skipped": _hours(entry, "hours_ignored") - _hours(entry, "hours_excluded"),
+	"unapproved": _unapproved(entry),
+	"exclude_secret": entry.exclude_secret,
+} if {
 	some entry in _authors
 	hours := _hours(entry, "hours_ignored") - _approved_hours(entry)
 	hours > settings.max_ignored_hours
@@ -63,11 +69,14 @@ _hours(entry, key) := entry.values[key] if {
 # The floor gives only the total that is excluded, so each hour that an unapproved exclusion touches comes off that.
 _approved_hours(entry) := max([0, _hours(entry, "hours_excluded") - unapproved]) if {
 	count(entry.values.exclude) > 0
-	unapproved := sum([_hours_touched(exclusion) |
-		some exclusion in entry.values.exclude
-		not _approved(exclusion)
-	])
+	unapproved := sum([_hours_touched(exclusion) | some exclusion in _unapproved(entry)])
 } else := 0
+
+_unapproved(entry) := [exclusion |
+	_hours(entry, "hours_excluded") > 0
+	some exclusion in entry.values.exclude
+	not _approved(exclusion)
+]
 
 _hours_touched(exclusion) := ceil((end - first_hour) / calendar.hour) if {
 	start := calendar.seconds_or(exclusion.start, 0)

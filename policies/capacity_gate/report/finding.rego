@@ -11,9 +11,10 @@ import data.capacity_gate.suggested
 
 # METADATA
 # description: |
-#   Takes an item of facts.listed. `fix` is the edit that passes, `waivers` are lines for the settings, and `remedy`
-#   says both. `edits` is the fix as data. Where `restates_pool` is true, `note` is what the message adds to its
-#   pool's figures. Where several plans are judged together, `plan` names the one that the address is in.
+#   Takes an item of facts.listed. `fix` is the edit that passes, `waivers` and `exclusions` are lines for the
+#   settings, and `remedy` says all three. `edits` is the fix as data. Where `restates_pool` is true, `note` is what
+#   the message adds to its pool's figures.
+#   Where several plans are judged together, `plan` names the one that the address is in.
 new(item, severity) := _found(item, severity) if {
 	not plan_files.several
 } else := object.union(plan_names.in_words(_found(item, severity), _implied(item)), _place(facts.address(item)))
@@ -47,7 +48,8 @@ _is_usable(key, value) if {
 
 _is_usable("restates_pool", true) := true
 
-_is_usable("waivers", value) if {
+_is_usable(key, value) if {
+	key in {"waivers", "exclusions"}
 	every written in value {
 		is_string(written)
 	}
@@ -56,8 +58,17 @@ _is_usable("waivers", value) if {
 _worded(rule, words, suggestions) := object.union_n([
 	{"message": object.get(words, "message", _title(rule))},
 	object.filter(words, {"restates_pool", "note"}),
-	_remedy(object.get(words, "remedy", ""), array.concat(suggestions, [written | some written in words.waivers])),
+	_remedy(_fix_with_approvals(words), array.concat(suggestions, [written | some written in words.waivers])),
+	{"fix": object.get(words, "remedy", "")},
+	{"exclusions": lines | lines := [written | some written in words.exclusions]; lines != []},
 ])
+
+_fix_with_approvals(words) := sprintf(
+	"%s To approve, a reviewer adds to capacity.evidence.exclusions: %s.",
+	[words.remedy, concat(" and ", words.exclusions)],
+) if {
+	count(words.exclusions) > 0
+} else := object.get(words, "remedy", "")
 
 _title(rule) := title if {
 	title := data.capacity_gate.rules[rule].title

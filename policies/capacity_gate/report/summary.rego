@@ -194,13 +194,15 @@ _successor_caveats(successor) := array.concat([inherits], counts_as) if {
 	]
 }
 
-_evidence(pool) := sprintf("%s, %s to %s, %s missing; %s%s", [
+_evidence(pool) := sprintf("%s, %s to %s, %s missing; %s%s%s%s", [
 	_source(pool),
 	text.counted(pool.values.hours / 24, "day"),
 	calendar.date(pool.through),
 	text.counted(pool.values.hours_missing, "hour"),
 	_set_by(pool.values),
 	_read_as(pool),
+	_selected(pool),
+	_excluded(pool),
 ]) if {
 	pool.origin == "author"
 } else := sprintf("%s, measured through %s", [pool.address, calendar.date(pool.through)]) if {
@@ -219,6 +221,28 @@ _read_as(pool) := sprintf("; read as %s", [_in_brief(pool.values.read_as)]) if {
 	is_string(pool.values.read_as)
 	pool.values.read_as != ""
 } else := ""
+
+# The rows or series that the author chose may not be this pool's, and only a reviewer can tell.
+_selected(pool) := sprintf("; where %s", [concat(" and ", conditions)]) if {
+	not pool.reading_secret
+	conditions := [sprintf("%s=%s", [name, text.some_of(values)]) |
+		some name, values in pool.values[pool.values.source].where
+	]
+	conditions != []
+} else := ""
+
+_excluded(pool) := "; its exclusions are marked sensitive" if {
+	pool.exclude_secret
+} else := sprintf("; excludes %s", [text.some_of(periods)]) if {
+	periods := [sprintf("%s (%s)", [text.period(each), _shortened(each.reason)]) | some each in pool.values.exclude]
+	periods != []
+} else := ""
+
+_shortened(reason) := reason if {
+	count(reason) <= _longest_reason
+} else := sprintf("%s...", [substring(reason, 0, _longest_reason)])
+
+_longest_reason := 80
 
 # A preset's query would fill a screen, and the preset's name stands for it.
 _in_brief(read_as) := split(read_as, "; query ")[0] if {

@@ -90,3 +90,20 @@ test_a_sensitive_argument_hides_how_the_source_was_read if {
 	not contains(evidence(read_as("query x", {"prometheus": true})), "read as")
 	endswith(evidence(read_as("query x", {"prometheus": {"bearer_token": true, "password": true}})), "read as query x")
 }
+
+marked(values, marks) := evidence(object.union(made.measured("h100", values), {"sensitive_values": marks}))
+
+test_the_evidence_says_what_was_selected if {
+	values := {"source": "prometheus", "prometheus": {"where": {"flavor": ["a10"], "queue": ["b", "a"]}}}
+	endswith(marked(values, {"prometheus": {"password": true}}), "; where flavor=a10 and queue=a, b")
+	not contains(marked(values, {"prometheus": {"where": {"flavor": [true]}}}), "a10")
+	marked({"file": {"where": null}}, {}) == evidence(made.four)
+}
+
+excluding(reason) := {"exclude": [{"start": "2026-05-01T00:00:00Z", "end": "2026-05-01T04:00:00Z", "reason": reason}]}
+
+test_the_evidence_says_what_was_excluded_and_why if {
+	endswith(marked(excluding("Power"), {}), "; excludes 2026-05-01T00:00:00Z to 2026-05-01T04:00:00Z (Power)")
+	endswith(marked(excluding(sprintf("%090d", [0])), {}), "0...)")
+	endswith(marked(excluding("Power"), {"exclude": [{"reason": true}]}), "hour; its exclusions are marked sensitive")
+}

@@ -30,9 +30,19 @@ _address(pool, at) := cause.address if {
 wording := {fact: _words(fact) | some fact in facts}
 
 _words(fact) := {
-	"message": sprintf("%s: %s.", [pools.label(fact.figures), text.pool_change(fact.figures)]),
+	"message": trim_space(sprintf("%s: %s. %s", [pools.label(fact.figures), text.pool_change(fact.figures), note])),
 	"restates_pool": true,
+	"note": note,
 	"remedy": _remedy(fact.edits),
+} if {
+	note := object.get(_without_dips, fact.pool, "")
+}
+
+# A floor that no outage sets has no suggestion, and nor has one from an earlier release.
+_without_dips[pool.key] := note if {
+	some pool in pools.measured
+	amount := text.amount(pool.values.suggested_exclusion.floor, pool.values.unit)
+	note := sprintf("The floor would be %s without the dips in its suggested_exclusion.", [amount])
 }
 
 _remedy([]) := "Commit to less in this pool."

@@ -217,3 +217,16 @@ test_two_floors_suggest_one_waiver if {
 	[line] := [line | some found in report.findings; some line in found.waivers]
 	yaml.unmarshal(line).up_to == 3
 }
+
+test_the_denial_tells_of_the_floor_without_outages if {
+	addition := [made.create("capacity_reservation.a", made.reservation(4))]
+	dipped := made.measured("a", {"floor": 0, "suggested_exclusion": {"floor": 32}})
+	found := made.finding("above_floor", made.plan(addition, [dipped]), {})
+	found.note == "The floor would be 32 GPUs without the dips in its suggested_exclusion."
+	endswith(found.message, found.note)
+	every values in [{"floor": 0}, {"floor": 0, "suggested_exclusion": null}] {
+		plain := made.finding("above_floor", made.plan(addition, [made.measured("a", values)]), {})
+		endswith(plain.message, "4 over.")
+		not plain.note
+	}
+}

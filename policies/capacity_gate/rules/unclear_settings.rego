@@ -2,6 +2,7 @@
 # description: An entry that can be read in two ways may not do what its reviewers approved.
 package capacity_gate.rules.unclear_settings
 
+import data.capacity_gate.calendar
 import data.capacity_gate.holdings
 import data.capacity_gate.names
 import data.capacity_gate.settings
@@ -25,6 +26,24 @@ facts contains {"address": place, "problem": "same_id", "first": first, "waive":
 	first := names.indexed("capacity.held_elsewhere", earlier)
 }
 
+# Settings with such an approval are valid, so it only warns, whatever the rule's severity.
+facts contains {
+	"address": place,
+	"problem": problem,
+	"approval": approval,
+	"advisory": true,
+	"waive": [{"address": place}],
+} if {
+	some i, approval in settings.get(["evidence", "exclusions"], [])
+	some problem in ["empty_period", "no_reason"]
+	_approval_has(problem, approval)
+	place := names.indexed("capacity.evidence.exclusions", i)
+}
+
+_approval_has("empty_period", approval) if calendar.seconds(approval.end) <= calendar.seconds(approval.start)
+
+_approval_has("no_reason", approval) if lower(trim_space(approval.reason)) == "say why"
+
 wording := {fact: _words(fact.problem, fact) | some fact in facts}
 
 _words("blank", fact) := {
@@ -35,4 +54,14 @@ _words("blank", fact) := {
 _words("same_id", fact) := {
 	"message": sprintf("It has the id of %s and differs from it, so both count.", [fact.first]),
 	"remedy": "If they are one reservation, make them the same or remove one. If not, correct or remove the id.",
+}
+
+_words("empty_period", fact) := {
+	"message": sprintf("%s does not end after it starts, so it approves nothing.", [text.period(fact.approval)]),
+	"remedy": "Correct the dates. An end with no time of day means the start of that day.",
+}
+
+_words("no_reason", fact) := {
+	"message": sprintf(`%s is approved, but its reason is still "Say why".`, [text.period(fact.approval)]),
+	"remedy": "Write the cause of the outage as its reason.",
 }

@@ -39,3 +39,16 @@ test_the_plan_settles_what_its_own_id_holds if {
 	two_owners := {"held_elsewhere": [holding("research"), holding("staging")]}
 	made.check(array.concat(addition, [own]), two_owners) == set()
 }
+
+approving(fields) := {"evidence": {"exclusions": [object.union({"start": "2026-05-23", "end": "2026-05-24"}, fields)]}}
+
+test_an_approval_with_no_hours_or_no_reason_only_warns if {
+	made.check(addition, approving({})) == set()
+	made.check(addition, approving({"reason": "Power cut"})) == set()
+	every fields in [{"end": "2026-05-22"}, {"end": "2026-05-23"}, {"reason": "Say why"}] {
+		strict := object.union(approving(fields), {"severity": {"unclear_settings": "deny"}})
+		made.check(addition, strict) == {"warn unclear_settings"}
+		found := made.finding("unclear_settings", made.plan(addition, [made.four]), strict)
+		startswith(found.message, "2026-05-23 to ")
+	}
+}

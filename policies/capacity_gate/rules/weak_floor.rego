@@ -98,6 +98,7 @@ _words("undated", _) := {
 _weak_words(address, found) := {
 	"message": sprintf("Its floor, %s, %s.", [address, concat("; and ", [reason.phrase | some reason in reasons])]),
 	"remedy": concat(" ", [reason.remedy | some reason in reasons]),
+	"exclusions": [line | some reason in reasons; some line in reason.exclusions],
 } if {
 	reasons := sort({_reason(weakness.problem, weakness) | some weakness in found})
 	reasons != []
@@ -131,10 +132,11 @@ _reason("short", weakness) := {
 
 _reason("ignores_hours", weakness) := {
 	"phrase": sprintf(
-		"ignores %s, and %s may be",
-		[text.counted(weakness.hours, "hour"), text.figure(settings.max_ignored_hours)],
+		"ignores %s, and %s may be%s",
+		[text.counted(weakness.hours, "hour"), text.figure(settings.max_ignored_hours), _not_approved(weakness)],
 	),
-	"remedy": "Count missing hours as zero and drop the exclusions, or have them approved in evidence.exclusions.",
+	"remedy": concat(" ", array.concat(_skipped_remedies(weakness), _excluded_remedies(weakness))),
+	"exclusions": [_approval(exclusion) | not weakness.exclude_secret; some exclusion in weakness.unapproved],
 }
 
 _reason("source_not_allowed", weakness) := {
@@ -146,3 +148,29 @@ _reason("reuses_data", weakness) := {
 	"phrase": sprintf("has the same data as %s, the floor of another pool", [weakness.other]),
 	"remedy": "Measure each pool from its own usage, or put the instance types in one floor.",
 }
+
+_not_approved(weakness) := "" if {
+	weakness.unapproved == []
+} else := " (the periods that are not approved are marked sensitive)" if {
+	weakness.exclude_secret
+} else := sprintf(" (not approved: %s)", [text.some_of([text.period(each) | some each in weakness.unapproved])])
+
+# An approval covers only excluded hours, so skipped ones need a remedy of their own.
+_skipped_remedies(weakness) := [remedy] if {
+	weakness.skipped > settings.max_ignored_hours
+	remedy := sprintf(
+		`For the hours with no data, set missing_hours = "zero", or a reviewer sets evidence.max_ignored_hours: %s.`,
+		[text.figure(weakness.skipped)],
+	)
+} else := []
+
+_excluded_remedies(weakness) := ["Drop the exclusions that are not approved, or have a reviewer approve them."] if {
+	weakness.unapproved != []
+} else := []
+
+# YAML reads JSON's quoting, so the author's reason stays text.
+_approval(exclusion) := sprintf("{start: %s, end: %s, reason: %s}", [
+	json.marshal(exclusion.start),
+	json.marshal(exclusion.end),
+	json.marshal(object.get(exclusion, "reason", "Say why")),
+])

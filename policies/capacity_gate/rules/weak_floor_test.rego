@@ -71,3 +71,33 @@ test_an_inventory_that_is_left_over if {
 		made.outcomes(made.plan(addition, [made.four, inventory]), {}) == want
 	}
 }
+
+first := {"start": "2026-05-01T00:00:00Z", "end": "2026-05-01T04:00:00Z", "reason": "Power"}
+
+second := {"start": "2026-05-09T00:00:00Z", "end": "2026-05-09T02:00:00Z", "reason": `A "fix"`}
+
+trimmed(skipped) := made.measured("a", {"exclude": [first, second], "hours_excluded": 6, "hours_ignored": 6 + skipped})
+
+denial(measured, evidence) := made.finding("weak_floor", made.plan(new, [measured]), {"evidence": evidence})
+
+test_the_denial_gives_the_approvals_that_are_lacking if {
+	found := denial(trimmed(0), {"exclusions": [first]})
+	endswith(found.message, "(not approved: 2026-05-09T00:00:00Z to 2026-05-09T02:00:00Z).")
+	[yaml.unmarshal(line) | some line in found.exclusions] == [second]
+	contains(found.remedy, found.exclusions[0])
+	not contains(found.remedy, "max_ignored_hours")
+}
+
+test_skipped_hours_need_a_limit_and_not_an_approval if {
+	found := denial(trimmed(5), {"exclusions": [first, second]})
+	endswith(found.fix, "evidence.max_ignored_hours: 5.")
+	not found.exclusions
+	contains(denial(trimmed(5), {}).fix, "evidence.max_ignored_hours: 5. Drop")
+	with_floor(trimmed(5).values, {"evidence": {"exclusions": [first, second], "max_ignored_hours": 5}}) == set()
+}
+
+test_sensitive_exclusions_are_not_named if {
+	found := denial(object.union(trimmed(0), {"sensitive_values": {"exclude": [{}, {"reason": true}]}}), {})
+	contains(found.message, "marked sensitive")
+	not contains(json.marshal(found), "2026-05-09")
+}
