@@ -54,7 +54,6 @@ func TestWhatIsAnOutage(t *testing.T) {
 	}{
 		"with its ramps":         {demand: flat.with(500, 80, 40, 0, 0, 20, 70), want: "500-506 100"},
 		"half the fleet":         {demand: flat.with(500, 50, 50), want: "500-502 100"},
-		"a few":                  {demand: flat.with(100, 0).with(900, 10, 0).with(1510, 30), want: "100-101 900-902 1510-1511 100"},
 		"a brief recovery":       {demand: flat.with(500, 0, 100, 100, 0), want: "500-504 100"},
 		"beside a shallow dip":   {demand: flat.with(500, 90, 0).with(900, 80), want: "501-502 80"},
 		"among low nights":       {demand: nights.with(24*20+3, 0, 0), want: "483-485 30"},
@@ -63,6 +62,10 @@ func TestWhatIsAnOutage(t *testing.T) {
 		"in a few days of data":  {demand: constantly(5, 100).with(50, 0, 0), want: "50-52 100"},
 		"among recent nights":    {demand: flat.every(24, 86*24+2, 5, 30).with(500, 0), want: "500-501 30"},
 		"alike only in starting": {demand: flat.with(500, 0).with(740, 0, 0, 0, 0), want: "500-501 740-744 100"},
+		"a few": {
+			demand: flat.with(100, 0).with(900, 10, 0).with(1510, 30),
+			want:   "100-101 900-902 1510-1511 100",
+		},
 		"beside one already excluded": {
 			demand:  flat.with(100, 0).with(900, 0),
 			exclude: []usage.Exclusion{{Start: hourAt(100), End: hourAt(101)}},
