@@ -53,7 +53,8 @@ func (r *reading) choosesRows(name string) bool {
 		}
 	}
 	namesPool := slices.ContainsFunc(poolColumns, func(kind poolColumn) bool { return kind.name.MatchString(name) })
-	return namesPool || gpuTypeName.MatchString(name)
+	// A folder that is only called type may be of anything, such as type=full beside type=daily.
+	return namesPool && name != "type" || gpuTypeName.MatchString(name)
 }
 
 // ofFirst is the part of a sieve that is about the first so many columns.
