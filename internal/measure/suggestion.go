@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"al.essio.dev/pkg/shellescape"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
@@ -74,8 +75,8 @@ func asHCL(exclusions []usage.Exclusion) string {
 func asFlags(exclusions []usage.Exclusion) string {
 	var flags []string
 	for _, e := range exclusions {
-		reason := strings.ReplaceAll(words.OneLine(e.Reason), "'", `'\''`)
-		flags = append(flags, fmt.Sprintf("--exclude '%s,%s,%s'", exact(e.Start), exact(e.End), reason))
+		period := fmt.Sprintf("%s,%s,%s", exact(e.Start), exact(e.End), words.OneLine(e.Reason))
+		flags = append(flags, "--exclude "+shellescape.Quote(period))
 	}
 	return strings.Join(flags, " ")
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 )
 
 // amount is how a number is got from a row.
@@ -23,7 +22,7 @@ func (r *reading) namedAmount(t table) (amount, error) {
 	if err == nil {
 		return r.columnAmount(t, column), nil
 	}
-	if !strings.ContainsAny(r.spec.ValueColumn, "+*/") {
+	if !r.spec.valueHasArithmetic() {
 		return amount{}, err
 	}
 	f, err := parseFormula(t, r.spec.ValueColumn)
@@ -63,6 +62,18 @@ func (a amount) adjusted(columns []int, step func(row []string, value float64) (
 			value, err = step(row, value)
 		}
 		return value, found, err
+	}
+	return a
+}
+
+// without finds no value in the rows that a test picks out.
+func (a amount) without(leftOut func(row []string) bool) amount {
+	before := a.in
+	a.in = func(row []string) (float64, bool, error) {
+		if leftOut(row) {
+			return 0, false, nil
+		}
+		return before(row)
 	}
 	return a
 }

@@ -134,8 +134,6 @@ func (r *reading) pointsSheet(t table, kind, measureLabel string) (*sheet, error
 	return s, err
 }
 
-func (s *sheet) filtersBy(column int) bool { return slices.Contains(columnsOf(s.filters), column) }
-
 // chosenIn is the values of a label that where keeps.
 func (s *sheet) chosenIn(label int) []string {
 	if label == none {

@@ -31,7 +31,7 @@ func (s *sheet) checkRowsAreAlike() error {
 		if namesOwner || !tellsRowsApart {
 			continue
 		}
-		values := slices.Compact(slices.Sorted(slices.Values(s.cells(column))))
+		values := distinctCells(s.cells(column))
 		differ := unitColumn.MatchString(name) || slices.ContainsFunc(values, namesOtherMeasure)
 		switch {
 		case len(values) < 2:

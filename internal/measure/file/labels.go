@@ -51,7 +51,7 @@ func (s *sheet) inferLabels() []int {
 	var labels, numeric []int
 	for _, column := range except(s.allColumns(), slices.Concat(s.timeColumns(), s.amount.columns)) {
 		switch {
-		case slices.Contains(columnsOf(s.filters), column):
+		case s.filtersBy(column):
 			labels = append(labels, column)
 		case s.isNeverLabel(column):
 		case !s.mostly(column, looksLikeNumber):
@@ -159,6 +159,8 @@ func (s *sheet) compareRows(column int, key []int) rowComparison {
 	return found
 }
 
-func countDistinct(cells []string) int {
-	return len(slices.Compact(slices.Sorted(slices.Values(cells))))
+func distinctCells(cells []string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(cells)))
 }
+
+func countDistinct(cells []string) int { return len(distinctCells(cells)) }

@@ -37,7 +37,7 @@ func (r *reading) prometheusSheet(from source) (*sheet, error) {
 	if chosen := s.chosenIn(t.label("__name__")); len(chosen) > 0 {
 		metric = chosen[0]
 	}
-	isArithmetic := strings.ContainsAny(r.spec.ValueColumn, "+*/")
+	isArithmetic := r.spec.valueHasArithmetic()
 	device := t.deviceColumn(pointValue)
 	switch {
 	case fullyBusy[metric] > 0 && !isArithmetic:
@@ -154,15 +154,13 @@ func (r *reading) countResources(s *sheet, metric string) error {
 		return fmt.Errorf("none of the resources %s is the pool's %s: query another, or name it in where",
 			listSome(s.cells(resource)), pluralOf(r.pool.Unit))
 	}
-	values := s.amount.in
-	s.amount.in = func(row []string) (float64, bool, error) {
+	s.amount = s.amount.without(func(row []string) bool {
 		isUnscheduled := node != none && row[node] == ""
-		if worth[row[resource]] == 0 || isUnscheduled {
-			return 0, false, nil
-		}
-		value, found, err := values(row)
-		return value * worth[row[resource]], found, err
-	}
+		return worth[row[resource]] == 0 || isUnscheduled
+	})
+	s.amount = s.amount.adjusted(nil, func(row []string, value float64) (float64, error) {
+		return value * worth[row[resource]], nil
+	})
 	return nil
 }
 
@@ -184,13 +182,7 @@ func (s *sheet) leaveOutFollowers() {
 	if !slices.Contains(s.chosenIn(role), "leader") {
 		return
 	}
-	values := s.amount.in
-	s.amount.in = func(row []string) (float64, bool, error) {
-		if row[role] == "follower" {
-			return 0, false, nil
-		}
-		return values(row)
-	}
+	s.amount = s.amount.without(func(row []string) bool { return row[role] == "follower" })
 }
 
 func (s *sheet) labelsOfExporter(metric string) []int {

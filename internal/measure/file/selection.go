@@ -84,6 +84,8 @@ func (s selection) addPoolFilters(filters []columnFilter, t table, pool usage.Po
 	return filters
 }
 
+func (s *sheet) filtersBy(column int) bool { return slices.Contains(columnsOf(s.filters), column) }
+
 // selects asks every filter, even after one has said no, so that each sees all of its column.
 func (s *sheet) selects(row []string) bool {
 	selected := true

@@ -57,7 +57,7 @@ func (r *reading) newSheetOfAllPools(t table, kind string) (*sheet, error) {
 // chooseGPUTypesBy takes the first column of text, unless where has already chosen among the types.
 func (s *sheet) chooseGPUTypesBy(candidates []int) {
 	candidates = those(candidates, func(column int) bool { return !s.mostly(column, looksLikeNumber) })
-	chosenByWhere := len(except(candidates, columnsOf(s.filters))) < len(candidates)
+	chosenByWhere := slices.ContainsFunc(candidates, s.filtersBy)
 	if len(candidates) > 0 && !chosenByWhere {
 		s.gpuType = candidates[0]
 	}

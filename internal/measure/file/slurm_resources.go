@@ -26,7 +26,7 @@ type slurmResource struct {
 func (r *reading) resourcesAmount(t table, lists []int) (amount, error) {
 	requested, partition := t.firstCalled("reqtres"), t.firstCalled("partition")
 	count, what := func(resources []slurmResource, row []string) (float64, bool) {
-		return r.acceleratorsIn(resources, hintedType(cellIn(row, requested), cellIn(row, partition)))
+		return r.acceleratorsIn(resources, cellIn(row, requested), cellIn(row, partition))
 	}, "the GPUs in "
 	switch r.pool.Unit {
 	case catalog.Instance:
@@ -116,7 +116,9 @@ func hintedType(requested, partition string) string {
 }
 
 // acceleratorsIn counts the GPUs of the chosen types, and Neuron devices. It finds nothing in a job that had neither.
-func (r *reading) acceleratorsIn(resources []slurmResource, hintedType string) (counted float64, found bool) {
+func (r *reading) acceleratorsIn(
+	resources []slurmResource, requested, partition string,
+) (counted float64, found bool) {
 	var all, typed, neuronDevices float64
 	add := func(kind string, count float64) {
 		if count <= 0 {
@@ -141,10 +143,11 @@ func (r *reading) acceleratorsIn(resources []slurmResource, hintedType string) (
 		}
 	}
 	// The entry with no type is the sum of the typed ones, and of any whose type the site does not track.
-	if typed > 0 {
-		hintedType = ""
+	restType := ""
+	if all > 0 && typed == 0 {
+		restType = hintedType(requested, partition)
 	}
-	add(hintedType, all-typed)
+	add(restType, all-typed)
 	add(catalog.Neuron, neuronDevices)
 	return counted, found
 }

@@ -127,6 +127,8 @@ func (s Spec) namesJobColumns() bool {
 	return s.StartColumn != "" || s.EndColumn != "" || s.DurationColumn != ""
 }
 
+func (s Spec) valueHasArithmetic() bool { return strings.ContainsAny(s.ValueColumn, "+*/") }
+
 func (s Spec) paths() ([]string, error) {
 	_, statErr := os.Stat(s.Path)
 	isGlob := statErr != nil && strings.ContainsAny(s.Path, "*?[")
