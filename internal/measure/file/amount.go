@@ -2,7 +2,6 @@ package file
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 )
 
@@ -52,10 +51,9 @@ func (r *reading) columnAmount(t table, column int) amount {
 	return a
 }
 
-// adjusted passes each value that is found through a further step, which also reads some columns.
-func (a amount) adjusted(columns []int, step func(row []string, value float64) (float64, error)) amount {
+// adjusted passes each value that is found through a further step.
+func (a amount) adjusted(step func(row []string, value float64) (float64, error)) amount {
 	before := a.in
-	a.columns = appendNew(slices.Clone(a.columns), columns...)
 	a.in = func(row []string) (float64, bool, error) {
 		value, found, err := before(row)
 		if err == nil && found {
@@ -80,14 +78,14 @@ func (a amount) without(leftOut func(row []string) bool) amount {
 
 // inSharesOfAGPU counts a MIG slice as its part of a GPU.
 func (a amount) inSharesOfAGPU(types *gpuTypes, typeColumn int) amount {
-	return a.adjusted(nil, func(row []string, value float64) (float64, error) {
+	return a.adjusted(func(row []string, value float64) (float64, error) {
 		return value * types.of(row[typeColumn]).share, nil
 	})
 }
 
 // ofOneGPU refuses what a single GPU cannot count, such as a percentage.
 func (a amount) ofOneGPU(deviceColumn string) amount {
-	return a.adjusted(nil, func(_ []string, value float64) (float64, error) {
+	return a.adjusted(func(_ []string, value float64) (float64, error) {
 		if value > 1 {
 			return 0, fmt.Errorf("each row is one GPU, by its %q, so %v is a percentage or a size and no count: "+
 				"export 1 for a busy GPU and 0 for an idle one, or divide it in value_column", deviceColumn, value)

@@ -153,7 +153,7 @@ func (r *reading) checkMetrics(s *sheet, metric int, objectionTo func(name strin
 		s.amount.name = "the values of " + strconv.Quote(chosen[0])
 	}
 	passed := ""
-	s.amount = s.amount.adjusted(nil, func(row []string, value float64) (float64, error) {
+	s.amount = s.amount.adjusted(func(row []string, value float64) (float64, error) {
 		if row[metric] != passed {
 			objection := objectionTo(row[metric], r.pool.Unit)
 			if objection != "" {

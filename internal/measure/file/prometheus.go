@@ -2,6 +2,7 @@ package file
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -64,7 +65,10 @@ func (r *reading) prometheusSheet(from source) (*sheet, error) {
 		s.caveats = append(s.caveats,
 			"A parent queue includes its children, whose GPUs then count twice: name the leaf queues in where.")
 	}
-	s.leaveOutFollowers()
+	err = s.leaveOutFollowers()
+	if err != nil {
+		return nil, err
+	}
 	err = r.useLabels(s, func() []int { return except(s.labelsOfSeries(), s.labelsOfExporter(metric)) })
 	// Two pods of one job rise and fall together, and are no replicas.
 	s.vagueLabels = nil
@@ -112,12 +116,14 @@ func (r *reading) countBusyInDCGM(s *sheet, metric string) error {
 	}
 	s.amount = busyGPUs(s.table, pointValue, fullyBusy[metric], metric)
 	s.caveats = append(s.caveats, busyCaveat)
-	profile := s.label("GPU_I_PROFILE")
-	if profile != none {
-		s.amount = s.amount.adjusted([]int{profile}, func(row []string, busy float64) (float64, error) {
-			return busy * catalog.ShareOfGPU(row[profile]), nil
-		})
-	}
+	slice, profile := s.label("GPU_I_ID"), s.label("GPU_I_PROFILE")
+	s.amount = s.amount.adjusted(func(row []string, busy float64) (float64, error) {
+		isWholeGPU := cellIn(row, slice) == "" && cellIn(row, profile) == ""
+		if isWholeGPU {
+			return busy, nil
+		}
+		return busy * catalog.ShareOfProfile(cellIn(row, profile)), nil
+	})
 	err := r.useLabels(s, func() []int {
 		device := []int{s.label("UUID")}
 		if device[0] == none {
@@ -127,7 +133,7 @@ func (r *reading) countBusyInDCGM(s *sheet, metric string) error {
 			}
 			device = []int{s.label("cluster"), host, s.label("gpu")}
 		}
-		return except(append(device, s.label("GPU_I_ID")), []int{none})
+		return except(append(device, slice), []int{none})
 	})
 	s.vagueLabels = nil
 	return err
@@ -158,7 +164,7 @@ func (r *reading) countResources(s *sheet, metric string) error {
 		isUnscheduled := node != none && row[node] == ""
 		return worth[row[resource]] == 0 || isUnscheduled
 	})
-	s.amount = s.amount.adjusted(nil, func(row []string, value float64) (float64, error) {
+	s.amount = s.amount.adjusted(func(row []string, value float64) (float64, error) {
 		return value * worth[row[resource]], nil
 	})
 	return nil
@@ -176,13 +182,17 @@ func (r *reading) worthOf(resource string, chosenByWhere bool) float64 {
 	return 0
 }
 
-// leaveOutFollowers keeps to Kueue's leader where the answer has one, since a follower's figures may be stale.
-func (s *sheet) leaveOutFollowers() {
+// leaveOutFollowers never counts one of Kueue's followers, which keeps the figures from when it last led.
+func (s *sheet) leaveOutFollowers() error {
 	role := s.label("replica_role")
-	if !slices.Contains(s.chosenIn(role), "leader") {
-		return
+	if role == none {
+		return nil
+	}
+	if slices.Equal(s.chosenIn(role), []string{"follower"}) {
+		return errors.New("only Kueue's followers are selected, and their figures can be stale: query its leader")
 	}
 	s.amount = s.amount.without(func(row []string) bool { return row[role] == "follower" })
+	return nil
 }
 
 func (s *sheet) labelsOfExporter(metric string) []int {
