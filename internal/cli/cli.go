@@ -49,10 +49,14 @@ func Run(ctx context.Context, args []string, env Env) int {
 	root.AddCommand(
 		floorCommand(env),
 		backtestCommand(env),
+		adviseCommand(env),
+		ladderCommand(env),
 		reportCommand(env),
 		checkCommand(env),
 		explainCommand(env),
 		policiesCommand(env),
+		inventoryCommand(env),
+		adoptCommand(env),
 		auditCommand(env),
 		sandboxCommand(env),
 	)

@@ -4,7 +4,6 @@ package provider
 import (
 	"context"
 
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/list"
 	"github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -47,12 +46,5 @@ func (p *capacityProvider) ListResources(context.Context) []func() list.ListReso
 		func() list.ListResource { return newReservationResource() },
 		func() list.ListResource { return newFutureResource() },
 		func() list.ListResource { return newBlockResource() },
-	}
-}
-
-func (p *capacityProvider) DataSources(context.Context) []func() datasource.DataSource {
-	return []func() datasource.DataSource{
-		newFloorDataSource, newBreakEvenDataSource, newReservationsDataSource, newOfferingsDataSource, newPriceDataSource,
-		newBacktestDataSource, newMixDataSource, newRampDataSource, newOptionsDataSource, newHealthDataSource, newQuotaDataSource, newWasteDataSource,
 	}
 }

@@ -10,10 +10,7 @@ import (
 
 // The prices are made up: 30 cents a vCPU-hour on demand, but for two families.
 
-var (
-	pricingService      = jsonService(map[string]func(*Sandbox, *call) error{"GetProducts": jsonAction(getProducts)})
-	savingsPlansService = jsonService(map[string]func(*Sandbox, *call) error{"DescribeSavingsPlansOfferingRates": jsonAction(describePlanRates)})
-)
+var pricingService = jsonService(map[string]func(*Sandbox, *call) error{"GetProducts": jsonAction(getProducts)})
 
 func onDemandRate(instanceType string) float64 {
 	family, _, _ := strings.Cut(instanceType, ".")

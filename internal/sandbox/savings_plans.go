@@ -1,0 +1,5 @@
+package sandbox
+
+var savingsPlansService = jsonService(map[string]action{
+	"DescribeSavingsPlansOfferingRates": jsonAction(describePlanRates),
+})
