@@ -57,6 +57,7 @@ terraform:
 
 tools:
 	.ci/install-tools
+	.ci/install-promtool
 
 docs: build terraform
 	go generate ./internal/catalog
