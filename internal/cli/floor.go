@@ -13,9 +13,10 @@ import (
 )
 
 type floorFlags struct {
-	usage  usageFlags
-	quote  quoteFlags
-	format string
+	usage          usageFlags
+	quote          quoteFlags
+	allPools       bool
+	format, update string
 }
 
 // floorJSON is capacity_floor's results, with capacity_break_even's inside them.
@@ -35,6 +36,7 @@ func floorCommand(env Env) *cobra.Command {
 		Example: "  capacity floor usage.csv\n" +
 			"  capacity floor usage.csv --unit gpu --instance-types p5.48xlarge " +
 			"--on-demand-rate 3.99 --committed-rate 3.19\n" +
+			"  capacity floor usage.csv --all-pools --update capacity.yaml\n" +
 			"  capacity floor jobs.csv.gz --where cluster=a,b --format json\n" +
 			"  capacity floor --prometheus https://prometheus.example --preset kueue " +
 			"--unit gpu --instance-types p5.48xlarge --region us-east-1 --format settings",
@@ -43,6 +45,8 @@ func floorCommand(env Env) *cobra.Command {
 	}
 	f.usage.register(cmd, usage.DefaultWindowDays)
 	f.quote.register(cmd)
+	cmd.Flags().BoolVar(&f.allPools, "all-pools", false, "measure each region and instance type in the source")
+	cmd.Flags().StringVar(&f.update, "update", "", "write the floors into the gate's settings `FILE`, and keep the rest")
 	choiceFlag(cmd, &f.format, "format", "text", "form of the output", "text", "json", "settings")
 	return cmd
 }
@@ -51,6 +55,9 @@ func (f *floorFlags) run(cmd *cobra.Command, args []string, env Env) error {
 	request, err := f.usage.request(cmd, args, env)
 	if err != nil {
 		return err
+	}
+	if f.allPools || cmd.Flags().Changed("update") {
+		return f.runPools(cmd, request)
 	}
 	measured, err := request.measure(cmd.Context())
 	if err != nil {

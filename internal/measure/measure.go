@@ -85,12 +85,17 @@ func Floor(
 	if err != nil {
 		return Measurement{}, err
 	}
+	return floorOf(source, series, pool, window, access.Clock.Now())
+}
+
+func floorOf(
+	source Source, series usage.Series, pool usage.Pool, window usage.Window, now time.Time,
+) (Measurement, error) {
 	floor, err := usage.FindFloor(series, window)
 	if err != nil {
 		return Measurement{}, fmt.Errorf("%s: %w", source.Name(), err)
 	}
 
-	now := access.Clock.Now()
 	m := describe(pool, window, floor)
 	m.MeasuredAt = now.UTC().Truncate(time.Second)
 	m.Source = source.Kind()

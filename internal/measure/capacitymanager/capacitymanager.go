@@ -57,41 +57,70 @@ func (s Spec) read(
 	if err != nil {
 		return usage.Series{}, err
 	}
-	cfg, err := access.Config(ctx, awsconfig.EC2, cmp.Or(s.Region, pool.Region))
-	if err != nil {
-		return usage.Series{}, err
-	}
-	client := ec2.NewFromConfig(cfg)
-	held, err := findCoverage(ctx, client, cfg.Region)
-	if err != nil {
-		return usage.Series{}, err
-	}
-	// AWS would pull a later end back without a word, and the hours after it would look idle.
-	start, end, err := window.Span(held.latest)
-	if err != nil {
-		return usage.Series{}, err
-	}
-	if held.firstWholeHour.After(start) {
-		start = held.firstWholeHour
-	}
-
 	hours := usage.Hourly{}
-	for from := start; from.Before(end); from = from.Add(longestQuery) {
-		to := from.Add(min(longestQuery, end.Sub(from)))
-		err := fetch(ctx, client, s.input(pool, from, to), pool, hours)
-		if err != nil {
-			return usage.Series{}, err
-		}
+	span, err := s.eachPoint(ctx, access, pool, window, byType, func(p point, instances float64) error {
+		units := instances * pool.UnitsPerInstance[p.instanceType]
+		return hours.Add(time.Unix(p.at, 0), units, units)
+	})
+	if err != nil {
+		return usage.Series{}, err
 	}
 	if !hasUsage(hours) {
 		return usage.Series{}, fmt.Errorf(
 			"it has no usage of %s in %s in the window: check the pool, its zones and account_ids",
 			strings.Join(pool.InstanceTypes, " or "), pool.Region)
 	}
-	series, err := hours.Series(start, end, usage.HourlyMeans)
+	return s.series(hours, span, pool)
+}
+
+// span is the hours that were asked for.
+type span struct {
+	start, end        time.Time
+	wholeOrganization bool
+}
+
+var byType = []types.GroupBy{"instance-type"}
+
+// eachPoint visits the instances that ran in each hour of the window, for each group and kind of usage.
+func (s Spec) eachPoint(
+	ctx context.Context, access awsconfig.Access, pool usage.Pool, window usage.Window,
+	groups []types.GroupBy, visit func(p point, instances float64) error,
+) (span, error) {
+	cfg, err := access.Config(ctx, awsconfig.EC2, cmp.Or(s.Region, pool.Region))
+	if err != nil {
+		return span{}, err
+	}
+	client := ec2.NewFromConfig(cfg)
+	held, err := findCoverage(ctx, client, cfg.Region)
+	if err != nil {
+		return span{}, err
+	}
+	// AWS would pull a later end back without a word, and the hours after it would look idle.
+	start, end, err := window.Span(held.latest)
+	if err != nil {
+		return span{}, err
+	}
+	if held.firstWholeHour.After(start) {
+		start = held.firstWholeHour
+	}
+
+	for from := start; from.Before(end); from = from.Add(longestQuery) {
+		to := from.Add(min(longestQuery, end.Sub(from)))
+		input := s.input(pool, from, to)
+		input.GroupBy = groups
+		err := fetch(ctx, client, input, visit)
+		if err != nil {
+			return span{}, err
+		}
+	}
+	return span{start: start, end: end, wholeOrganization: held.wholeOrganization}, nil
+}
+
+func (s Spec) series(hours usage.Hourly, asked span, pool usage.Pool) (usage.Series, error) {
+	series, err := hours.Series(asked.start, asked.end, usage.HourlyMeans)
 	series.ReadAs = s.readAs(pool)
 	series.Caveats = []string{"Capacity Manager counts instances that ran, busy or not."}
-	if !held.wholeOrganization {
+	if !asked.wholeOrganization {
 		series.Caveats = append(series.Caveats, "It covers this account only, not the organization.")
 	}
 	return series, err
@@ -125,7 +154,11 @@ func checkPool(pool usage.Pool) error {
 		return errors.New(
 			"it covers every instance type and region: name the pool's instance types, its region and the unit")
 	}
-	for _, zone := range pool.Zones {
+	return checkZones(pool.Zones)
+}
+
+func checkZones(zones []string) error {
+	for _, zone := range zones {
 		if !strings.Contains(zone, "-az") {
 			return errors.New("it knows zones only by ID: give the pool's zones as IDs, such as use1-az1")
 		}
@@ -166,7 +199,6 @@ func (s Spec) input(pool usage.Pool, start, end time.Time) *ec2.GetCapacityManag
 		StartTime:   &start,
 		EndTime:     &end,
 		Period:      new(int32(3600)),
-		GroupBy:     []types.GroupBy{"instance-type"},
 		MetricNames: []types.Metric{"reserved-total-usage-hrs-inst", "unreserved-total-usage-hrs-inst"},
 	}
 	if s.IncludeSpot {
@@ -178,7 +210,9 @@ func (s Spec) input(pool usage.Pool, start, end time.Time) *ec2.GetCapacityManag
 			input.FilterBy = append(input.FilterBy, types.CapacityManagerCondition{DimensionCondition: condition})
 		}
 	}
-	keep("resource-region", pool.Region)
+	if pool.Region != "" {
+		keep("resource-region", pool.Region)
+	}
 	keep("instance-type", pool.InstanceTypes...)
 	keep("availability-zone-id", pool.Zones...)
 	keep("account-id", s.AccountIDs...)
@@ -187,14 +221,14 @@ func (s Spec) input(pool usage.Pool, start, end time.Time) *ec2.GetCapacityManag
 
 // point names one value, so that a value repeated on another page counts once.
 type point struct {
-	at           int64
-	instanceType string
-	metric       types.Metric
+	at                   int64
+	region, instanceType string
+	metric               types.Metric
 }
 
 func fetch(
 	ctx context.Context, client *ec2.Client, input *ec2.GetCapacityManagerMetricDataInput,
-	pool usage.Pool, into usage.Hourly,
+	visit func(p point, instances float64) error,
 ) error {
 	seen := map[point]bool{}
 	pages := ec2.NewGetCapacityManagerMetricDataPaginator(client, input)
@@ -207,15 +241,18 @@ func fetch(
 			if result.Dimension == nil || result.Timestamp == nil {
 				return errors.New("a point has no instance type or time")
 			}
-			instanceType := aws.ToString(result.Dimension.InstanceType)
 			for _, value := range result.MetricValues {
-				key := point{at: result.Timestamp.Unix(), instanceType: instanceType, metric: value.Metric}
+				key := point{
+					at:           result.Timestamp.Unix(),
+					region:       aws.ToString(result.Dimension.ResourceRegion),
+					instanceType: aws.ToString(result.Dimension.InstanceType),
+					metric:       value.Metric,
+				}
 				if seen[key] {
 					continue
 				}
 				seen[key] = true
-				units := aws.ToFloat64(value.Value) * pool.UnitsPerInstance[instanceType]
-				err := into.Add(*result.Timestamp, units, units)
+				err := visit(key, aws.ToFloat64(value.Value))
 				if err != nil {
 					return err
 				}

@@ -24,6 +24,10 @@ type points map[int64]float64
 
 // answers holds points by query ID, which merges pages.
 type answers struct {
+	// combinations has the dimensions of each series that was asked for, up to end.
+	combinations [][]types.Dimension
+	end          time.Time
+
 	points   map[string]points
 	messages []string
 }
@@ -75,11 +79,15 @@ func (a *answers) addPoints(id string, result types.MetricDataResult) {
 	}
 }
 
-func (a *answers) sum(seriesCount int, end time.Time) (usage.Series, error) {
+var errNoPoint = errors.New("there is no point in the window. A mistyped name looks the same, " +
+	"so check the namespace, the metric, the region and every dimension")
+
+// sum adds up the series with these indexes.
+func (a *answers) sum(indexes []int) (usage.Series, error) {
 	hours := usage.Hourly{}
 	hoursWithGap := map[int64]bool{}
 	emptySeries := 0
-	for i := range seriesCount {
+	for _, i := range indexes {
 		samples := a.points[queryID(i, sampleCount)]
 		if len(samples) == 0 {
 			emptySeries++
@@ -102,8 +110,7 @@ func (a *answers) sum(seriesCount int, end time.Time) (usage.Series, error) {
 		}
 	}
 	if len(hours) == 0 {
-		return usage.Series{}, errors.New("there is no point in the window. A mistyped name looks the same, " +
-			"so check the namespace, the metric, the region and every dimension")
+		return usage.Series{}, errNoPoint
 	}
 	// A part hour where the metric begins is no dip.
 	first := hours.First().Unix()
@@ -112,12 +119,12 @@ func (a *answers) sum(seriesCount int, end time.Time) (usage.Series, error) {
 		delete(hoursWithGap, first)
 	}
 
-	series, err := hours.Series(hours.First(), end, usage.Samples)
-	series.Caveats = a.messages
-	if seriesCount > 1 {
+	series, err := hours.Series(hours.First(), a.end, usage.Samples)
+	series.Caveats = slices.Clone(a.messages)
+	if len(indexes) > 1 {
 		series.Caveats = append(series.Caveats, fmt.Sprintf(
 			"The minimum is the sum of %d series' own, which may be below their minimum together. "+
-				"%d of them have no data.", seriesCount, emptySeries))
+				"%d of them have no data.", len(indexes), emptySeries))
 	}
 	if len(hoursWithGap) > 0 {
 		series.Caveats = append(series.Caveats, fmt.Sprintf(

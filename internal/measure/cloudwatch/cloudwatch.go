@@ -79,26 +79,45 @@ func (s Spec) Read(
 func (s Spec) read(
 	ctx context.Context, access awsconfig.Access, pool usage.Pool, window usage.Window,
 ) (usage.Series, error) {
+	got, err := s.ask(ctx, access, pool.Region, window)
+	if err != nil {
+		return usage.Series{}, err
+	}
+	return s.sum(got, func([]types.Dimension) bool { return true })
+}
+
+func (s Spec) ask(ctx context.Context, access awsconfig.Access, region string, window usage.Window) (*answers, error) {
 	combinations, specErr := s.combinations()
 	start, end, spanErr := window.Span(access.Clock.Now().Add(-arrivalLag))
 	err := errors.Join(specErr, spanErr)
 	if err != nil {
-		return usage.Series{}, err
+		return nil, err
 	}
-	cfg, err := access.Config(ctx, awsconfig.CloudWatch, pool.Region)
+	cfg, err := access.Config(ctx, awsconfig.CloudWatch, region)
 	if err != nil {
-		return usage.Series{}, err
+		return nil, err
 	}
 	client := cloudwatch.NewFromConfig(cfg)
-	got := answers{points: map[string]points{}}
+	got := &answers{combinations: combinations, end: end, points: map[string]points{}}
 	for batch := range slices.Chunk(s.queries(combinations), queriesPerCall) {
 		input := &cloudwatch.GetMetricDataInput{MetricDataQueries: batch, StartTime: &start, EndTime: &end}
 		err := got.fetch(ctx, client, input)
 		if err != nil {
-			return usage.Series{}, err
+			return nil, err
 		}
 	}
-	series, err := got.sum(len(combinations), end)
+	return got, nil
+}
+
+// sum adds up the series whose dimensions count.
+func (s Spec) sum(got *answers, counts func([]types.Dimension) bool) (usage.Series, error) {
+	var indexes []int
+	for i, dimensions := range got.combinations {
+		if counts(dimensions) {
+			indexes = append(indexes, i)
+		}
+	}
+	series, err := got.sum(indexes)
 	series.ReadAs = s.readAs()
 	if namespaceCaveats[s.Namespace] != "" {
 		series.Caveats = append(series.Caveats, namespaceCaveats[s.Namespace])
