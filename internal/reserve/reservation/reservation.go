@@ -85,6 +85,9 @@ type Reservation struct {
 	Lent             int
 	LoanSettled      bool
 
+	// IdleBilledTo is the consumer that has accepted the bill for idle slots. It is empty while the owner pays.
+	IdleBilledTo string
+
 	Tags map[string]string
 }
 
@@ -132,6 +135,9 @@ func (c *Client) convert(in types.CapacityReservation) Reservation {
 		Created: aws.ToTime(in.CreateDate), Start: aws.ToTime(in.StartDate), End: aws.ToTime(in.EndDate), OriginalStart: aws.ToTime(in.OriginalStartDate),
 		Adjustment: string(in.AdjustmentStatus), BlockID: aws.ToString(in.CapacityBlockId), FleetID: aws.ToString(in.CapacityReservationFleetId),
 		Tags: map[string]string{},
+	}
+	if payer := aws.ToString(in.UnusedReservationBillingOwnerId); payer != r.Owner {
+		r.IdleBilledTo = payer
 	}
 	if in.EndDateType == types.EndDateTypeUnlimited {
 		r.End = time.Time{}
