@@ -40,8 +40,9 @@ func sandboxCommand(env Env) *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&f.listen, "listen", "127.0.0.1:4599", "loopback `ADDRESS` to serve on; port 0 picks a free one")
 	flags.StringSliceVar(&f.organization, "organization", []string{"111111111111", "222222222222", "333333333333"},
-		"accounts in the organization")
-	choiceFlag(cmd, &f.scenario, "scenario", emptyScenario, "what account 111111111111 starts with, for capacity audit",
+		"accounts in the organization; the first is its management account")
+	choiceFlag(cmd, &f.scenario, "scenario", emptyScenario,
+		"what the sandbox starts with: fleet is a company of four accounts, and the others fill 111111111111",
 		append([]string{emptyScenario}, sandbox.Scenarios()...)...)
 	return cmd
 }

@@ -12,8 +12,17 @@ type Behavior struct {
 	Capacity []Capacity `json:"capacity"`
 	// VCPUQuota limits each account's reservations in a region, blocks aside. 0 is no limit.
 	VCPUQuota int `json:"vcpu_quota"`
-	// Organization lists the accounts of the one organization.
+	// Organization lists the accounts of the one organization. The first is its management account.
 	Organization []string `json:"organization"`
+	// AccountNames are by account ID.
+	AccountNames map[string]string `json:"account_names"`
+	// Suspended accounts are listed as such, and no role in them can be assumed.
+	Suspended []string `json:"suspended"`
+	// Regions are those that DescribeRegions lists: us-east-1 and us-west-2 by default. Any region answers.
+	Regions []string `json:"regions"`
+
+	// LatencyMS delays every call by that many milliseconds of real time.
+	LatencyMS int `json:"latency_ms"`
 
 	// LagReads is the most listings for which a change can stay unseen.
 	LagReads    int `json:"lag_reads"`
@@ -97,8 +106,13 @@ func (b Behavior) validate() error {
 			return fmt.Errorf("otherwise has %q: use any of %s", doubt, Doubts)
 		}
 	}
+	for _, account := range slices.Concat(b.Organization, b.Suspended) {
+		if !accountID.MatchString(account) {
+			return fmt.Errorf("%q is not an account ID: use 12 digits", account)
+		}
+	}
 	least := min(b.VCPUQuota, b.LagReads, b.MaxPageSize, b.ListEndedDays, b.GrantedCommitmentDays, b.DeliverShort,
-		b.FirstOfferDays, b.ShareDelayMinutes, b.AccessDelayMinutes)
+		b.FirstOfferDays, b.ShareDelayMinutes, b.AccessDelayMinutes, b.LatencyMS)
 	if least < 0 {
 		return fmt.Errorf("no number may be negative: %+v", b)
 	}

@@ -20,6 +20,8 @@ type Call struct {
 	Service string `json:"service"`
 	Action  string `json:"action"`
 	Error   string `json:"error,omitempty"`
+	// Into is the account of the role that an AssumeRole asks for.
+	Into string `json:"into,omitempty"`
 	// RequestID is the ID that the reply carried. No two calls have the same.
 	RequestID string `json:"request_id"`
 	// Listed is how many reservations a DescribeCapacityReservations returned.

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"encoding/json"
 	"errors"
+	"maps"
 	"net/http"
 	"slices"
 	"time"
@@ -32,6 +33,7 @@ func (s *Sandbox) newControls() *http.ServeMux {
 	handle("GET", "ledger", show(func() []Entry { return s.Ledger() }))
 	handle("GET", "calls", show(func() []Call { return s.Calls() }))
 	handle("GET", "reservations", show(s.Holdings))
+	handle("GET", "usage.csv", http.HandlerFunc(s.serveUsage))
 	handle("POST", "clock", take(func() clockChange { return clockChange{} }, s.moveClock))
 	handle("POST", "behavior", take(s.currentBehavior, func(next Behavior) (Behavior, error) {
 		if err := next.validate(); err != nil {
@@ -59,6 +61,8 @@ func (s *Sandbox) newControls() *http.ServeMux {
 func (s *Sandbox) currentBehavior() (current Behavior) {
 	s.Behave(func(b *Behavior) { current = *b })
 	current.Capacity, current.Organization, current.Otherwise = slices.Clone(current.Capacity), slices.Clone(current.Organization), slices.Clone(current.Otherwise)
+	current.Suspended, current.Regions = slices.Clone(current.Suspended), slices.Clone(current.Regions)
+	current.AccountNames = maps.Clone(current.AccountNames)
 	return current
 }
 

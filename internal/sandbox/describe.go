@@ -39,6 +39,7 @@ type reservationXML struct {
 	Lender           *lenderXML      `xml:"interruptionInfo"`
 	ZeroSize         string          `xml:"zeroSizePreference,omitempty"`
 	Loan             *loanXML        `xml:"interruptibleCapacityAllocation"`
+	IdleBilledTo     string          `xml:"unusedReservationBillingOwnerId,omitempty"`
 	Allocations      []allocationXML `xml:"capacityAllocationSet>item"`
 	Tags             []tagXML        `xml:"tagSet>item"`
 }
@@ -85,7 +86,7 @@ func (s *Sandbox) render(c *call, f *facts) reservationXML {
 		Created: stamp(f.created), Start: stamp(f.start), OriginalStart: stamp(f.originalStart),
 		End: stamp(f.end), EndType: endType(f.end),
 		Adjustment: f.adjustment, Adjusting: f.adjustmentDetails(),
-		Tags: tagsXML(f.tags[c.Account]),
+		IdleBilledTo: f.idleBilledTo, Tags: tagsXML(f.tags[c.Account]),
 	}
 	if f.isBlock {
 		x.Type = "capacity-block"

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// estate is what an account has in a region, besides its reservations and instances. Only scenarios fill it.
+// estate is what an account has in a region, besides its reservations and instances. No AWS call adds to it.
 type estate struct {
 	volumes    []volumeXML
 	groups     []scalingGroupXML
@@ -13,6 +13,8 @@ type estate struct {
 	requests   []quotaRequestJSON
 	advice     []advice
 	metrics    []Metric
+
+	reservedInstances []ReservedInstances
 }
 
 func (s *Sandbox) estateOf(account, region string) *estate {
@@ -47,13 +49,24 @@ func describeVolumes(s *Sandbox, c *call) error {
 	}{listed, next})
 }
 
-func describeRegions(_ *Sandbox, c *call) error {
+func describeRegions(s *Sandbox, c *call) error {
 	type regionXML struct {
-		Name string `xml:"regionName"`
+		Name  string `xml:"regionName"`
+		OptIn string `xml:"optInStatus"`
+	}
+	names := s.behavior.Regions
+	if len(names) == 0 {
+		names = []string{east, west}
+	}
+	var regions []regionXML
+	for _, name := range names {
+		if allows(c.list("RegionName"), name) {
+			regions = append(regions, regionXML{Name: name, OptIn: "opt-in-not-required"})
+		}
 	}
 	return replyXML(c, struct {
 		Regions []regionXML `xml:"regionInfo>item"`
-	}{[]regionXML{{"us-east-1"}, {"us-west-2"}}})
+	}{regions})
 }
 
 func describeBlockStatus(s *Sandbox, c *call) error {

@@ -194,12 +194,18 @@ func getUsage(s *Sandbox, c *call) error {
 	for _, account := range slices.Sorted(maps.Keys(used)) {
 		usages = append(usages, usageXML{account, used[account]})
 	}
+	usages, next, err := queryPage(s, c, usages)
+	if err != nil {
+		return err
+	}
 	shown := s.render(c, &r.facts)
 	return replyXML(c, struct {
 		ID        string     `xml:"capacityReservationId"`
+		Type      string     `xml:"instanceType"`
 		State     string     `xml:"state"`
 		Total     int        `xml:"totalInstanceCount"`
 		Available int        `xml:"availableInstanceCount"`
 		Usages    []usageXML `xml:"instanceUsageSet>item"`
-	}{r.id, r.state, shown.Total, shown.Available, usages})
+		Next      string     `xml:"nextToken,omitempty"`
+	}{r.id, r.instanceType, r.state, shown.Total, shown.Available, usages, next})
 }

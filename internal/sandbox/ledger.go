@@ -58,6 +58,8 @@ type Holding struct {
 	// Lent is what a source has lent, which Total leaves out. Lender is the ID of a loan's source.
 	Lent   int    `json:"lent"`
 	Lender string `json:"lender,omitempty"`
+	// IdleBilledTo is the consumer that pays for idle slots. It is empty while the owner does.
+	IdleBilledTo string `json:"idle_billed_to,omitempty"`
 }
 
 func (s *Sandbox) record(event Event, r *reservation, count int, amount float64) {
@@ -104,7 +106,7 @@ func (s *Sandbox) Holdings() []Holding {
 			State: r.state, Live: r.live(),
 			Total: r.total, Used: r.used, Start: r.start, End: r.end, Tags: maps.Clone(r.tags[r.owner]),
 			Zone: r.zone.id(r.region), Match: r.match, IsBlock: r.isBlock,
-			Wanted: r.wanted, Lent: r.lent, Lender: r.lender,
+			Wanted: r.wanted, Lent: r.lent, Lender: r.lender, IdleBilledTo: r.idleBilledTo,
 		})
 	}
 	return all

@@ -35,6 +35,7 @@ func (s *Sandbox) catchUp(now time.Time) {
 		}
 		s.schedule(r)
 	}
+	s.settleBilling(now)
 	s.commit()
 
 	// Without a delay, shares settle at the next RAM call. With one, they settle by the clock.

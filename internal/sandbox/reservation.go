@@ -39,6 +39,7 @@ const (
 type reservation struct {
 	facts
 	instances []*instance
+	billing   *billingRequest
 
 	// Until the sandbox has had staleUntil listings, they show stale, or nothing if that is nil.
 	stale      *facts
@@ -64,6 +65,9 @@ type facts struct {
 	created, start, end, ended             time.Time
 	// Each account sees only its own tags.
 	tags map[string]map[string]string
+
+	// idleBilledTo is the consumer that has accepted the bill for idle slots.
+	idleBilledTo string
 
 	// wanted is the size of a request or a block, whose total is 0 until it starts.
 	wanted        int

@@ -4,6 +4,7 @@ package sandbox
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -60,8 +61,14 @@ type Sandbox struct {
 	shares     []*share
 	groups     []*group
 	estates    map[string]*estate
+	// savingsPlans are by account.
+	savingsPlans map[string][]SavingsPlan
+	// billed are the reservations that have had a billing request.
+	billed          []*reservation
+	lastBillingCall map[string]time.Time
 
 	metrics    []Metric
+	demands    []demand
 	products   []string
 	sql        SQLEngine
 	executions map[string]*execution
@@ -80,6 +87,9 @@ func New(now func() time.Time, seed uint64) *Sandbox {
 		unreserved: map[pool][]*instance{},
 		executions: map[string]*execution{},
 		estates:    map[string]*estate{},
+
+		savingsPlans:    map[string][]SavingsPlan{},
+		lastBillingCall: map[string]time.Time{},
 	}
 	s.controls = s.newControls()
 	return s
@@ -90,6 +100,11 @@ func (s *Sandbox) now() time.Time { return s.realNow().Add(s.offset).UTC().Trunc
 func (s *Sandbox) newID(prefix string) string {
 	s.serial++
 	return fmt.Sprintf("%s-%017x", prefix, s.serial)
+}
+
+func (s *Sandbox) newUUID() string {
+	s.serial++
+	return fmt.Sprintf("00000000-0000-4000-8000-%012x", s.serial)
 }
 
 // action carries out a call, and writes the reply unless it fails.
@@ -109,6 +124,7 @@ type service struct {
 var services = map[string]*service{
 	"ec2":                   &ec2Service,
 	"sts":                   &stsService,
+	"organizations":         organizationsService,
 	"ram":                   &ramService,
 	"resource-groups":       &groupsService,
 	"monitoring":            cloudWatchService,
@@ -163,6 +179,7 @@ func (s *Sandbox) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if accountID.MatchString(accessKey) {
 		c.Account = accessKey
 	}
+	s.delay(r.Context())
 	switch s.serve(api, c) {
 	case Hang:
 		<-r.Context().Done()
@@ -172,6 +189,21 @@ func (s *Sandbox) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	w.WriteHeader(c.status)
 	_, _ = w.Write(c.reply)
+}
+
+// delay waits outside the lock, so that calls overlap as they do over a network.
+func (s *Sandbox) delay(ctx context.Context) {
+	s.mu.Lock()
+	latency := time.Duration(s.behavior.LatencyMS) * time.Millisecond
+	s.mu.Unlock()
+	if latency == 0 {
+		return
+	}
+	select {
+	case <-time.After(latency):
+	case <-ctx.Done():
+		panic(http.ErrAbortHandler)
+	}
 }
 
 func (s *Sandbox) serve(api *service, c *call) FaultKind {

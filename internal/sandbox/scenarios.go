@@ -15,12 +15,14 @@ const (
 	scenarioGroup = "team's serving"
 )
 
-var scenarios = map[string]func(stage){"healthy": stage.healthy, "troubled": stage.troubled, "large": stage.large}
+var scenarios = map[string]func(stage){
+	"healthy": stage.healthy, "troubled": stage.troubled, "large": stage.large, "fleet": stage.fleet,
+}
 
 // Scenarios lists what Stage takes.
 func Scenarios() []string { return slices.Sorted(maps.Keys(scenarios)) }
 
-// Stage adds a scenario to the account 111111111111, in us-east-1.
+// Stage adds a scenario to the account 111111111111, in us-east-1. The fleet also fills three more, and us-west-2.
 func (s *Sandbox) Stage(name string) error {
 	fill := scenarios[name]
 	if fill == nil {

@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -50,8 +49,7 @@ func (s *Sandbox) listedShares(c *call, in ramRequest) []*share {
 }
 
 func (s *Sandbox) newRAMARN(c *call, kind string) string {
-	s.serial++
-	return arnOf("ram", c.Region, c.Account, fmt.Sprintf("%s/00000000-0000-4000-8000-%012x", kind, s.serial))
+	return arnOf("ram", c.Region, c.Account, kind+"/"+s.newUUID())
 }
 
 func createShare(s *Sandbox, c *call, in ramRequest) (ramReply, error) {

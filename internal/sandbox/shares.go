@@ -206,8 +206,9 @@ func (l *link) cut() {
 	}
 }
 
-// withdraw takes what is no longer shared out of consumers' groups, and perhaps their instances out of it.
+// withdraw takes what is no longer shared out of consumers' groups and bills, and perhaps their instances out of it.
 func (s *Sandbox) withdraw() {
+	s.settleBilling(s.now())
 	for _, g := range s.groups {
 		g.members = slices.DeleteFunc(g.members, func(r *reservation) bool { return !s.canUse(r, g.owner) })
 	}

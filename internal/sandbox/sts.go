@@ -8,7 +8,7 @@ import (
 )
 
 var stsService = service{
-	parse: parseForm,
+	parse: parseSTS,
 	actions: map[string]func(*Sandbox, *call) error{
 		"GetCallerIdentity": getCallerIdentity, "AssumeRole": assumeRole, "AssumeRoleWithWebIdentity": assumeRole,
 	},
@@ -33,16 +33,27 @@ func getCallerIdentity(_ *Sandbox, c *call) error {
 
 var roleARN = regexp.MustCompile(`^arn:aws[a-z-]*:iam::(\d{12}):role/.+`)
 
+func parseSTS(c *call) error {
+	err := parseForm(c)
+	role := roleARN.FindStringSubmatch(c.form.Get("RoleArn"))
+	if role != nil {
+		c.Into = role[1]
+	}
+	return err
+}
+
 // assumeRole lets anyone into the role's account, by handing out that account's key.
 func assumeRole(s *Sandbox, c *call) error {
-	role := roleARN.FindStringSubmatch(c.form.Get("RoleArn"))
-	if role == nil {
+	if c.Into == "" {
 		return invalid("ValidationError", "RoleArn is not the ARN of a role.")
+	}
+	if s.isSuspended(c.Into) {
+		return &apiError{http.StatusForbidden, "AccessDenied", deniedMessage}
 	}
 	session := roleSession{
 		XMLName: xml.Name{Local: c.Action + "Result"},
-		Key:     role[1], Secret: RoleSecretKey, Token: RoleSessionToken,
-		Expires: stamp(s.realNow().Add(time.Hour)), ARN: role[0],
+		Key:     c.Into, Secret: RoleSecretKey, Token: RoleSessionToken,
+		Expires: stamp(s.realNow().Add(time.Hour)), ARN: c.form.Get("RoleArn"),
 	}
 	return replyXML(c, struct{ Result roleSession }{session})
 }

@@ -64,9 +64,11 @@ func deleteTags(s *Sandbox, c *call) error {
 		return err
 	}
 	for _, tags := range all {
-		for key := range removed {
-			delete(tags, key)
-		}
+		// With no keys, all but AWS's own go.
+		maps.DeleteFunc(tags, func(key, _ string) bool {
+			_, named := removed[key]
+			return named || (len(removed) == 0 && !strings.HasPrefix(key, "aws:"))
+		})
 	}
 	return replyTrue(c)
 }
