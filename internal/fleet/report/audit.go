@@ -1,4 +1,4 @@
-// Package report renders an audit, for a terminal or as Markdown.
+// Package report renders an audit and an inventory, with a file for each format.
 package report
 
 import (
