@@ -3,6 +3,7 @@ package catalog
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -47,6 +48,18 @@ func ModelOf(instanceType string) string {
 		return Neuron
 	}
 	return modelOfFamily[name]
+}
+
+// TypesWithModel lists the instance types whose GPUs are of a model, in order.
+func TypesWithModel(model string) []string {
+	var types []string
+	for instanceType := range shapes() {
+		if ModelOf(instanceType) == model {
+			types = append(types, instanceType)
+		}
+	}
+	slices.Sort(types)
+	return types
 }
 
 // ModelNamedIn is the GPU model that a cluster's own name for a GPU mentions, or empty.

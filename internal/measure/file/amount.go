@@ -3,6 +3,8 @@ package file
 import (
 	"fmt"
 	"strconv"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
 )
 
 // amount is how a number is got from a row.
@@ -10,6 +12,8 @@ type amount struct {
 	// name tells the user where it comes from.
 	name    string
 	columns []int
+	// unit is what the file says that it counts. It may be empty.
+	unit catalog.Unit
 	// in finds nothing in a row that has no value.
 	in func(row []string) (value float64, found bool, err error)
 }
@@ -40,6 +44,7 @@ func (r *reading) formulaAmount(t table, f formula, name string) amount {
 
 func (r *reading) columnAmount(t table, column int) amount {
 	a := r.formulaAmount(t, columnFormula(column), strconv.Quote(t.header[column]))
+	a.unit = unitOf(t.bareName(column))
 	anyNumberIn := a.in
 	a.in = func(row []string) (float64, bool, error) {
 		count, isCount := smallCount(row[column])
@@ -85,6 +90,7 @@ func (a amount) inSharesOfAGPU(types *gpuTypes, typeColumn int) amount {
 
 // ofOneGPU refuses what a single GPU cannot count, such as a percentage.
 func (a amount) ofOneGPU(deviceColumn string) amount {
+	a.unit = catalog.GPU
 	return a.adjusted(func(_ []string, value float64) (float64, error) {
 		if value > 1 {
 			return 0, fmt.Errorf("each row is one GPU, by its %q, so %v is a percentage or a size and no count: "+

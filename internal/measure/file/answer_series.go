@@ -122,7 +122,12 @@ func (r *reading) pointsSheet(t table, kind, measureLabel string) (*sheet, error
 		return nil, err
 	}
 	measure := t.label(measureLabel)
-	if measure != none && len(t.cells(measure)) > 1 && !s.filtersBy(measure) {
+	hasSeveral := measure != none && len(t.cells(measure)) > 1 && !s.filtersBy(measure)
+	switch {
+	case hasSeveral && s.split != nil && measureLabel == metricID:
+		// CloudWatch gives each pool's query an ID of its own.
+		s.split.measure = measure
+	case hasSeveral:
 		return nil, fmt.Errorf("the file holds several measures, which may overlap: "+
 			"name those to add up in where, by their %s (%s)", measureLabel, listSome(t.cells(measure)))
 	}
@@ -151,6 +156,7 @@ func (r *reading) checkMetrics(s *sheet, metric int, objectionTo func(name strin
 	}
 	if chosen := s.chosenIn(metric); len(chosen) == 1 {
 		s.amount.name = "the values of " + strconv.Quote(chosen[0])
+		s.amount.unit = unitOf(bareName(chosen[0]))
 	}
 	passed := ""
 	s.amount = s.amount.adjusted(func(row []string, value float64) (float64, error) {

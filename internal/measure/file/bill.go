@@ -20,9 +20,12 @@ type billColumns struct {
 	// identity is the columns that tell one line from another.
 	identity []int
 
-	// instanceTypes are the pool's, in lower case.
+	// instanceTypes are the pool's, in lower case. With none, every type counts.
 	instanceTypes []string
 }
+
+// instanceSizes has a part of every instance type's name.
+var instanceSizes = []string{"large", "metal", "medium", "small", "micro", "nano"}
 
 func isBill(t table) bool {
 	hasStart := t.firstCalled("lineitemusagestartdate", "chargeperiodstart") != none
@@ -56,7 +59,7 @@ func (r *reading) billSheet(t table) (*sheet, error) {
 	if len(lacking) > 0 {
 		return nil, fmt.Errorf("the bill lacks the column %s: export it too", strings.Join(lacking, ", "))
 	}
-	if !r.pool.Named() {
+	if !r.pool.Named() && r.pools == nil {
 		return nil, errors.New(
 			"a bill covers every instance type and region: name the pool's instance types, its region and the unit")
 	}
@@ -139,5 +142,9 @@ func (b *billColumns) sieve(filtered []int) sieve {
 // namesPoolsType is true of SageMaker's ml.p5.48xlarge too, for a pool of p5.48xlarge.
 func (b *billColumns) namesPoolsType(usageType string) bool {
 	usageType = strings.ToLower(usageType)
-	return slices.ContainsFunc(b.instanceTypes, func(name string) bool { return strings.Contains(usageType, name) })
+	names := b.instanceTypes
+	if len(names) == 0 {
+		names = instanceSizes
+	}
+	return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(usageType, name) })
 }

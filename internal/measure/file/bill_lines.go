@@ -39,16 +39,20 @@ var (
 // lineMeaning is what a usage type or a description says.
 type lineMeaning struct {
 	kind             lineKind
+	instanceType     string
 	unitsPerInstance float64
 	// inFirstRegion is set for a usage type with no prefix, which is one of us-east-1.
 	inFirstRegion bool
 }
 
 func isUsageLine(lineType string) bool {
-	return slices.ContainsFunc(usageLineTypes, func(name string) bool { return strings.EqualFold(name, lineType) })
+	// Nearly every line is spelt as AWS spells it, and that test is the faster.
+	return slices.Contains(usageLineTypes, lineType) ||
+		slices.ContainsFunc(usageLineTypes, func(name string) bool { return strings.EqualFold(name, lineType) })
 }
 
-func (b *billColumns) meaningOf(usageType string, pool usage.Pool) lineMeaning {
+// meaningOf is for a line of any pool.
+func (b *billColumns) meaningOf(usageType string) lineMeaning {
 	if !b.namesPoolsType(usageType) {
 		return lineMeaning{}
 	}
@@ -63,26 +67,39 @@ func (b *billColumns) meaningOf(usageType string, pool usage.Pool) lineMeaning {
 		isRunning = slices.Contains(runningOnEC2, parts[2]) ||
 			strings.HasPrefix(instanceType, catalog.SageMakerPrefix) && slices.Contains(runningOnSageMaker, parts[2])
 	}
-	units := pool.UnitsPerInstance[instanceType]
-	onEC2, isSageMaker := strings.CutPrefix(instanceType, catalog.SageMakerPrefix)
+	meaning := lineMeaning{instanceType: strings.Clone(instanceType), inFirstRegion: !b.isFOCUS && prefix == ""}
 	switch {
-	case units == 0 && isSageMaker && pool.UnitsPerInstance[onEC2] > 0:
-		return lineMeaning{kind: sageMakerLine}
-	case units == 0:
-		return lineMeaning{}
+	case instanceType == "":
+		meaning.kind = otherPoolsLine
 	case strings.Contains(text, "spot"):
-		return lineMeaning{kind: spotLine}
+		meaning.kind = spotLine
 	case idleUsage.MatchString(text):
-		return lineMeaning{kind: idleReservationLine}
+		meaning.kind = idleReservationLine
 	case !isRunning:
-		return lineMeaning{kind: otherChargeLine}
+		meaning.kind = otherChargeLine
+	default:
+		meaning.kind = runningLine
 	}
-	return lineMeaning{kind: runningLine, unitsPerInstance: units, inFirstRegion: !b.isFOCUS && prefix == ""}
+	return meaning
+}
+
+// forPool sizes a line of one of the pool's types, and sets the others aside.
+func (m lineMeaning) forPool(pool usage.Pool) lineMeaning {
+	m.unitsPerInstance = pool.UnitsPerInstance[m.instanceType]
+	onEC2, isSageMaker := strings.CutPrefix(m.instanceType, catalog.SageMakerPrefix)
+	switch {
+	case m.unitsPerInstance > 0:
+		return m
+	case isSageMaker && pool.UnitsPerInstance[onEC2] > 0:
+		return lineMeaning{kind: sageMakerLine}
+	}
+	return lineMeaning{}
 }
 
 // kindInFOCUS looks at the rest of a line whose description is that of a running instance.
 func (b *billColumns) kindInFOCUS(row []string) lineKind {
-	inHours := slices.Contains([]string{"hours", "hour", "hrs"}, strings.ToLower(cellIn(row, b.unit)))
+	unit := cellIn(row, b.unit)
+	inHours := strings.EqualFold(unit, "Hours") || strings.EqualFold(unit, "Hour") || strings.EqualFold(unit, "Hrs")
 	namesInstance := b.instanceID(row) != "" || strings.Contains(row[b.resource], ":sagemaker:")
 	isCorrection := strings.EqualFold(cellIn(row, b.class), "Correction")
 	switch {

@@ -24,9 +24,11 @@ func newCountedLines() countedLines {
 	return countedLines{wholeHours: map[uint64]uint64{}, partHours: map[uint64]float64{}, lines: map[uint64]struct{}{}}
 }
 
+func (c *countedLines) entries() int { return len(c.wholeHours) + len(c.partHours) + len(c.lines) }
+
 // uncounted is the part of a line that no earlier line has counted.
 func (c *countedLines) uncounted(b *billColumns, row []string, start int64, instanceHours float64) (float64, error) {
-	if len(c.wholeHours)+len(c.partHours)+len(c.lines) > MaxBillEntries {
+	if c.entries() > MaxBillEntries {
 		return 0, fmt.Errorf("the pool has over %d lines that are not whole instance-hours, which is the limit: "+
 			"export a shorter period, or use the athena source", MaxBillEntries)
 	}

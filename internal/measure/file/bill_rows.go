@@ -15,6 +15,8 @@ import (
 
 const hourSeconds = 3600
 
+var errCoarseBill = errors.New("the bill is coarser than hourly: export it with hourly granularity")
+
 // billRows adds up the instance-hours of a bill.
 type billRows struct {
 	pool usage.Pool
@@ -29,6 +31,9 @@ type billRows struct {
 	// A bill has millions of lines and few different times and usage types, so each is read once.
 	times    map[string]int64
 	meanings map[string]lineMeaning
+	// previous is the period of the line before, which most lines share.
+	previous                   period
+	previousStart, previousEnd string
 
 	// These say why lines that name the pool's types did not count.
 	sawKind     [lineKinds]bool
@@ -52,42 +57,81 @@ func newBillRows(pool usage.Pool) *billRows {
 	}
 }
 
+// period is when a line's usage was, in Unix seconds.
+type period struct{ start, end int64 }
+
+func (p period) isHourly() bool { return p.end-p.start <= hourSeconds }
+
+func (p period) checkIsHourly() error {
+	if p.isHourly() {
+		return nil
+	}
+	return fmt.Errorf(
+		"the line covers %d hours, so the bill is coarser than hourly: export it with hourly granularity",
+		(p.end-p.start)/hourSeconds)
+}
+
 func (r *billRows) add(s *sheet, row []string) error {
 	bill := s.bill
 	// Fees and credits are no usage, and a Savings Plan's fee may be billed for hours that are still to come.
 	if !isUsageLine(row[bill.lineType]) {
 		return nil
 	}
-	start, startErr := r.timeIn(s, row, bill.start)
-	end, endErr := r.timeIn(s, row, bill.end)
-	if startErr != nil || endErr != nil {
-		return errors.Join(startErr, endErr)
+	when, err := r.cover(s, row)
+	if err != nil {
+		return err
 	}
-	hourly := end-start <= hourSeconds
-	if hourly {
-		r.first = min(r.first, start)
-		r.last = max(r.last, start)
-	} else {
-		r.sawCoarse = true
-	}
-
 	meaning := r.meaningOf(bill, row)
 	r.sawKind[meaning.kind] = true
 	if meaning.kind != runningLine || !s.selects(row) || !r.isInPool(bill.placeOf(row, meaning, r.pool)) {
 		return nil
 	}
-	if !hourly {
-		return fmt.Errorf(
-			"the line covers %d hours, so the bill is coarser than hourly: export it with hourly granularity",
-			(end-start)/hourSeconds)
+	return r.count(s, row, when, meaning.unitsPerInstance)
+}
+
+// cover notes the period of a usage line of any service.
+func (r *billRows) cover(s *sheet, row []string) (period, error) {
+	startCell, endCell := row[s.bill.start], row[s.bill.end]
+	if startCell != "" && startCell == r.previousStart && endCell == r.previousEnd {
+		return r.previous, nil
+	}
+	start, startErr := r.timeIn(s, row, s.bill.start)
+	end, endErr := r.timeIn(s, row, s.bill.end)
+	if startErr != nil || endErr != nil {
+		return period{}, errors.Join(startErr, endErr)
+	}
+	r.previous, r.previousStart, r.previousEnd = period{start: start, end: end}, startCell, endCell
+	if r.previous.isHourly() {
+		r.first = min(r.first, start)
+		r.last = max(r.last, start)
+	} else {
+		r.sawCoarse = true
+	}
+	return r.previous, nil
+}
+
+// count adds a line that bills one of the pool's running instances.
+func (r *billRows) count(s *sheet, row []string, when period, unitsPerInstance float64) error {
+	err := when.checkIsHourly()
+	if err != nil {
+		return err
 	}
 	instanceHours, _, err := s.amount.in(row)
 	if err != nil {
 		return err
 	}
-	instanceHours, err = r.counted.uncounted(bill, row, start, instanceHours)
-	r.units[start-start%hourSeconds] += instanceHours * meaning.unitsPerInstance
+	instanceHours, err = r.counted.uncounted(s.bill, row, when.start, instanceHours)
+	r.units[when.start-when.start%hourSeconds] += instanceHours * unitsPerInstance
 	return err
+}
+
+func (r *billRows) coverAs(whole *reading) { r.first, r.last = whole.bills.first, whole.bills.last }
+
+func (r *billRows) isEmpty() bool { return len(r.units) == 0 }
+
+func (r *billRows) bytes() int {
+	const bytesInEntry = 32
+	return (len(r.units) + r.counted.entries()) * bytesInEntry
 }
 
 func (r *billRows) timeIn(s *sheet, row []string, column int) (int64, error) {
@@ -106,7 +150,7 @@ func (r *billRows) meaningOf(bill *billColumns, row []string) lineMeaning {
 	usageType := row[bill.usageType]
 	meaning, known := r.meanings[usageType]
 	if !known {
-		meaning = bill.meaningOf(usageType, r.pool)
+		meaning = bill.meaningOf(usageType).forPool(r.pool)
 		remember(r.meanings, usageType, meaning)
 	}
 	if bill.isFOCUS && meaning.kind == runningLine {
@@ -125,10 +169,12 @@ func (r *billRows) isInPool(place string) bool {
 	return false
 }
 
+func (r *billRows) isOnlyCoarse() bool { return r.sawCoarse && r.first == math.MaxInt64 }
+
 func (r *billRows) sawRunning() bool { return r.sawKind[runningLine] }
 
 func (r *billRows) series() (usage.Series, error) {
-	if len(r.units) == 0 {
+	if r.isEmpty() {
 		return usage.Series{}, r.errNoLines()
 	}
 	hours := usage.Hourly{}
@@ -160,8 +206,8 @@ func (r *billRows) errNoLines() error {
 	types := strings.Join(r.pool.InstanceTypes, " or ")
 	var cause string
 	switch {
-	case r.sawCoarse && r.first == math.MaxInt64:
-		return errors.New("the bill is coarser than hourly: export it with hourly granularity")
+	case r.isOnlyCoarse():
+		return errCoarseBill
 	case slices.Equal(r.otherPlaces, []string{""}):
 		cause = "its lines do not say where they ran: export the columns of the region and the availability zone"
 	case len(r.otherPlaces) > 0:

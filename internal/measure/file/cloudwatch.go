@@ -16,6 +16,12 @@ var (
 	metricStatisticsAnswer = regexp.MustCompile(`"Datapoints"\s*:`)
 )
 
+// These are the labels of a series of get-metric-data.
+const (
+	metricID    = "Id"
+	metricLabel = "Label"
+)
+
 // maxMetricIDs is far above the 500 that one call can ask for.
 const maxMetricIDs = 100_000
 
@@ -25,11 +31,11 @@ func (r *reading) metricDataSheet(from source) (*sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, err := r.pointsSheet(t, "a CloudWatch answer", "Id")
+	s, err := r.pointsSheet(t, "a CloudWatch answer", metricID)
 	if err != nil {
 		return nil, err
 	}
-	r.checkMetrics(s, t.label("Label"), objectionToLabel)
+	r.checkMetrics(s, t.label(metricLabel), objectionToLabel)
 	err = r.useLabels(s, s.labelsOfSeries)
 	// CloudWatch has no replicas.
 	s.vagueLabels = nil
@@ -74,7 +80,7 @@ func walkMetricData(from source, visit func(savedSeries) error) error {
 		if metric.StatusCode != "Complete" && len(unfinished) < maxMetricIDs {
 			unfinished[id] = fmt.Sprintf("%.*s", longestName, metric.StatusCode)
 		}
-		series := savedSeries{labels: map[string]string{"Id": metric.ID, "Label": metric.Label}}
+		series := savedSeries{labels: map[string]string{metricID: metric.ID, metricLabel: metric.Label}}
 		for i, at := range metric.Timestamps {
 			series.points = append(series.points, [2]scalar{at, metric.Values[i]})
 		}

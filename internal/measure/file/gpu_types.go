@@ -51,6 +51,11 @@ type gpuTypes struct {
 	chosen, poolModels []string
 	rule               typeRule
 	seen               map[string]gpuType
+
+	// These size what is not a whole NVIDIA GPU. resourceGPUs remembers the answers of accelerators.
+	neuronCores  float64
+	accelerators usage.Accelerators
+	resourceGPUs map[string]float64
 }
 
 type gpuType struct {
@@ -61,7 +66,14 @@ type gpuType struct {
 }
 
 func newGPUTypes(chosen []string, pool usage.Pool, rule typeRule) *gpuTypes {
-	g := &gpuTypes{chosen: chosen, rule: rule, seen: map[string]gpuType{}}
+	g := &gpuTypes{
+		chosen:       chosen,
+		rule:         rule,
+		seen:         map[string]gpuType{},
+		neuronCores:  catalog.NeuronCoresInADevice(pool.InstanceTypes),
+		accelerators: pool.Accelerators(),
+		resourceGPUs: map[string]float64{},
+	}
 	for _, instanceType := range pool.InstanceTypes {
 		g.poolModels = appendNew(g.poolModels, catalog.ModelOf(instanceType))
 	}
@@ -95,6 +107,18 @@ func (g *gpuTypes) of(name string) gpuType {
 		g.seen[strings.Clone(name)] = kind
 	}
 	return kind
+}
+
+// gpusIn gives the pool's GPUs in one of a Kubernetes resource.
+func (g *gpuTypes) gpusIn(resource string) float64 {
+	gpus, known := g.resourceGPUs[resource]
+	if !known {
+		gpus = g.accelerators.GPUsIn(resource)
+		if len(g.resourceGPUs) < mostGPUTypes {
+			remember(g.resourceGPUs, resource, gpus)
+		}
+	}
+	return gpus
 }
 
 // isCalled is true of the type's own name, and of its model.

@@ -33,18 +33,30 @@ type jobRows struct {
 }
 
 func (r *jobRows) add(s *sheet, row []string) error {
-	job, err := s.jobTimes(row)
-	if err != nil {
+	job, err := r.cover(s, row)
+	if err != nil || !s.selects(row) {
 		return err
 	}
-	hasStart := job.Start != usage.NoStart
-	if hasStart || r.withNoStart {
+	return r.count(s, row, job)
+}
+
+// cover notes the times of a row, selected or not.
+func (r *jobRows) cover(s *sheet, row []string) (usage.Job, error) {
+	job, err := s.jobTimes(row)
+	if err != nil {
+		return usage.Job{}, err
+	}
+	if job.Start != usage.NoStart || r.withNoStart {
 		r.sum.Cover(job.Start)
 		r.sum.Cover(job.End)
 	}
+	return job, nil
+}
+
+// count adds a row that is selected.
+func (r *jobRows) count(s *sheet, row []string, job usage.Job) error {
+	hasStart := job.Start != usage.NoStart
 	switch {
-	case !s.selects(row):
-		return nil
 	case s.isStep(row):
 		r.steps++
 		return nil
@@ -159,8 +171,14 @@ func (s *sheet) mayHaveRun(row []string, job usage.Job) bool {
 	return job.End != usage.StillRunning && !saysNeverRan
 }
 
+func (r *jobRows) coverAs(whole *reading) { r.sum.CoverAs(&whole.jobs.sum) }
+
+func (r *jobRows) isEmpty() bool { return r.added == 0 }
+
+func (r *jobRows) bytes() int { return r.sum.Bytes() }
+
 func (r *jobRows) series() (usage.Series, error) {
-	if r.added == 0 {
+	if r.isEmpty() {
 		return usage.Series{}, r.errNoJobs()
 	}
 	jobs, err := r.sum.Jobs()

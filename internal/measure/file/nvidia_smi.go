@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
 )
 
 const (
@@ -87,7 +89,7 @@ func (s *sheet) labelsOfDevice() []int {
 // busyGPUs gives 1 for a busy GPU and 0 for an idle one. What is no reading, such as [N/A], is no sample.
 func busyGPUs(t table, column int, fullyBusy float64, measure string) amount {
 	name := fmt.Sprintf("the GPUs over 5%% busy by %q", measure)
-	return amount{name: name, columns: []int{column}, in: func(row []string) (float64, bool, error) {
+	return amount{name: name, columns: []int{column}, unit: catalog.GPU, in: func(row []string) (float64, bool, error) {
 		cell := strings.TrimSpace(strings.TrimSuffix(row[column], "%"))
 		if isGap(cell) || strings.HasPrefix(cell, "[") || cell == "NaN" {
 			return 0, false, nil

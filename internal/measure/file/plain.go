@@ -20,9 +20,12 @@ func (r *reading) plainSheet(t table) (*sheet, error) {
 	if s.holdsJobs() {
 		s.kind = "job records"
 	}
-	if r.spec.ValueColumn != "" {
+	switch {
+	case r.spec.ValueColumn != "":
 		s.amount, err = r.namedAmount(t)
-	} else {
+	case s.split.isWide():
+		s.amount, err = r.wideAmount(s)
+	default:
 		s.amount, err = r.inferredAmount(s)
 	}
 	if err != nil {
@@ -60,6 +63,6 @@ func countsGPUs(unit catalog.Unit) bool { return unit == catalog.GPU || unit == 
 
 // freeColumns are those that have no role yet, so that they could be the amount.
 func (s *sheet) freeColumns() []int {
-	taken := slices.Concat(s.timeColumns(), s.duration.columns, columnsOf(s.filters), []int{s.id})
+	taken := slices.Concat(s.timeColumns(), s.duration.columns, s.choosingColumns(), []int{s.id})
 	return except(s.allColumns(), taken)
 }

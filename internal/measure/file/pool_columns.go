@@ -12,6 +12,9 @@ import (
 // instanceTypePattern matches such as p5.48xlarge.
 const instanceTypePattern = `[a-z][a-z0-9-]*\.[a-z0-9-]*(?:large|metal|medium|small|micro|nano)[a-z0-9-]*`
 
+// regionPattern matches such as us-east-1.
+const regionPattern = `[a-z]{2,4}(?:-[a-z]+)+-\d+`
+
 var (
 	zoneColumn = regexp.MustCompile(`(zone|^az)(id|name)?$`)
 	zoneName   = regexp.MustCompile(`(?i)^[a-z]{2,4}(-[a-z]+)+-\d+(-[a-z]+-\d+)?[a-z]$`)
@@ -27,29 +30,32 @@ type poolColumn struct {
 	wanted func(usage.Pool) []string
 }
 
-var poolColumns = []poolColumn{{
-	name:   regexp.MustCompile(`(instance|node|machine)type$|^type$`),
-	cell:   regexp.MustCompile(`(?i)^` + instanceTypePattern + `$`),
-	surely: isInCatalog,
-	wanted: func(p usage.Pool) []string { return p.InstanceTypes },
-}, {
-	name:   regexp.MustCompile(`region(code|id|name)?$`),
-	cell:   regexp.MustCompile(`(?i)^[a-z]{2,4}(-[a-z]+)+-\d+$`),
-	wanted: func(p usage.Pool) []string { return strings.Fields(p.Region) },
-}, {
-	name:   zoneColumn,
-	cell:   zoneName,
-	wanted: zonesOf,
-}, {
-	name: zoneColumn,
-	cell: zoneID,
-	wanted: func(p usage.Pool) []string {
-		return slices.DeleteFunc(slices.Clone(p.Zones), func(zone string) bool { return !zoneID.MatchString(zone) })
-	},
-}}
+var (
+	ofTypes = poolColumn{
+		name:   regexp.MustCompile(`(instance|node|machine)type$|^type$`),
+		cell:   regexp.MustCompile(`(?i)^(ml\.)?` + instanceTypePattern + `$`),
+		surely: isInCatalog,
+		wanted: func(p usage.Pool) []string { return p.InstanceTypes },
+	}
+	ofRegions = poolColumn{
+		name:   regexp.MustCompile(`region(code|id|name)?$`),
+		cell:   regexp.MustCompile(`(?i)^` + regionPattern + `$`),
+		wanted: func(p usage.Pool) []string { return strings.Fields(p.Region) },
+	}
+	ofZoneNames = poolColumn{name: zoneColumn, cell: zoneName, wanted: zonesOf}
+	ofZoneIDs   = poolColumn{
+		name: zoneColumn,
+		cell: zoneID,
+		wanted: func(p usage.Pool) []string {
+			return slices.DeleteFunc(slices.Clone(p.Zones), func(zone string) bool { return !zoneID.MatchString(zone) })
+		},
+	}
+
+	poolColumns = []poolColumn{ofTypes, ofRegions, ofZoneNames, ofZoneIDs}
+)
 
 func isInCatalog(cell string) bool {
-	_, known := catalog.Lookup(strings.ToLower(cell))
+	_, known := catalog.Lookup(catalog.Spelling(cell))
 	return known
 }
 
@@ -67,7 +73,8 @@ func zonesOf(pool usage.Pool) []string {
 
 func (kind poolColumn) fits(t table, column int) bool {
 	if kind.name.MatchString(t.bareName(column)) {
-		return slices.ContainsFunc(t.cells(column), kind.cell.MatchString)
+		isOfKind := func(cell string) bool { return kind.cell.MatchString(catalog.Spelling(cell)) }
+		return slices.ContainsFunc(t.cells(column), isOfKind)
 	}
 	return kind.surely != nil && t.mostly(column, kind.surely)
 }

@@ -144,35 +144,31 @@ func (r *reading) countResources(s *sheet, metric string) error {
 	resource, node := s.label("resource"), s.label("node")
 	chosenByWhere := s.filtersBy(resource)
 	if !chosenByWhere {
-		s.amount.name += " for " + pluralOf(cmp.Or(r.pool.Unit, catalog.GPU))
+		s.amount.unit = cmp.Or(r.pool.Unit, catalog.GPU)
+		s.amount.name += " for " + pluralOf(s.amount.unit)
 	}
 	if strings.HasPrefix(metric, "kube_pod_") {
 		s.caveats = append(s.caveats, "A pod that has finished keeps its requests, which overstates the floor. "+
 			"The preset kube_state_metrics leaves such pods out.")
 	}
-	worth := map[string]float64{}
-	for _, name := range s.cells(resource) {
-		if units := r.worthOf(name, chosenByWhere); units > 0 {
-			worth[name] = units
-		}
-	}
-	if len(worth) == 0 {
+	worth := func(name string) float64 { return r.worthOf(name, chosenByWhere) }
+	if !slices.ContainsFunc(s.cells(resource), func(name string) bool { return worth(name) > 0 }) {
 		return fmt.Errorf("none of the resources %s is the pool's %s: query another, or name it in where",
 			listSome(s.cells(resource)), pluralOf(r.pool.Unit))
 	}
 	s.amount = s.amount.without(func(row []string) bool {
 		isUnscheduled := node != none && row[node] == ""
-		return worth[row[resource]] == 0 || isUnscheduled
+		return worth(row[resource]) == 0 || isUnscheduled
 	})
 	s.amount = s.amount.adjusted(func(row []string, value float64) (float64, error) {
-		return value * worth[row[resource]], nil
+		return value * worth(row[resource]), nil
 	})
 	return nil
 }
 
 // worthOf is how many of the pool's units one of a resource is.
 func (r *reading) worthOf(resource string, chosenByWhere bool) float64 {
-	gpus := r.pool.Accelerators().GPUsIn(resource)
+	gpus := r.gpuTypes.gpusIn(resource)
 	switch {
 	case countsGPUs(r.pool.Unit) && gpus > 0:
 		return gpus

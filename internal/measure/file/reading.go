@@ -42,6 +42,11 @@ func (l *lessons) startOver() error {
 type rowSum interface {
 	add(s *sheet, row []string) error
 	series() (usage.Series, error)
+
+	// These are for one of several pools, which is given only its own rows.
+	coverAs(whole *reading)
+	isEmpty() bool
+	bytes() int
 }
 
 // reading is one pass over the files of a Spec.
@@ -51,7 +56,10 @@ type reading struct {
 	paths     []string
 	learnt    *lessons
 	selection selection
-	gpuTypes  *gpuTypes
+	// gpuTypes are those of the pool that the row is being counted for.
+	gpuTypes *gpuTypes
+	// pools is set when all pools are read. They then count the rows, and this reading only covers them.
+	pools *allPools
 
 	samples *sampleRows
 	jobs    *jobRows
@@ -79,6 +87,18 @@ func newReading(spec Spec, pool usage.Pool, window usage.Window, paths []string,
 }
 
 func (r *reading) run(ctx context.Context) (usage.Series, error) {
+	err := r.readFiles(ctx)
+	if err != nil {
+		return usage.Series{}, err
+	}
+	series, err := r.result()
+	if err != nil {
+		return usage.Series{}, fmt.Errorf("%s: %w", r.spec.Path, err)
+	}
+	return series, nil
+}
+
+func (r *reading) readFiles(ctx context.Context) error {
 	var doneBytes, totalBytes int64
 	for _, path := range r.paths {
 		totalBytes += sizeOf(path)
@@ -92,18 +112,14 @@ func (r *reading) run(ctx context.Context) (usage.Series, error) {
 		err := r.readFile(source{ctx: ctx, path: path, progress: progress})
 		if errors.Is(err, usage.ErrUnordered) && r.learnt.sorter == nil {
 			r.learnt.sorter = usage.NewSampleSorter()
-			return usage.Series{}, errReadAgain
+			return errReadAgain
 		}
 		if err != nil {
-			return usage.Series{}, fmt.Errorf("%s: %w", path, err)
+			return fmt.Errorf("%s: %w", path, err)
 		}
 		doneBytes += sizeOf(path)
 	}
-	series, err := r.result()
-	if err != nil {
-		return usage.Series{}, fmt.Errorf("%s: %w", r.spec.Path, err)
-	}
-	return series, nil
+	return nil
 }
 
 // sizeOf is 0 for a file that cannot be read, which checkFile then explains.
@@ -132,6 +148,13 @@ func (r *reading) readFile(from source) error {
 	r.readAs = appendNew(r.readAs, s.readAs())
 	r.caveats = appendNew(r.caveats, s.caveats...)
 
+	add := sum.add
+	if r.pools != nil {
+		add, err = r.pools.adderFor(s)
+		if err != nil {
+			return err
+		}
+	}
 	timeColumn := s.timeColumns()[0]
 	cellsNeeded := s.cellsNeeded()
 	return s.eachRow(s.sieve(), func(row []string, cells int) error {
@@ -139,7 +162,7 @@ func (r *reading) readFile(from source) error {
 		if cells < cellsNeeded {
 			err = fmt.Errorf("the row has %d of %d cells: complete it or remove it", cells, len(s.header))
 		} else {
-			err = sum.add(s, row)
+			err = add(s, row)
 		}
 		if err != nil && isNote(row, timeColumn) {
 			r.notes++

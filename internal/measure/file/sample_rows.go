@@ -15,6 +15,8 @@ const mostRepeatedTimes = 1_000_000
 // sampleSum is a usage.SampleSum or a usage.SampleSorter.
 type sampleSum interface {
 	Cover(at int64)
+	CoverAs(whole *usage.SampleSum)
+	Bytes() int
 	Add(series int, at int64, value float64) error
 	EndPass() (again bool, err error)
 	Series() (usage.Series, error)
@@ -22,7 +24,9 @@ type sampleSum interface {
 
 // sampleRows adds up the rows of a time series.
 type sampleRows struct {
-	sum          sampleSum
+	sum sampleSum
+	// inOrder is the sum, unless the samples have to be sorted.
+	inOrder      *usage.SampleSum
 	learnt       *lessons
 	stampedAtEnd bool
 
@@ -51,12 +55,14 @@ type seriesTime struct {
 
 func newSampleRows(learnt *lessons, stampedAtEnd bool) *sampleRows {
 	// Samples in order need little memory, so they are held and sorted only once that has failed.
-	var sum sampleSum = usage.NewSampleSum()
+	inOrder := usage.NewSampleSum()
+	var sum sampleSum = inOrder
 	if learnt.sorter != nil {
 		sum = learnt.sorter
 	}
 	return &sampleRows{
 		sum:           sum,
+		inOrder:       inOrder,
 		learnt:        learnt,
 		stampedAtEnd:  stampedAtEnd,
 		index:         seriesIndex{byLabels: map[uint64]int32{}},
@@ -83,15 +89,23 @@ func (r *sampleRows) matchLabels(s *sheet) error {
 }
 
 func (r *sampleRows) add(s *sheet, row []string) error {
-	if !r.previous.isOf(s, row) {
-		err := r.readTime(s, row)
-		if err != nil {
-			return err
-		}
+	err := r.cover(s, row)
+	if err != nil || !s.selects(row) {
+		return err
 	}
-	if !s.selects(row) {
+	return r.count(s, row, r.previous.moment)
+}
+
+// cover notes the time of a row, selected or not, and leaves it in previous.
+func (r *sampleRows) cover(s *sheet, row []string) error {
+	if r.previous.isOf(s, row) {
 		return nil
 	}
+	return r.readTime(s, row)
+}
+
+// count adds a row that is selected.
+func (r *sampleRows) count(s *sheet, row []string, when moment) error {
 	r.sawSelected = true
 	amount, found, err := s.amount.in(row)
 	if err != nil || !found {
@@ -101,9 +115,9 @@ func (r *sampleRows) add(s *sheet, row []string) error {
 	if err != nil {
 		return err
 	}
-	at := r.previous.moment.earlier
-	if r.previous.moment.happensTwice() {
-		at, err = r.chooseTime(number, r.previous.moment)
+	at := when.earlier
+	if when.happensTwice() {
+		at, err = r.chooseTime(number, when)
 		if err != nil {
 			return err
 		}
@@ -183,11 +197,24 @@ func (r *sampleRows) series() (usage.Series, error) {
 	return series, err
 }
 
+func (r *sampleRows) coverAs(whole *reading) {
+	r.sum.CoverAs(whole.samples.inOrder)
+	r.sawTimeOfDay = whole.samples.sawTimeOfDay
+	r.vagueLabels = whole.samples.vagueLabels
+}
+
+func (r *sampleRows) isEmpty() bool { return !r.sawParts && !r.sawTotals }
+
+func (r *sampleRows) bytes() int {
+	const bytesInSeries, bytesInAwaited = 80, 40
+	return r.sum.Bytes() + len(r.index.all)*bytesInSeries + len(r.awaitingLater)*bytesInAwaited
+}
+
 func (r *sampleRows) checkHasSamples() error {
 	switch {
 	case !r.sawSelected:
 		return errors.New("no row passes every filter together: check where and the pool")
-	case !r.sawParts && !r.sawTotals:
+	case r.isEmpty():
 		return errors.New("no selected row has a value: check value_column and where")
 	case !r.sawTimeOfDay:
 		return errors.New("the times are dates with no time of day, so the data is coarser than hourly " +

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
@@ -84,30 +85,40 @@ func (s selection) addPoolFilters(filters []columnFilter, t table, pool usage.Po
 	return filters
 }
 
-func (s *sheet) filtersBy(column int) bool { return slices.Contains(columnsOf(s.filters), column) }
+// choosingColumns are those that decide whether a row counts, or for which pool.
+func (s *sheet) choosingColumns() []int { return append(columnsOf(s.filters), s.split.columns()...) }
 
-// selects asks every filter, even after one has said no, so that each sees all of its column.
-func (s *sheet) selects(row []string) bool {
+func (s *sheet) filtersBy(column int) bool { return slices.Contains(s.choosingColumns(), column) }
+
+func (s *sheet) selects(row []string) bool { return s.passesFilters(row) && s.hasChosenGPUs(row) }
+
+func (s *sheet) hasChosenGPUs(row []string) bool {
+	return s.gpuType == none || s.gpuTypes.of(row[s.gpuType]).counts
+}
+
+// passesFilters asks every filter, even after one has said no, so that each sees all of its column.
+func (s *sheet) passesFilters(row []string) bool {
 	selected := true
 	for _, f := range s.filters {
 		if !f.keeps(row[f.column]) {
 			selected = false
 		}
 	}
-	if selected && s.gpuType != none {
-		return s.gpuTypes.of(row[s.gpuType]).counts
-	}
 	return selected
 }
 
 // wants changes nothing, so that a sieve can ask it on any core.
 func (f *filter) wants(cell string) bool {
-	return slices.ContainsFunc(f.wanted, func(wanted string) bool { return strings.EqualFold(cell, wanted) })
+	return slices.ContainsFunc(f.wanted, func(wanted string) bool { return f.matches(cell, wanted) })
+}
+
+func (f *filter) matches(cell, wanted string) bool {
+	return strings.EqualFold(cell, wanted) || f.fromPool && catalog.Spells(cell, wanted)
 }
 
 func (f *filter) keeps(cell string) bool {
 	for i, wanted := range f.wanted {
-		if strings.EqualFold(cell, wanted) {
+		if f.matches(cell, wanted) {
 			f.matched[i] = true
 			return true
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
@@ -58,7 +59,7 @@ func (x *seriesIndex) addSpelling(s *sheet, row []string, labels uint64, value f
 	series := labelledSeries{labels: labels, firstValue: value}
 	inLowerCase := uint64(0)
 	for _, column := range s.labels {
-		label := maphash.String(hashSeed, strings.ToLower(row[column]))
+		label := maphash.String(hashSeed, strings.ToLower(catalog.Spelling(row[column])))
 		inLowerCase = combine(inLowerCase, label)
 		series.isTotal = series.isTotal || isTotal(row[column])
 		if !slices.Contains(s.vagueLabels, column) {

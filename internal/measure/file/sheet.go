@@ -17,6 +17,8 @@ type sheet struct {
 	amount   amount
 	// bill is set for a CUR or FOCUS export.
 	bill *billColumns
+	// split is set when all pools are read.
+	split *split
 
 	// kind is what the file was taken for, such as "Slurm jobs".
 	kind    string
@@ -30,6 +32,9 @@ func (r *reading) newSheet(t table, kind string) (*sheet, error) {
 		return nil, err
 	}
 	s.filters = r.selection.addPoolFilters(s.filters, t, r.pool)
+	if r.pools != nil {
+		s.split = r.findSplit(s)
+	}
 	s.chooseGPUTypesBy(t.gpuTypeColumns())
 	return s, nil
 }
@@ -58,7 +63,7 @@ func (r *reading) newSheetOfAllPools(t table, kind string) (*sheet, error) {
 func (s *sheet) chooseGPUTypesBy(candidates []int) {
 	candidates = those(candidates, func(column int) bool { return !s.mostly(column, looksLikeNumber) })
 	chosenByWhere := slices.ContainsFunc(candidates, s.filtersBy)
-	if len(candidates) > 0 && !chosenByWhere {
+	if len(candidates) > 0 && (!chosenByWhere || s.split.isByModel()) {
 		s.gpuType = candidates[0]
 	}
 }
@@ -93,7 +98,7 @@ func (s *sheet) sieve() sieve {
 		return sieve{}
 	}
 	span := appendNew(s.timeColumns(), columnsOf(s.filters)...)
-	others := except(slices.Concat(s.amount.columns, s.labels, []int{s.gpuType}), []int{none})
+	others := except(slices.Concat(s.amount.columns, s.labels, s.split.columns(), []int{s.gpuType}), []int{none})
 	needed := sieve{columns: appendNew(slices.Clone(span), others...), span: span}
 	for _, f := range s.filters {
 		needed.tests = append(needed.tests, cellTest{column: f.column, passes: f.wants})

@@ -1,6 +1,7 @@
 package file
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -34,11 +35,17 @@ func (r *reading) resourcesAmount(t table, lists []int) (amount, error) {
 	case catalog.VCPU:
 		count, what = cpusIn, "the CPUs in "
 	}
-	return amount{name: what + t.list(lists), columns: lists, in: func(row []string) (float64, bool, error) {
+	// Each model's pool reads the same row, so the latest list is kept.
+	var latest string
+	var resources []slurmResource
+	in := func(row []string) (float64, bool, error) {
 		for _, column := range lists {
-			resources, err := parseResources(row[column])
-			if err != nil {
-				return 0, false, fmt.Errorf("column %q: %w", t.header[column], err)
+			if row[column] != latest {
+				parsed, err := parseResources(row[column])
+				if err != nil {
+					return 0, false, fmt.Errorf("column %q: %w", t.header[column], err)
+				}
+				latest, resources = row[column], parsed
 			}
 			value, found := count(resources, row)
 			if found {
@@ -46,7 +53,8 @@ func (r *reading) resourcesAmount(t table, lists []int) (amount, error) {
 			}
 		}
 		return 0, false, nil
-	}}, nil
+	}
+	return amount{name: what + t.list(lists), columns: lists, unit: cmp.Or(r.pool.Unit, catalog.GPU), in: in}, nil
 }
 
 // parseResources keeps the entries that can be an amount, and so never gres/gpumem or gres/gpuutil.
@@ -137,7 +145,7 @@ func (r *reading) acceleratorsIn(
 			typed += resource.count
 			add(resource.kind, resource.count)
 		case resource.name == "neuroncore":
-			neuronDevices = max(neuronDevices, resource.count/catalog.NeuronCoresInADevice(r.pool.InstanceTypes))
+			neuronDevices = max(neuronDevices, resource.count/r.gpuTypes.neuronCores)
 		case resource.name != "cpu":
 			neuronDevices = max(neuronDevices, resource.count)
 		}

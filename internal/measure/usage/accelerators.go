@@ -14,7 +14,7 @@ var (
 	neuronCore   = regexp.MustCompile(`^aws.amazon.com.neuroncore$`)
 )
 
-// Accelerators is what a pool's instance types have. A pool that names none may have any.
+// Accelerators is what a pool's instance types have. A pool with no type of known size may have any.
 type Accelerators struct {
 	NVIDIA, Neuron bool
 	// GPUShare is below 1 where an instance has part of a GPU, which it shows as a whole one.
@@ -24,7 +24,7 @@ type Accelerators struct {
 
 // Accelerators is for a pool whose unit is the GPU.
 func (p Pool) Accelerators() Accelerators {
-	namesNone := len(p.InstanceTypes) == 0
+	namesNone := len(p.UnitsPerInstance) == 0
 	a := Accelerators{NVIDIA: namesNone, Neuron: namesNone, GPUShare: 1}
 	var withNeuron []string
 	for instanceType, gpus := range p.UnitsPerInstance {

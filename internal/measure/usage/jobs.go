@@ -62,6 +62,20 @@ func (s *JobSum) Cover(at int64) {
 	s.last = max(s.last, at)
 }
 
+// CoverAs notes every time that another sum has covered, so that one pool's hours are those of the whole source.
+func (s *JobSum) CoverAs(whole *JobSum) {
+	if whole.covered {
+		s.Cover(whole.first)
+		s.Cover(whole.last)
+	}
+}
+
+// Bytes is about how much memory the sum holds.
+func (s *JobSum) Bytes() int {
+	const bytesInRun = 40
+	return cap(s.runs) * bytesInRun
+}
+
 // Add takes one job. The end of a job with no start does not stretch the data, since it may never have run.
 func (s *JobSum) Add(job Job) error {
 	if job.Start != NoStart {
@@ -93,12 +107,14 @@ func (s *JobSum) Add(job Job) error {
 func (s *JobSum) makeRoom() error {
 	// The spare room keeps a file that is just under the limit from being sorted again for every row.
 	const mostRoom = MaxJobs + MaxJobs/10
+	// The first room is small, since each of a source's pools has a sum. Its last step is from a third of mostRoom.
+	const leastRoom = 456
 	s.mergeRepeats()
 	if len(s.runs) > MaxJobs {
 		return fmt.Errorf("the limit is %d jobs: export a shorter period, or select fewer with where", MaxJobs)
 	}
 	if len(s.runs) >= cap(s.runs)/2 && cap(s.runs) < mostRoom {
-		room := min(max(fewestHeld, 6*cap(s.runs)), mostRoom)
+		room := min(max(leastRoom, 6*cap(s.runs)), mostRoom)
 		s.runs = append(make([]jobRun, 0, room), s.runs...)
 	}
 	return nil

@@ -13,7 +13,7 @@ type Pools struct {
 type PoolSeries struct {
 	Region       string
 	InstanceType string
-	// Unit is what Series counts. A bill counts instances, whatever unit was asked for.
+	// Unit is what Series counts. A bill counts instances of a type that has no known size in the unit asked for.
 	Unit   catalog.Unit
 	Series Series
 }

@@ -54,6 +54,19 @@ func (s *SampleSum) Cover(at int64) {
 	s.latest = at
 }
 
+// CoverAs notes every time that another sum has covered, so that one pool's hours are those of the whole source.
+func (s *SampleSum) CoverAs(whole *SampleSum) {
+	s.first = min(s.first, whole.first)
+	s.last = max(s.last, whole.last)
+	maps.Copy(s.covered, whole.covered)
+}
+
+// Bytes is about how much memory the sum holds.
+func (s *SampleSum) Bytes() int {
+	const bytesInRun, bytesInHour, bytesInInstant = 80, 160, 24
+	return cap(s.runs)*bytesInRun + len(s.hours)*bytesInHour + s.times*bytesInInstant
+}
+
 // Add takes one sample. Series are numbered from 0.
 func (s *SampleSum) Add(series int, at int64, value float64) error {
 	if at != s.latest {

@@ -19,7 +19,7 @@ const (
 	// mostSamplesHeld take 192 MiB.
 	mostSamplesHeld = 12 << 20
 	// fewestHeld are collected before the first look for repeats.
-	fewestHeld = 1 << 14
+	fewestHeld = 1 << 8
 	// seriesBits hold a number below MaxSeries.
 	seriesBits = 21
 )
@@ -91,6 +91,12 @@ func (s *SampleSorter) Add(series int, at int64, value float64) error {
 		s.held = append(s.held, next)
 	}
 	return nil
+}
+
+// Bytes is about how much memory the sorter holds.
+func (s *SampleSorter) Bytes() int {
+	const bytesInSample = 16
+	return s.SampleSum.Bytes() + cap(s.held)*bytesInSample
 }
 
 // makeRoom merges the repeats. If that frees too little, it takes more memory or leaves samples to the next pass.
