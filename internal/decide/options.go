@@ -8,6 +8,7 @@ import (
 
 // The reasons for a Need that change the advice.
 const (
+	ReasonDeadline     = "deadline"
 	ReasonContention   = "contention"
 	ReasonSingleTenant = "single_tenant"
 )

@@ -92,39 +92,73 @@ var productKinds = []productKind{{
 
 func days(count int) time.Duration { return time.Duration(count) * dayHours * time.Hour }
 
-func futureObstacles(n Need) (why reasons) {
-	limits := catalog.Future
-	leastDays, eligible := limits.MinCommitmentDays[catalog.Series(n.InstanceType)]
-	if n.cloud() == amazon && !eligible {
-		why.add("AWS takes no future-dated requests for this family.")
+func futureObstacles(n Need) reasons {
+	if n.cloud() != amazon {
+		return nil
 	}
-	if n.cloud() == amazon && n.Days < leastDays {
+	why := reasons(FutureObstacles(n.InstanceType, n.Count))
+	leastDays := catalog.Future.MinCommitmentDays[catalog.Series(n.InstanceType)]
+	if n.Days < leastDays {
 		why.add(fmt.Sprintf("The least commitment is %d days.", leastDays))
 	}
-	shape, known := catalog.Lookup(n.InstanceType)
-	if known && shape.VCPUs*n.Count < limits.MinVCPUs {
+	return why
+}
+
+// FutureObstacles are the limits on family and size that a future-dated request would break.
+func FutureObstacles(instanceType string, count int) []string {
+	var why reasons
+	limits := catalog.Future
+	_, eligible := limits.MinCommitmentDays[catalog.Series(instanceType)]
+	if !eligible {
+		why.add("AWS takes no future-dated requests for this family.")
+	}
+	shape, known := catalog.Lookup(instanceType)
+	if known && shape.VCPUs*count < limits.MinVCPUs {
 		why.add(fmt.Sprintf("It needs at least %d vCPUs.", limits.MinVCPUs))
 	}
 	return why
 }
 
-func blockObstacles(n Need) (why reasons) {
+func blockObstacles(n Need) reasons {
+	if n.cloud() != amazon {
+		return nil
+	}
+	why := reasons(BlockObstacles(n.InstanceType, n.Count, n.Reason))
+	if n.Days > catalog.Block.MaxDurationDays {
+		why.add(fmt.Sprintf("A block lasts at most %d days, and what follows it is not assured.",
+			catalog.Block.MaxDurationDays))
+	}
+	return why
+}
+
+// BlockObstacles are the limits that no splitting or rounding of blocks gets round.
+func BlockObstacles(instanceType string, count int, reason string) []string {
+	var why reasons
 	limits := catalog.Block
-	if n.cloud() == amazon && !slices.Contains(limits.Series, catalog.Series(n.InstanceType)) {
+	if !slices.Contains(limits.Series, catalog.Series(instanceType)) {
 		why.add("Blocks are sold only for P and Trn types.")
 	}
-	if n.Count > limits.MaxTotalInstances {
+	if count > limits.MaxTotalInstances {
 		why.add(fmt.Sprintf("Blocks hold at most %d instances in all, %d in each.",
 			limits.MaxTotalInstances, limits.MaxInstances))
 	}
-	if !limits.ValidDuration(n.Days) {
-		why.add(fmt.Sprintf("A block lasts whole days up to %d, then whole weeks up to %d days.",
-			limits.MaxDailyStepDays, limits.MaxDurationDays))
-	}
-	if n.Reason == ReasonSingleTenant {
+	if reason == ReasonSingleTenant {
 		why.add("A block has default tenancy.")
 	}
 	return why
+}
+
+// BlockLengths are the days of the blocks that cover a need, one after another. The last is rounded up to what is sold.
+func BlockLengths(needDays int) []int {
+	var lengths []int
+	for left := needDays; left > 0; left -= catalog.Block.MaxDurationDays {
+		length := min(left, catalog.Block.MaxDurationDays)
+		for !catalog.Block.ValidDuration(length) {
+			length++
+		}
+		lengths = append(lengths, length)
+	}
+	return lengths
 }
 
 func calendarObstacles(n Need) (why reasons) {

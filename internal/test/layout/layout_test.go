@@ -23,7 +23,7 @@ const (
 // mayImport lists what each folder's product code may import from internal/. "x/..." is x and all beneath it.
 // A package follows its own entry, or else that of the nearest folder above it.
 var mayImport = map[string][]string{
-	"provider": {"provider/...", "measure/...", "decide", "fleet/...", "reserve/...", "aws/...", "catalog", "lib/..."},
+	"provider": {"provider/...", "measure/...", "decide", "decide/advice", "fleet/...", "reserve/...", "aws/...", "catalog", "lib/..."},
 	"cli": {
 		"cli/...", "measure/...", "decide/...", "fleet/...", "gate/...", "sandbox", "aws/...", "catalog", "lib/...",
 	},
@@ -31,10 +31,14 @@ var mayImport = map[string][]string{
 	"measure":       {"measure/...", "aws/...", "catalog", "lib/..."},
 	"measure/usage": {"catalog", "lib/..."},
 	"decide":        {"measure/usage", "catalog", "lib/..."},
-	"decide/report": {"decide", "measure", "measure/usage", "measure/report", "catalog", "lib/..."},
+	"decide/advice": {"decide", "measure/usage", "catalog", "lib/..."},
+	"decide/report": {"decide", "decide/advice", "measure", "measure/usage", "measure/report", "catalog", "lib/..."},
 	"gate":          {"gate/...", "catalog", "lib/..."},
 	"reserve":       {"reserve/...", "aws/...", "catalog", "lib/..."},
 	"fleet":         {"fleet/...", "reserve/reservation", "aws/...", "catalog", "lib/..."},
+	"fleet/market": {
+		"fleet/...", "decide", "decide/advice", "reserve/reservation", "aws/...", "catalog", "lib/...",
+	},
 
 	"aws":     {"aws/...", "catalog", "lib/..."},
 	"catalog": {"catalog/..."},

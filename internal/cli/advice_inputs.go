@@ -1,0 +1,132 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/advice"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/market"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/decimal"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure"
+)
+
+// advised is advice with what it rests on.
+type advised struct {
+	result   advice.Result
+	measured measure.Measurement
+	// usage can measure the same source again, as over a longer window.
+	usage usageRequest
+}
+
+// advise gathers the usage, prices, offers and holdings, and advises on them. It needs no instance type and no region.
+// If it fails with an *advice.WeakEvidenceError, measured and usage are still set.
+func (f *adviceFlags) advise(cmd *cobra.Command, args []string, env Env) (advised, error) {
+	var a advised
+	ctx := cmd.Context()
+	request, err := f.need(cmd, env.Now())
+	if err != nil {
+		return a, err
+	}
+	a.usage, err = f.usage.request(cmd, args, env)
+	if err != nil {
+		return a, err
+	}
+	a.measured, err = a.usage.measure(ctx)
+	if err != nil {
+		return a, err
+	}
+	addEvidence(&request, a.measured)
+
+	err = cmp.Or(f.addCount(&request), f.addRates(&request), f.addHoldings(cmd, &request, env.Now()))
+	if err != nil {
+		return a, err
+	}
+	request, err = f.askAWS(ctx, a.usage.access, request)
+	if err != nil {
+		return a, err
+	}
+	a.result, err = advice.Advise(request, env.Now())
+	return a, err
+}
+
+// need is all of the request that can be refused before any usage is read.
+func (f *adviceFlags) need(cmd *cobra.Command, now time.Time) (advice.Request, error) {
+	request := advice.Request{Start: f.start, Days: f.days, Count: f.count, Reason: f.reason}
+	if f.start.IsZero() {
+		request.Start = now.UTC().Truncate(24*time.Hour).AddDate(0, 0, 1)
+	}
+	pool := &f.usage.pool
+	for _, instanceType := range pool.InstanceTypes {
+		err := decide.CheckInstanceType(instanceType)
+		if err != nil {
+			return request, err
+		}
+		request.Pool.InstanceType = cmp.Or(request.Pool.InstanceType, instanceType)
+	}
+	if len(pool.Zones) > 0 {
+		request.Pool.Zone = pool.Zones[0]
+		pool.Region = cmp.Or(pool.Region, advice.RegionOf(pool.Zones[0]))
+	}
+	request.Pool.Region = pool.Region
+	request.Pool.Zones = pool.Zones
+	return request, cmp.Or(checkAmounts(cmd), request.CheckNeed(now))
+}
+
+func addEvidence(request *advice.Request, measured measure.Measurement) {
+	request.History = &measured.History
+	request.Pool.Region = measured.Region
+	request.Caveats = append(request.Caveats, measured.Caveats...)
+
+	// Usage that names no zone is the whole region's, so what is held in every zone counts against it.
+	mayIgnoreZones := measured.Source == "file" || measured.Source == "prometheus" || measured.Source == "cloudwatch"
+	if mayIgnoreZones && !strings.Contains(measured.ReadAs, request.Pool.Zone) {
+		request.Pool.Zones = nil
+	}
+}
+
+func (f *adviceFlags) addCount(request *advice.Request) error {
+	if f.quantity == 0 {
+		return nil
+	}
+	size := advice.UnitsPerInstance(request.History, request.Pool.InstanceType)
+	// The limit keeps the conversion in range. Advice refuses a count far below it.
+	request.Count = int(decimal.Floor(min(f.quantity/size, 1e9)))
+	if request.Count == 0 {
+		return fmt.Errorf("--quantity %v is less than one instance: give at least %s", f.quantity, words.Number(size))
+	}
+	return nil
+}
+
+func (f *adviceFlags) addRates(request *advice.Request) error {
+	rates, err := f.givenRates()
+	if err != nil {
+		return err
+	}
+	return rates.AddTo(request, flagFor)
+}
+
+func (f *adviceFlags) askAWS(
+	ctx context.Context, access awsconfig.Access, request advice.Request,
+) (advice.Request, error) {
+	if f.account == accountOff || request.Pool.InstanceType == "" || request.Pool.Region == "" {
+		return request, nil
+	}
+	if f.account == accountAuto {
+		configured, err := market.HasCredentials(ctx, access, request.Pool.Region)
+		if err != nil {
+			return request, fmt.Errorf("%w; to advise from the flags alone, add --account off", err)
+		}
+		if !configured {
+			return request, nil
+		}
+	}
+	return market.Complete(ctx, access, request)
+}
