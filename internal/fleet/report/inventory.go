@@ -58,10 +58,14 @@ func (r inventoryReport) account(id string) string {
 
 // shortTables is for a terminal or a comment, where 2,000 rows would push the totals out of sight.
 func (r inventoryReport) shortTables() []table {
-	const summaryRows, holdingRows = 20, 100
+	const (
+		summaryRows = 20
+		holdingRows = 50
+		groupRows   = 100
+	)
 	groups, payers, dates := r.groupTable(), r.payerTable(), r.dateTable()
 	reservations, discounts := r.reservationTable(), r.discountTable()
-	groups.keepFirst(holdingRows, "html")
+	groups.keepFirst(groupRows, "html")
 	payers.keepFirst(summaryRows, "html")
 	dates.keepFirst(summaryRows, "html")
 	reservations.keepFirst(holdingRows, "csv")

@@ -17,13 +17,13 @@ func InventoryTable(w io.Writer, inv inventory.Inventory) error {
 		fmt.Fprintf(&out, "%-17s %13s  %s\n", f.Label, f.Figure, f.Detail)
 	}
 	if r.incomplete() != "" {
-		out.WriteString("\n" + paragraph("", "", r.incomplete()))
+		out.WriteString("\n" + paragraph("", r.incomplete()))
 	}
 	for _, note := range r.gapNotes() {
-		out.WriteString(paragraph("", "    ", note.What))
-		out.WriteString(paragraph("    ", "    ", note.Reason))
+		out.WriteString(paragraph("", note.What))
+		out.WriteString(paragraph(indent, note.Reason))
 		if note.Remedy != "" {
-			out.WriteString(paragraph("    Fix: ", "    ", note.Remedy))
+			out.WriteString(paragraph(indent, "Fix: "+note.Remedy))
 		}
 	}
 	for _, t := range r.shortTables() {
@@ -33,7 +33,7 @@ func InventoryTable(w io.Writer, inv inventory.Inventory) error {
 		if i == 0 {
 			out.WriteString("\n")
 		}
-		out.WriteString(paragraph("Note: ", "    ", note))
+		out.WriteString(paragraph("", "Note: "+note))
 	}
 	_, err := io.WriteString(w, out.String())
 	return err

@@ -82,7 +82,7 @@ func (t table) asMarkdown() string {
 
 func (t table) asText() string {
 	var out strings.Builder
-	out.WriteString("\n" + paragraph("", "", t.Title))
+	out.WriteString("\n" + paragraph("", t.Title))
 	widths := t.widths()
 	if len(t.Rows) > 0 {
 		out.WriteString(t.line(t.columnNames(), widths))
@@ -92,12 +92,15 @@ func (t table) asText() string {
 		out.WriteString(t.details(r))
 	}
 	for _, note := range t.Notes {
-		out.WriteString(paragraph("", "", note))
+		out.WriteString(paragraph("", note))
 	}
 	return out.String()
 }
 
-const gutter = "  "
+const (
+	gutter = "  "
+	indent = "    "
+)
 
 // widths has 0 for a detail. It narrows the widest column of text until the table fits.
 func (t table) widths() []int {
@@ -144,21 +147,30 @@ func (t table) line(cells []string, widths []int) string {
 	return strings.TrimRight(strings.Join(shown, gutter), " ") + "\n"
 }
 
+// details fills lines with whole details, so that a label stays beside its value.
 func (t table) details(r row) string {
-	var details []string
+	var lines []string
 	for i, c := range t.Columns {
-		if c.IsDetail && r.Cells[i] != "" {
-			details = append(details, c.Name+": "+r.Cells[i]+".")
+		if !c.IsDetail || r.Cells[i] == "" {
+			continue
+		}
+		detail := c.Name + ": " + words.OneLine(r.Cells[i]) + "."
+		last := len(lines) - 1
+		if last >= 0 && words.Width(indent+lines[last]+" "+detail) <= terminalWidth {
+			lines[last] += " " + detail
+		} else {
+			lines = append(lines, detail)
 		}
 	}
-	if len(details) == 0 {
-		return ""
+	var out strings.Builder
+	for _, line := range lines {
+		out.WriteString(paragraph(indent, line))
 	}
-	return paragraph("    ", "    ", strings.Join(details, " "))
+	return out.String()
 }
 
-// paragraph wraps text for a terminal, after a lead on its first line and an indent on the others.
-func paragraph(lead, indent, text string) string {
+// paragraph wraps text for a terminal, after a lead. Its later lines are indented.
+func paragraph(lead, text string) string {
 	lines := words.Wrap(text, terminalWidth-max(len(lead), len(indent)))
 	return lead + strings.Join(lines, "\n"+indent) + "\n"
 }
