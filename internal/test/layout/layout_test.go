@@ -23,7 +23,10 @@ const (
 // mayImport lists what each folder's product code may import from internal/. "x/..." is x and all beneath it.
 // A package follows its own entry, or else that of the nearest folder above it.
 var mayImport = map[string][]string{
-	"provider": {"provider/...", "measure/...", "decide", "decide/advice", "fleet/...", "reserve/...", "aws/...", "catalog", "lib/..."},
+	"provider": {
+		"provider/...", "measure/...", "decide", "decide/advice", "decide/ladder", "fleet/...", "reserve/...",
+		"aws/...", "catalog", "lib/...",
+	},
 	"cli": {
 		"cli/...", "measure/...", "decide/...", "fleet/...", "gate/...", "sandbox", "aws/...", "catalog", "lib/...",
 	},
@@ -32,10 +35,13 @@ var mayImport = map[string][]string{
 	"measure/usage": {"catalog", "lib/..."},
 	"decide":        {"measure/usage", "catalog", "lib/..."},
 	"decide/advice": {"decide", "measure/usage", "catalog", "lib/..."},
-	"decide/report": {"decide", "decide/advice", "measure", "measure/usage", "measure/report", "catalog", "lib/..."},
-	"gate":          {"gate/...", "catalog", "lib/..."},
-	"reserve":       {"reserve/...", "aws/...", "catalog", "lib/..."},
-	"fleet":         {"fleet/...", "reserve/reservation", "aws/...", "catalog", "lib/..."},
+	"decide/ladder": {"decide", "measure/usage", "catalog", "lib/..."},
+	"decide/report": {
+		"decide", "decide/advice", "decide/ladder", "measure", "measure/usage", "measure/report", "catalog", "lib/...",
+	},
+	"gate":    {"gate/...", "catalog", "lib/..."},
+	"reserve": {"reserve/...", "aws/...", "catalog", "lib/..."},
+	"fleet":   {"fleet/...", "reserve/reservation", "aws/...", "catalog", "lib/..."},
 	"fleet/market": {
 		"fleet/...", "decide", "decide/advice", "reserve/reservation", "aws/...", "catalog", "lib/...",
 	},
