@@ -168,6 +168,7 @@ func runPreset(t *testing.T, preset string, cases map[string]presetCase) {
 			if !strings.Contains(caveats, c.caveat) || hasUnwanted {
 				t.Errorf("want %q and not %q in:\n%s", c.caveat, c.noCaveat, caveats)
 			}
+			s.agreesWithAllPools(t, spec, m)
 		})
 	}
 }

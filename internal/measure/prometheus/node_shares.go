@@ -36,7 +36,7 @@ func sharesOfNodes(ctx context.Context, s *scope, requests string) (string, erro
 		return "", err
 	}
 	if len(profiles) == 0 {
-		return fmt.Sprintf("sum(%s)", perNode), nil
+		return s.sumOfNodes(perNode), nil
 	}
 	perProfile := fmt.Sprintf("max by (%s, resource) (%s)", node, withNode(migCapacity.now()))
 	slicesInGPUs := weighted(perProfile, "resource", gpusPerResource(profiles, inPool))
@@ -46,7 +46,7 @@ func sharesOfNodes(ctx context.Context, s *scope, requests string) (string, erro
 		whole:  fmt.Sprintf("max by (%s) (%s or 0 * %s)", node, whole, size),
 		sliced: fmt.Sprintf("(sum by (%s) (%s) > 0)", node, slicesInGPUs),
 	}
-	return fmt.Sprintf("sum(min by (%s) (%s or %s))", node, perNode, mig.heldInEachSplit(held)), nil
+	return s.sumOfNodes(fmt.Sprintf("min by (%s) (%s or %s)", node, perNode, mig.heldInEachSplit(held))), nil
 }
 
 // migNodes is PromQL for each node that offers MIG slices: the GPUs that it has, and those that it offers whole

@@ -79,7 +79,7 @@ func countBusy(_ context.Context, s *scope) (count, error) {
 	}
 
 	// A GPU stops counting when its series ends, and not five minutes later.
-	total := fmt.Sprintf("sum(%s and on (UUID) %s)", perGPU, s.nodes.keep(s.selected.now()))
+	total := s.sumOfGPUs(perGPU, s.nodes.keep(s.selected.now()))
 	if inPool.GPUShare < 1 {
 		total = fmt.Sprintf("%v * %s", inPool.GPUShare, total)
 	}

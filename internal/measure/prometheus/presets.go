@@ -70,10 +70,13 @@ func (s Spec) checkQuery(pool usage.Pool) error {
 	return nil
 }
 
+func (s Spec) newScope(c census, pool usage.Pool) *scope {
+	return &scope{census: c, pool: pool, where: s.Where, clusters: s.ClusterLabels}
+}
+
 // planPreset writes the preset's query for the series that the server has.
-func (s Spec) planPreset(ctx context.Context, c census, pool usage.Pool) (plan, error) {
+func (s Spec) planPreset(ctx context.Context, scope *scope) (plan, error) {
 	p := presets[s.Preset]
-	scope := &scope{census: c, pool: pool, where: s.Where, clusters: s.ClusterLabels}
 	err := scope.survey(ctx, p)
 	if err != nil {
 		return plan{}, err
@@ -95,6 +98,11 @@ func (s Spec) planPreset(ctx context.Context, c census, pool usage.Pool) (plan, 
 		readAs:     s.presetInWords(scope) + beforeQuery + expression,
 		caveats:    append([]string{p.caveat}, scope.caveats...),
 	}, nil
+}
+
+func (p preset) notScraped() error {
+	return fmt.Errorf("the server has no %s in the window: check the tenant and its retention, and that %s",
+		p.series.metricNames(), p.needs)
 }
 
 // isUp is the PromQL that has a series while the exporter reports, in the clusters that where names.
@@ -128,6 +136,9 @@ const (
 
 func (s Spec) presetInWords(scope *scope) string {
 	text := beforePreset + s.Preset + "; " + presets[s.Preset].counts
+	if scope.byType {
+		return text + ", by their node's instance type"
+	}
 	if scope.nodes.tells.instanceType {
 		text += ", on nodes of " + strings.Join(scope.pool.InstanceTypes, " or ")
 	}

@@ -14,6 +14,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -91,46 +92,60 @@ func (s Spec) Read(
 func (s Spec) read(
 	ctx context.Context, access awsconfig.Access, pool usage.Pool, window usage.Window, sent *secrets,
 ) (usage.Series, error) {
-	step := cmp.Or(s.StepSeconds, DefaultStepSeconds)
-	if step < 1 || step > longestStepSeconds || 3600%step != 0 {
-		return usage.Series{}, fmt.Errorf(
-			"step_seconds is %d: use a divisor of an hour up to 900, such as 60 or 300", step)
-	}
-	queryErr := s.checkQuery(pool)
-	start, end, spanErr := window.Span(access.Clock.Now().Add(-arrivalLag))
-	err := errors.Join(queryErr, spanErr)
+	c, err := s.open(ctx, access, pool, window, sent)
 	if err != nil {
 		return usage.Series{}, err
 	}
-	api, err := s.connect(ctx, access, sent)
-	if err != nil {
-		return usage.Series{}, err
-	}
-
-	asked := server{api: api, secrets: sent}
-	planned := plan{expression: s.Query, start: start, longest: longestQuery, readAs: "query " + s.Query}
+	planned := s.planQuery(c)
 	if s.Preset != "" {
-		planned, err = s.planPreset(ctx, census{server: asked, start: start, end: end}, pool)
+		planned, err = s.planPreset(ctx, s.newScope(c, pool))
 		if err != nil {
 			return usage.Series{}, err
 		}
 	}
 
-	query := hourlyQuery{
-		server:     asked,
-		expression: planned.expression,
-		step:       time.Duration(step) * time.Second,
-		hours:      usage.Hourly{},
-	}
-	err = query.fetchAll(ctx, planned.start, end, planned.longest)
+	query := hourlyQuery{server: c.server, expression: planned.expression, step: s.step(), hours: usage.Hourly{}}
+	err = query.fetchAll(ctx, planned.start, c.end, planned.longest)
 	if err != nil {
 		return usage.Series{}, err
 	}
 	if len(query.hours) == 0 {
-		return usage.Series{}, errors.New("the query has no whole hour of data in the window: " +
-			"check its metric names and labels, the tenant, and the server's retention")
+		return usage.Series{}, errNoWholeHour
 	}
-	first := query.hours.First()
+	return s.series(&query, planned, query.hours.First(), c.end)
+}
+
+var errNoWholeHour = errors.New("the query has no whole hour of data in the window: " +
+	"check its metric names and labels, the tenant, and the server's retention")
+
+func (s Spec) step() time.Duration {
+	return time.Duration(cmp.Or(s.StepSeconds, DefaultStepSeconds)) * time.Second
+}
+
+// open checks the arguments, and returns the server with the hours to ask it for.
+func (s Spec) open(
+	ctx context.Context, access awsconfig.Access, pool usage.Pool, window usage.Window, sent *secrets,
+) (census, error) {
+	step := cmp.Or(s.StepSeconds, DefaultStepSeconds)
+	if step < 1 || step > longestStepSeconds || 3600%step != 0 {
+		return census{}, fmt.Errorf("step_seconds is %d: use a divisor of an hour up to 900, such as 60 or 300", step)
+	}
+	queryErr := s.checkQuery(pool)
+	start, end, spanErr := window.Span(access.Clock.Now().Add(-arrivalLag))
+	err := errors.Join(queryErr, spanErr)
+	if err != nil {
+		return census{}, err
+	}
+	api, err := s.connect(ctx, access, sent)
+	return census{server: server{api: api, secrets: sent}, start: start, end: end}, err
+}
+
+func (s Spec) planQuery(c census) plan {
+	return plan{expression: s.Query, start: c.start, longest: longestQuery, readAs: "query " + s.Query}
+}
+
+// series gives a query's hours, from the first that the server has any data for.
+func (s Spec) series(query *hourlyQuery, planned plan, first, end time.Time) (usage.Series, error) {
 	// A preset starts where its exporters do, perhaps with a part hour. Later hours with no value are missing.
 	firstWhole := planned.start.Add(time.Hour)
 	if s.Preset != "" && first.After(firstWhole) {
@@ -138,7 +153,7 @@ func (s Spec) read(
 	}
 	series, err := query.hours.Series(first, end, usage.Samples)
 	series.ReadAs = planned.readAs
-	series.Caveats = planned.caveats
+	series.Caveats = slices.Clone(planned.caveats)
 	if query.partHours > 0 {
 		series.Caveats = append(series.Caveats, s.partHoursCaveat(query.partHours))
 	}

@@ -31,8 +31,7 @@ type hourlyQuery struct {
 
 // fetchAll covers a span with requests that are each at most so long.
 func (q *hourlyQuery) fetchAll(ctx context.Context, start, end time.Time, longest time.Duration) error {
-	longest = min(longest, (mostSteps * q.step).Truncate(time.Hour))
-	for from, to := range periods(start, end, longest) {
+	for from, to := range periods(start, end, longestAt(q.step, longest)) {
 		err := q.fetch(ctx, from, to)
 		if err != nil {
 			return err
@@ -41,11 +40,20 @@ func (q *hourlyQuery) fetchAll(ctx context.Context, start, end time.Time, longes
 	return nil
 }
 
+// longestAt shortens a request that would have too many steps.
+func longestAt(step, longest time.Duration) time.Duration {
+	return min(longest, (mostSteps * step).Truncate(time.Hour))
+}
+
 func (q *hourlyQuery) fetch(ctx context.Context, from, to time.Time) error {
 	valuesByHour, err := q.ask(ctx, from, to)
 	if err != nil {
 		return err
 	}
+	return q.add(valuesByHour)
+}
+
+func (q *hourlyQuery) add(valuesByHour map[int64][]float64) error {
 	stepsInAnHour := int(time.Hour / q.step)
 	for _, start := range slices.Sorted(maps.Keys(valuesByHour)) {
 		values := valuesByHour[start]

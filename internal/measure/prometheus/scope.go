@@ -21,6 +21,8 @@ type scope struct {
 	pool     usage.Pool
 	where    where
 	clusters clusters
+	// byType asks for a series for each of the pool's instance types, and not for their sum.
+	byType bool
 
 	selected selection
 	// found is the kinds of series in selected.
@@ -39,8 +41,7 @@ func (s *scope) survey(ctx context.Context, p preset) error {
 		return err
 	}
 	if start.IsZero() {
-		return fmt.Errorf("the server has no %s in the window: check the tenant and its retention, and that %s",
-			p.series.metricNames(), p.needs)
+		return p.notScraped()
 	}
 	if p.runsOnGPUNodes {
 		// The fleet may have been scaled to zero until then, and those hours are its floor.
