@@ -21,6 +21,8 @@ const (
 	GPU      Unit = "gpu"
 	Instance Unit = "instance"
 	VCPU     Unit = "vcpu"
+	// HourlySpend is dollars an hour at On-Demand prices, of the usage that a Savings Plan could cover.
+	HourlySpend Unit = "hourly_spend"
 )
 
 // Shape is the size of one instance.

@@ -29,7 +29,7 @@ func (u *usageFlags) register(cmd *cobra.Command, windowDays int) {
 	flags.SortFlags = false
 	flags.StringSliceVar(&u.pool.InstanceTypes, "instance-types", nil, "the pool's instance types, such as p5.48xlarge")
 	choiceFlag(cmd, &u.unit, "unit", "", "what the numbers count",
-		string(catalog.GPU), string(catalog.Instance), string(catalog.VCPU))
+		string(catalog.GPU), string(catalog.Instance), string(catalog.VCPU), string(catalog.HourlySpend))
 	flags.StringVar(&u.pool.Region, "region", "", "the pool's region")
 	flags.StringSliceVar(&u.pool.Zones, "zones", nil, "the pool's zones, if it is not the whole region")
 	flags.IntVar(&u.window.Days, "window-days", windowDays, "length of the window")
@@ -62,7 +62,8 @@ func (u *usageFlags) request(cmd *cobra.Command, args []string, env Env) (usageR
 	r.pool.Unit = catalog.Unit(u.unit)
 	r.window.SkipMissing = u.missingHours == measure.MissingSkip
 	r.window.Exclude = exclusions
-	if source.NeedsRegion() {
+	// Spend is pooled over every region, unless one is named.
+	if source.NeedsRegion() && !r.pool.CountsSpend() {
 		r.pool.Region, err = session.Region(cmd.Context())
 	}
 	return r, err

@@ -77,6 +77,10 @@ func Floor(
 	if err != nil {
 		return Measurement{}, err
 	}
+	err = checkGivesUnit(choice, source, pool.Unit)
+	if err != nil {
+		return Measurement{}, err
+	}
 	pool.UnitsPerInstance, err = unitsPerInstance(ctx, access, pool)
 	if err != nil {
 		return Measurement{}, err

@@ -11,9 +11,22 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
-// unitsPerInstance finds how many of the pool's units each of its instance types has.
+// checkGivesUnit refuses a floor of spend from a source that counts only instances or GPUs.
+func checkGivesUnit(choice Choice, source Source, unit catalog.Unit) error {
+	knowsPrices := choice.File != nil || choice.Athena != nil
+	if unit != catalog.HourlySpend || knowsPrices {
+		return nil
+	}
+	return fmt.Errorf("the source %s does not say what usage cost, or whether a Savings Plan could cover it: "+
+		"measure hourly_spend from the bill, as a file or with athena", source.Kind())
+}
+
+// unitsPerInstance finds how many of the pool's units each of its instance types has. Spend has no such size.
 func unitsPerInstance(ctx context.Context, access awsconfig.Access, pool usage.Pool) (map[string]float64, error) {
 	units := map[string]float64{}
+	if pool.Unit == catalog.HourlySpend {
+		return units, nil
+	}
 	for _, instanceType := range pool.InstanceTypes {
 		switch pool.Unit {
 		case "":

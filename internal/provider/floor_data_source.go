@@ -3,6 +3,7 @@ package provider
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
@@ -15,7 +16,8 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
-var validUnit = stringvalidator.OneOf(string(catalog.GPU), string(catalog.Instance), string(catalog.VCPU))
+var validUnit = stringvalidator.OneOf(
+	string(catalog.GPU), string(catalog.Instance), string(catalog.VCPU), string(catalog.HourlySpend))
 
 type floorArgs struct {
 	InstanceTypes []string          `json:"instance_types"`
@@ -37,10 +39,14 @@ func newFloorDataSource() datasource.DataSource {
 		description: "The least that a pool of instances used in any hour of a window. " +
 			"The gate holds new commitments to it.",
 		attributes: withSources(dataAttributes{
-			"instance_types": required.set("The pool's instance types.", validInstanceType),
-			"region":         regionArgument,
-			"zones":          optional.set("The pool's zone names or IDs, if it is not the whole region."),
-			"unit":           required.text("What the numbers count: `gpu`, `instance` or `vcpu`.", validUnit),
+			"instance_types": optional.set(
+				"The pool's instance types. Required, except for `hourly_spend`, which by default pools every type.",
+				validInstanceType),
+			"region": echoed.text("Region. Default: the provider's, or every region for `hourly_spend`.", validRegion),
+			"zones":  optional.set("The pool's zone names or IDs, if it is not the whole region."),
+			"unit": required.text(
+				"What the numbers count: `gpu`, `instance`, `vcpu`, or `hourly_spend` for the On-Demand dollars "+
+					"an hour that a Savings Plan could cover.", validUnit),
 			"window_days": echoed.whole("Length of the window. Default 90.",
 				int64validator.Between(1, usage.MaxDays)),
 			"window_end": echoed.time(
@@ -108,12 +114,23 @@ var suggestionAttributes = dataAttributes{
 	"settings": result.text("The YAML with which the reviewers approve it."),
 }
 
+func (args floorArgs) pool(ctx context.Context, env *environment) (pool usage.Pool, err error) {
+	pool = usage.Pool{InstanceTypes: args.InstanceTypes, Region: args.Region, Zones: args.Zones, Unit: args.Unit}
+	if pool.CountsSpend() {
+		return pool, nil
+	}
+	if len(pool.InstanceTypes) == 0 {
+		return pool, fmt.Errorf("a floor in the unit %s is for some instance types: set instance_types", pool.Unit)
+	}
+	pool.Region, err = env.regionOr(ctx, args.Region)
+	return pool, err
+}
+
 func readFloor(ctx context.Context, env *environment, args floorArgs) (measure.Measurement, error) {
-	region, err := env.regionOr(ctx, args.Region)
+	pool, err := args.pool(ctx, env)
 	if err != nil {
 		return measure.Measurement{}, err
 	}
-	pool := usage.Pool{InstanceTypes: args.InstanceTypes, Region: region, Zones: args.Zones, Unit: args.Unit}
 	window := usage.Window{
 		Days:        cmp.Or(args.WindowDays, usage.DefaultWindowDays),
 		End:         args.WindowEnd,

@@ -7,7 +7,9 @@ package athena
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/athena"
@@ -58,47 +60,64 @@ func (s Spec) Read(
 func (s Spec) read(
 	ctx context.Context, access awsconfig.Access, pool usage.Pool, window usage.Window,
 ) (usage.Series, error) {
+	if pool.CountsSpend() {
+		return s.readSpend(ctx, access, pool, window)
+	}
+	if !pool.Named() {
+		return usage.Series{}, errors.New(
+			"a bill covers every instance type and region: name the pool's instance types, its region and the unit")
+	}
+	bill, err := s.ask(ctx, access, s.ofInstances(pool), pool.Region, window)
+	if err != nil {
+		return usage.Series{}, err
+	}
+	return s.seriesOf(pool, bill.lines, bill)
+}
+
+// ask runs one query. Athena is asked in its own region, or else in the pool's, or else in the default one.
+func (s Spec) ask(
+	ctx context.Context, access awsconfig.Access, asked question, poolsRegion string, window usage.Window,
+) (*bill, error) {
 	// Ending at midnight keeps the query the same all day, so that its result can be reused.
 	lastMidnight := access.Clock.Now().Add(-billingLag).Truncate(24 * time.Hour)
 	start, end, err := window.Span(lastMidnight)
 	if err != nil {
-		return usage.Series{}, err
+		return nil, err
 	}
-	query, err := s.query(pool, start, end)
+	query, err := s.query(asked, start, end)
 	if err != nil {
-		return usage.Series{}, err
+		return nil, err
 	}
-	cfg, err := access.Config(ctx, awsconfig.Athena, cmp.Or(s.Region, pool.Region))
+	cfg, err := access.Config(ctx, awsconfig.Athena, cmp.Or(s.Region, poolsRegion))
 	if err != nil {
-		return usage.Series{}, err
+		return nil, err
 	}
 	client := athena.NewFromConfig(cfg)
 	executionID, reuseRefused, err := s.run(ctx, client, access.Clock, query)
 	if err != nil {
-		return usage.Series{}, err
+		return nil, err
 	}
-	bill, err := readBill(ctx, client, executionID, pool)
-	if err != nil {
-		return usage.Series{}, err
-	}
-	if len(bill.hours) == 0 {
+	b := &bill{ends: end, reuseRefused: reuseRefused}
+	return b, b.read(ctx, client, executionID)
+}
+
+// seriesOf adds up some of a bill's lines in the pool's unit.
+func (s Spec) seriesOf(pool usage.Pool, lines []line, b *bill) (usage.Series, error) {
+	// Capacity in the region cannot serve a Local Zone's demand, so that counts only where the pool names it.
+	counted := slices.DeleteFunc(slices.Clone(lines), func(l line) bool { return l.isLocal() && len(pool.Zones) == 0 })
+	if len(counted) == 0 {
 		return usage.Series{}, fmt.Errorf("no line bills a running %s in the window: check the pool, "+
 			"that its zones are names in %s and not IDs, and that the table's partitions are loaded",
 			pool.InWords(), pool.Region)
 	}
-	series, err := bill.hours.Series(bill.begins, end, usage.HourlyMeans)
-	series.Caveats = []string{"A bill counts instances that ran, busy or not. Idle reservation hours are left out. " +
-		"A table that holds several versions of one export would count them all."}
-	if reuseRefused {
-		series.Caveats = append(series.Caveats,
-			"The workgroup does not reuse results, as when Athena manages them, so each read is a billed scan.")
-	}
-	series.ReadAs = s.readAs(pool)
+	series, err := b.series(counted, func(l line) float64 { return l.amount * pool.UnitsPerInstance[l.instanceType] })
+	series.Caveats = b.caveats("A bill counts instances that ran, busy or not. Idle reservation hours are left out.")
+	series.ReadAs = s.readAs("instance-hours from line_item_usage_amount", pool)
 	return series, err
 }
 
-func (s Spec) readAs(pool usage.Pool) string {
-	text := "CUR 2.0; instance-hours from line_item_usage_amount, of running " + pool.InWords()
+func (s Spec) readAs(amount string, pool usage.Pool) string {
+	text := "CUR 2.0; " + amount + ", of running " + pool.InWords()
 	if s.IncludeSpot {
 		text += ", with Spot"
 	}

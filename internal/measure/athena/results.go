@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"strconv"
 	"time"
 
@@ -18,26 +19,45 @@ import (
 const (
 	hourStartColumn = iota
 	instanceTypeColumn
-	instanceHoursColumn
+	amountColumn
 	longestLineColumn
+	digestColumn
+	placeColumn
 	columnCount
 )
 
-// bill is the query's result, in the pool's unit.
+// mostRows bounds the memory of a result. It is three years of a hundred pools.
+const mostRows = 3_000_000
+
+var regionOfPlace = regexp.MustCompile(`^[a-z-]+[0-9]+`)
+
+// bill is the query's result.
 type bill struct {
-	pool  usage.Pool
-	hours usage.Hourly
-	// begins is the first hour with any line, so that hours in which the pool was idle count as missing.
-	begins time.Time
+	lines []line
+	// begins is the first hour with any line, so that hours in which a pool was idle count as missing.
+	begins, ends time.Time
+	reuseRefused bool
 }
 
-func readBill(ctx context.Context, client *athena.Client, executionID *string, pool usage.Pool) (*bill, error) {
-	b := &bill{pool: pool, hours: usage.Hourly{}}
+// line is the sum of one hour, type and place.
+type line struct {
+	start               int64
+	instanceType, place string
+	amount              float64
+	longestSeconds      int
+}
+
+// region is empty for a line that names no zone.
+func (l line) region() string { return regionOfPlace.FindString(l.place) }
+
+func (l line) isLocal() bool { return l.region() != l.place }
+
+func (b *bill) read(ctx context.Context, client *athena.Client, executionID *string) error {
 	pages := athena.NewGetQueryResultsPaginator(client, &athena.GetQueryResultsInput{QueryExecutionId: executionID})
 	for pages.HasMorePages() {
 		page, err := pages.NextPage(ctx)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		if page.ResultSet == nil {
 			continue
@@ -45,11 +65,11 @@ func readBill(ctx context.Context, client *athena.Client, executionID *string, p
 		for _, row := range page.ResultSet.Rows {
 			err := b.add(row)
 			if err != nil {
-				return nil, err
+				return err
 			}
 		}
 	}
-	return b, nil
+	return nil
 }
 
 func (b *bill) add(row types.Row) error {
@@ -62,22 +82,52 @@ func (b *bill) add(row types.Row) error {
 		return nil
 	}
 	start, startErr := strconv.ParseInt(cells[hourStartColumn], 10, 64)
-	instanceHours, hoursErr := strconv.ParseFloat(cells[instanceHoursColumn], 64)
+	amount, amountErr := strconv.ParseFloat(cells[amountColumn], 64)
 	longestSeconds, longestErr := strconv.Atoi(cells[longestLineColumn])
-	err := errors.Join(startErr, hoursErr, longestErr)
-	if err != nil {
+	err := errors.Join(startErr, amountErr, longestErr)
+	switch {
+	case err != nil:
 		return fmt.Errorf("the row %q could not be read: %w", cells, err)
-	}
-	if longestSeconds > 3600 {
-		return fmt.Errorf(
-			"a line covers %d hours, so the bill is coarser than hourly: export it with hourly granularity",
-			longestSeconds/3600)
-	}
-	instanceType := cells[instanceTypeColumn]
-	if instanceType == "" {
+	case cells[instanceTypeColumn] == "":
 		b.begins = time.Unix(start, 0)
 		return nil
+	case len(b.lines) == mostRows:
+		return fmt.Errorf("the result has over %d rows, which is the limit: "+
+			"shorten the window, or narrow the pools by type or region", mostRows)
 	}
-	units := instanceHours * b.pool.UnitsPerInstance[instanceType]
-	return b.hours.Add(time.Unix(start, 0), units, units)
+	b.lines = append(b.lines, line{
+		start:          start,
+		instanceType:   cells[instanceTypeColumn],
+		place:          cells[placeColumn],
+		amount:         amount,
+		longestSeconds: longestSeconds,
+	})
+	return nil
+}
+
+// series adds up some of the lines, over all the bill's hours.
+func (b *bill) series(lines []line, unitsIn func(line) float64) (usage.Series, error) {
+	hours := usage.Hourly{}
+	for _, l := range lines {
+		if l.longestSeconds > 3600 {
+			return usage.Series{}, fmt.Errorf(
+				"a line covers %d hours, so the bill is coarser than hourly: export it with hourly granularity",
+				l.longestSeconds/3600)
+		}
+		err := hours.Add(time.Unix(l.start, 0), unitsIn(l), unitsIn(l))
+		if err != nil {
+			return usage.Series{}, err
+		}
+	}
+	return hours.Series(b.begins, b.ends, usage.HourlyMeans)
+}
+
+// caveats follows what counts with the doubts that any query leaves.
+func (b *bill) caveats(whatCounts string) []string {
+	caveats := []string{whatCounts + " A table that holds several versions of one export would count them all."}
+	if b.reuseRefused {
+		caveats = append(caveats,
+			"The workgroup does not reuse results, as when Athena manages them, so each read is a billed scan.")
+	}
+	return caveats
 }

@@ -109,6 +109,9 @@ func namesOnlyUnit(name string) bool {
 }
 
 func pluralOf(unit catalog.Unit) string {
+	if unit == catalog.HourlySpend {
+		return "dollars an hour"
+	}
 	for _, known := range unitNames {
 		if known.unit == unit {
 			return known.plural

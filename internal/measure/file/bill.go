@@ -13,12 +13,14 @@ type billColumns struct {
 
 	start, end, amount, lineType int
 	// usageType is the description in FOCUS.
-	usageType              int
-	region, zone, resource int
+	usageType                       int
+	region, zone, resource, service int
 	// Only FOCUS has these.
 	unit, pricing, class int
 	// identity is the columns that tell one line from another.
 	identity []int
+	// prices is set for a floor of spend.
+	prices *billPrices
 
 	// instanceTypes are the pool's, in lower case. With none, every type counts.
 	instanceTypes []string
@@ -28,8 +30,11 @@ type billColumns struct {
 var instanceSizes = []string{"large", "metal", "medium", "small", "micro", "nano"}
 
 func isBill(t table) bool {
-	hasStart := t.firstCalled("lineitemusagestartdate", "chargeperiodstart") != none
-	return hasStart && t.firstCalled("lineitemusageamount", "consumedquantity") != none
+	return hasBillsStart(t) && t.firstCalled("lineitemusageamount", "consumedquantity") != none
+}
+
+func hasBillsStart(t table) bool {
+	return t.firstCalled("lineitemusagestartdate", "chargeperiodstart") != none
 }
 
 // cloudOfBill names the cloud of a bill that is in a layout of that cloud's own. It is empty for any other table.
@@ -59,7 +64,7 @@ func (r *reading) billSheet(t table) (*sheet, error) {
 	if len(lacking) > 0 {
 		return nil, fmt.Errorf("the bill lacks the column %s: export it too", strings.Join(lacking, ", "))
 	}
-	if !r.pool.Named() && r.pools == nil {
+	if !r.pool.Named() && !r.pool.CountsSpend() && r.pools == nil {
 		return nil, errors.New(
 			"a bill covers every instance type and region: name the pool's instance types, its region and the unit")
 	}
@@ -78,6 +83,9 @@ func (r *reading) billSheet(t table) (*sheet, error) {
 	s.time = b.start
 	s.amount = r.columnAmount(t, b.amount)
 	s.amount.name += fmt.Sprintf(" where %q is a running instance", t.header[b.usageType])
+	if r.pool.CountsSpend() {
+		return s, r.findPrices(s)
+	}
 	return s, nil
 }
 
@@ -92,6 +100,7 @@ func findBillColumns(t table) *billColumns {
 		region:    t.firstCalled("productregioncode", "regionid"),
 		zone:      t.firstCalled("lineitemavailabilityzone", "availabilityzone"),
 		resource:  t.firstCalled("lineitemresourceid", "resourceid"),
+		service:   t.firstCalled("lineitemproductcode", "servicename"),
 		unit:      t.firstCalled("consumedunit"),
 		pricing:   t.firstCalled("pricingcategory"),
 		class:     t.firstCalled("chargeclass"),
@@ -121,6 +130,7 @@ func (b *billColumns) lacking() []string {
 		}
 	}
 	need(b.end, "line_item_usage_end_date", "ChargePeriodEnd")
+	need(b.amount, "line_item_usage_amount", "ConsumedQuantity")
 	need(b.lineType, "line_item_line_item_type", "ChargeCategory")
 	need(b.usageType, "line_item_usage_type", "ChargeDescription")
 	need(b.resource, "", "ResourceId")
@@ -131,7 +141,10 @@ func (b *billColumns) lacking() []string {
 // sieve passes the lines that name one of the pool's types. The others only show which hours the bill covers.
 func (b *billColumns) sieve(filtered []int) sieve {
 	span := []int{b.start, b.end, b.lineType}
-	others := slices.Concat([]int{b.amount, b.region, b.unit, b.pricing, b.class}, b.identity, filtered)
+	others := slices.Concat([]int{b.amount, b.region, b.service, b.unit, b.pricing, b.class}, b.identity, filtered)
+	if b.prices != nil {
+		others = append(others, b.prices.columns()...)
+	}
 	return sieve{
 		columns: appendNew(slices.Clone(span), except(others, []int{none})...),
 		tests:   []cellTest{{column: b.usageType, passes: b.namesPoolsType}},

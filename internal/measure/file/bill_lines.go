@@ -23,6 +23,13 @@ const (
 	lineKinds
 )
 
+const (
+	// bandwidthCharge is in the description of the charge for EBS optimization, which is by the instance-hour too.
+	bandwidthCharge = " mbps per "
+	// emrProduct bills its own fee as BoxUsage, beside EC2's line for the same instance.
+	emrProduct = "ElasticMapReduce"
+)
+
 var (
 	// usageLineTypes bill a running instance once, whatever discount applies.
 	usageLineTypes = []string{"Usage", "DiscountedUsage", "SavingsPlanCoveredUsage"}
@@ -75,7 +82,7 @@ func (b *billColumns) meaningOf(usageType string) lineMeaning {
 		meaning.kind = spotLine
 	case idleUsage.MatchString(text):
 		meaning.kind = idleReservationLine
-	case !isRunning:
+	case !isRunning, strings.Contains(text, bandwidthCharge):
 		meaning.kind = otherChargeLine
 	default:
 		meaning.kind = runningLine
@@ -85,18 +92,44 @@ func (b *billColumns) meaningOf(usageType string) lineMeaning {
 
 // forPool sizes a line of one of the pool's types, and sets the others aside.
 func (m lineMeaning) forPool(pool usage.Pool) lineMeaning {
-	m.unitsPerInstance = pool.UnitsPerInstance[m.instanceType]
+	m.unitsPerInstance = unitsIn(m.instanceType, pool)
 	onEC2, isSageMaker := strings.CutPrefix(m.instanceType, catalog.SageMakerPrefix)
 	switch {
 	case m.unitsPerInstance > 0:
 		return m
-	case isSageMaker && pool.UnitsPerInstance[onEC2] > 0:
+	case isSageMaker && unitsIn(onEC2, pool) > 0:
 		return lineMeaning{kind: sageMakerLine}
 	}
 	return lineMeaning{}
 }
 
-// kindInFOCUS looks at the rest of a line whose description is that of a running instance.
+// unitsIn is 0 for a type that is not the pool's. A pool of spend counts instances, and then prices them.
+func unitsIn(instanceType string, pool usage.Pool) float64 {
+	if !pool.CountsSpend() {
+		return pool.UnitsPerInstance[instanceType]
+	}
+	// SageMaker has Savings Plans of its own, so its types count only where they are named.
+	poolsAllOfEC2 := len(pool.InstanceTypes) == 0 && !strings.HasPrefix(instanceType, catalog.SageMakerPrefix)
+	isNamed := slices.ContainsFunc(pool.InstanceTypes, func(name string) bool { return strings.EqualFold(name, instanceType) })
+	if poolsAllOfEC2 || isNamed {
+		return 1
+	}
+	return 0
+}
+
+// kindOf looks at the rest of a line, where its usage type or description is that of a running instance.
+func (b *billColumns) kindOf(row []string, meaning lineMeaning) lineKind {
+	switch {
+	case meaning.kind != runningLine:
+		return meaning.kind
+	case b.isFOCUS:
+		return b.kindInFOCUS(row)
+	case b.service != none && row[b.service] == emrProduct:
+		return otherChargeLine
+	}
+	return runningLine
+}
+
 func (b *billColumns) kindInFOCUS(row []string) lineKind {
 	unit := cellIn(row, b.unit)
 	inHours := strings.EqualFold(unit, "Hours") || strings.EqualFold(unit, "Hour") || strings.EqualFold(unit, "Hrs")

@@ -1,6 +1,7 @@
 package file
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -20,7 +21,7 @@ var errCoarseBill = errors.New("the bill is coarser than hourly: export it with 
 // billRows adds up the instance-hours of a bill.
 type billRows struct {
 	pool usage.Pool
-	// places are the pool's zones, or else its region.
+	// places are the pool's zones, or else its region. Spend may have neither, and is then of every place.
 	places []string
 	// units are by the start of their hour.
 	units   map[int64]float64
@@ -39,12 +40,13 @@ type billRows struct {
 	sawKind     [lineKinds]bool
 	otherPlaces []string
 	sawCoarse   bool
+	spend       spendTally
 }
 
 func newBillRows(pool usage.Pool) *billRows {
 	places := pool.Zones
 	if len(places) == 0 {
-		places = []string{pool.Region}
+		places = strings.Fields(pool.Region)
 	}
 	return &billRows{
 		pool:     pool,
@@ -85,6 +87,9 @@ func (r *billRows) add(s *sheet, row []string) error {
 	r.sawKind[meaning.kind] = true
 	if meaning.kind != runningLine || !s.selects(row) || !r.isInPool(bill.placeOf(row, meaning, r.pool)) {
 		return nil
+	}
+	if bill.prices != nil {
+		return r.countSpend(s, row, when, meaning)
 	}
 	return r.count(s, row, when, meaning.unitsPerInstance)
 }
@@ -153,14 +158,13 @@ func (r *billRows) meaningOf(bill *billColumns, row []string) lineMeaning {
 		meaning = bill.meaningOf(usageType).forPool(r.pool)
 		remember(r.meanings, usageType, meaning)
 	}
-	if bill.isFOCUS && meaning.kind == runningLine {
-		meaning.kind = bill.kindInFOCUS(row)
-	}
+	meaning.kind = bill.kindOf(row, meaning)
 	return meaning
 }
 
 func (r *billRows) isInPool(place string) bool {
-	if slices.ContainsFunc(r.places, func(wanted string) bool { return strings.EqualFold(wanted, place) }) {
+	isThere := func(wanted string) bool { return strings.EqualFold(wanted, place) }
+	if len(r.places) == 0 || slices.ContainsFunc(r.places, isThere) {
 		return true
 	}
 	if len(r.otherPlaces) < mostOthersListed && !slices.Contains(r.otherPlaces, place) {
@@ -187,6 +191,9 @@ func (r *billRows) series() (usage.Series, error) {
 	series, err := hours.Series(time.Unix(r.first, 0), time.Unix(r.last+hourSeconds, 0), usage.HourlyMeans)
 	series.Caveats = []string{"A bill counts instances that ran, busy or not. " +
 		"Spot and idle reservation hours are left out, and its last two days may be incomplete."}
+	if r.pool.CountsSpend() {
+		series.Caveats = r.spend.caveats(r.pool)
+	}
 	if r.counted.repeats > 0 {
 		series.Caveats = append(series.Caveats,
 			fmt.Sprintf("Repeats count once: %s left out.", words.Count(r.counted.repeats, "line")))
@@ -203,11 +210,14 @@ func (r *billRows) series() (usage.Series, error) {
 
 // errNoLines names what became of the lines that came nearest to counting.
 func (r *billRows) errNoLines() error {
-	types := strings.Join(r.pool.InstanceTypes, " or ")
+	types := cmp.Or(strings.Join(r.pool.InstanceTypes, " or "), "instance")
+	places := cmp.Or(strings.Join(r.places, " or "), "any region")
 	var cause string
 	switch {
 	case r.isOnlyCoarse():
 		return errCoarseBill
+	case len(r.spend.leftOut) > 0:
+		return fmt.Errorf("no line bills usage that a Savings Plan could cover. %s", r.spend.leftOutInWords())
 	case slices.Equal(r.otherPlaces, []string{""}):
 		cause = "its lines do not say where they ran: export the columns of the region and the availability zone"
 	case len(r.otherPlaces) > 0:
@@ -224,10 +234,13 @@ func (r *billRows) errNoLines() error {
 	default:
 		cause = "no usage line names that type: check the pool, and the bill's accounts and period"
 	}
-	return fmt.Errorf("no line bills a running %s in %s, since %s", types, strings.Join(r.places, " or "), cause)
+	return fmt.Errorf("no line bills a running %s in %s, since %s", types, places, cause)
 }
 
 func (r *billRows) sageMakerRemedy() string {
+	if len(r.pool.InstanceTypes) == 0 {
+		return "name their types in instance_types, such as ml.p5.48xlarge"
+	}
 	var names []string
 	for _, instanceType := range r.pool.InstanceTypes {
 		names = append(names, catalog.SageMakerPrefix+strings.TrimPrefix(instanceType, catalog.SageMakerPrefix))

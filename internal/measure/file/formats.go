@@ -21,7 +21,8 @@ func (r *reading) identify(from source) (*sheet, error) {
 	if len(t.header) > MaxColumns {
 		return nil, fmt.Errorf("there are %d columns, and the limit is %d: export fewer", len(t.header), MaxColumns)
 	}
-	if isBill(t) {
+	// A bill that lacks its amounts must not pass for a plain table of dollars, or every charge would count.
+	if isBill(t) || r.pool.CountsSpend() && hasBillsStart(t) {
 		return r.billSheet(t)
 	}
 	if t.preview == nil {
@@ -36,10 +37,14 @@ func (r *reading) identify(from source) (*sheet, error) {
 	switch {
 	case otherCloud != "" && r.spec.ValueColumn == "":
 		return nil, errOtherCloudsBill(otherCloud)
+	case isSlurm(t) && r.pool.CountsSpend():
+		return nil, errors.New("the records of Slurm do not say what a job cost: measure hourly_spend from the bill")
 	case isSlurm(t):
 		return r.slurmSheet(t)
 	case isNvidiaSMI(t):
 		return r.nvidiaSMISheet(t)
+	case r.pool.CountsSpend():
+		return r.dollarsSheet(t)
 	}
 	return r.plainSheet(t)
 }
@@ -47,6 +52,9 @@ func (r *reading) identify(from source) (*sheet, error) {
 // identifyAnswer tells the saved answers of APIs apart by the names in them.
 func (r *reading) identifyAnswer(from source, head []byte) (*sheet, error) {
 	switch {
+	case r.pool.CountsSpend():
+		return nil, errors.New("a saved answer does not say what a Savings Plan could cover: " +
+			"measure hourly_spend from the bill, or from a table of dollars")
 	case slurmAnswer.Match(head):
 		return r.slurmJSONSheet(from)
 	case datadogAnswer.Match(head):

@@ -23,6 +23,8 @@ func (r *reading) plainSheet(t table) (*sheet, error) {
 	switch {
 	case r.spec.ValueColumn != "":
 		s.amount, err = r.namedAmount(t)
+	case r.pool.CountsSpend():
+		s.amount, err = r.inferredDollars(s)
 	case s.split.isWide():
 		s.amount, err = r.wideAmount(s)
 	default:

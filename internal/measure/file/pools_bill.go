@@ -45,10 +45,7 @@ func (r *billRouter) add(s *sheet, row []string) error {
 		return err
 	}
 	to := r.routeOf(s.bill, row)
-	kind := to.meaning.kind
-	if s.bill.isFOCUS && kind == runningLine {
-		kind = s.bill.kindInFOCUS(row)
-	}
+	kind := s.bill.kindOf(row, to.meaning)
 	r.whole.bills.sawKind[kind] = true
 	switch {
 	case kind == spotLine:

@@ -17,6 +17,8 @@ const (
 	hourLayout = "2006-01-02 15:04"
 	// lowestHoursShown keeps "Set by" on one line. The JSON lists more.
 	lowestHoursShown = 3
+	// spendBasis keeps a reader from committing to the floor itself.
+	spendBasis = "On-Demand prices. Savings Plans commit discounted dollars: in all, at most the floor x (1 - discount)"
 )
 
 // Fact is one labelled line of a report.
@@ -63,9 +65,12 @@ func Facts(m measure.Measurement) []Fact {
 	facts := []Fact{
 		{"Floor", Quantity(m.Floor, m.Unit, m.FloorInstances)},
 		{"Set by", lowestHours(m)},
-		{"Demand", fmt.Sprintf("mean %s, peak %s", words.Number(m.Mean), words.Number(m.Peak))},
+		demand(m),
 		{"Window", fmt.Sprintf("%s to %s UTC: %s", start, end, hoursCounted(m))},
 		{"Source", fmt.Sprintf("%s (%s)", m.SourceName, resolution)},
+	}
+	if m.Unit == catalog.HourlySpend {
+		facts = slices.Insert(facts, 1, Fact{"Basis", spendBasis})
 	}
 	if m.ReadAs != "" {
 		facts = append(facts, Fact{"Read as", m.ReadAsInBrief()})
@@ -75,6 +80,13 @@ func Facts(m measure.Measurement) []Fact {
 		facts = append(facts, Fact{"Excluded", fmt.Sprintf("%s to %s UTC: %s", from, until, e.Reason)})
 	}
 	return facts
+}
+
+func demand(m measure.Measurement) Fact {
+	if m.Unit == catalog.HourlySpend {
+		return Fact{"Spend", fmt.Sprintf("mean %s, peak %s", words.Number(m.Mean), words.Amount(m.Peak, string(m.Unit)))}
+	}
+	return Fact{"Demand", fmt.Sprintf("mean %s, peak %s", words.Number(m.Mean), words.Number(m.Peak))}
 }
 
 // Quantity writes an amount with the instances that it comes to, as in "32 GPUs (4 x p5.48xlarge)".

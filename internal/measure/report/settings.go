@@ -17,7 +17,8 @@ import (
 
 // Settings writes a measurement as a dated floor for the reviewers' settings file.
 func Settings(w io.Writer, m measure.Measurement) error {
-	if len(m.InstanceTypes) == 0 || m.Region == "" {
+	isSpend := m.Unit == catalog.HourlySpend
+	if !isSpend && (len(m.InstanceTypes) == 0 || m.Region == "") {
 		return errors.New("a floor in the settings names its pool: give --instance-types, --region and --unit")
 	}
 	var out strings.Builder
@@ -32,20 +33,37 @@ func Settings(w io.Writer, m measure.Measurement) error {
 	for _, caveat := range m.Caveats {
 		fmt.Fprintf(&out, "    # %s\n", words.OneLine(caveat))
 	}
-	fmt.Fprintf(&out, "    - instance_types: %s\n", yamlValue(m.InstanceTypes))
-	fmt.Fprintf(&out, "      region: %s\n", yamlValue(m.Region))
-	if len(m.Zones) > 0 {
-		fmt.Fprintf(&out, "      zones: %s\n", yamlValue(m.Zones))
+	if isSpend {
+		out.WriteString("    # These are On-Demand dollars. Set savings_plan_discount to the discount that the plans get.\n")
 	}
-	// The gate makes no AWS call, so it has to be told the size of a type that is newer than the catalog.
-	if m.Unit != catalog.Instance && slices.ContainsFunc(m.InstanceTypes, notInCatalog) {
-		fmt.Fprintf(&out, "      units_per_instance: %s\n", yamlValue(m.UnitsPerInstance))
-	}
-	fmt.Fprintf(&out, "      unit: %s\n", m.Unit)
-	fmt.Fprintf(&out, "      floor: %s\n", yamlValue(m.Floor))
-	fmt.Fprintf(&out, "      measured_through: %q\n", m.WindowEnd.Format(time.RFC3339))
+	fmt.Fprintf(&out, "    - %s\n", strings.Join(settingsKeys(m), "\n      "))
 	_, err := io.WriteString(w, out.String())
 	return err
+}
+
+// settingsKeys are the lines of one floor. A floor of spend may have no types and no region.
+func settingsKeys(m measure.Measurement) []string {
+	var keys []string
+	if len(m.InstanceTypes) > 0 {
+		keys = append(keys, "instance_types: "+yamlValue(m.InstanceTypes))
+	}
+	if m.Region != "" {
+		keys = append(keys, "region: "+yamlValue(m.Region))
+	}
+	if len(m.Zones) > 0 {
+		keys = append(keys, "zones: "+yamlValue(m.Zones))
+	}
+	// The gate makes no AWS call, so it has to be told the size of a type that is newer than the catalog.
+	hasSizes := m.Unit != catalog.Instance && m.Unit != catalog.HourlySpend
+	if hasSizes && slices.ContainsFunc(m.InstanceTypes, notInCatalog) {
+		keys = append(keys, "units_per_instance: "+yamlValue(m.UnitsPerInstance))
+	}
+	keys = append(keys, "unit: "+string(m.Unit))
+	if m.Unit == catalog.HourlySpend {
+		// Without it the gate would take the floor for discounted dollars, and allow too much.
+		keys = append(keys, "basis: on_demand")
+	}
+	return append(keys, "floor: "+yamlValue(m.Floor), "measured_through: "+yamlValue(m.WindowEnd.Format(time.RFC3339)))
 }
 
 // SettingsWarnings are the weaknesses that the gate would deny in a plan's floor, and cannot see in the settings.
