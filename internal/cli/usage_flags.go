@@ -62,9 +62,12 @@ func (u *usageFlags) request(cmd *cobra.Command, args []string, env Env) (usageR
 	r.pool.Unit = catalog.Unit(u.unit)
 	r.window.SkipMissing = u.missingHours == measure.MissingSkip
 	r.window.Exclude = exclusions
-	// Spend is pooled over every region, unless one is named.
-	if source.NeedsRegion() && !r.pool.CountsSpend() {
+	switch {
+	case source.NeedsRegion() && !r.pool.CountsSpend():
 		r.pool.Region, err = session.Region(cmd.Context())
+	case choice.Athena != nil && choice.Athena.Region == "":
+		// Spend is pooled over every region, so the profile's is only where to ask.
+		choice.Athena.Region, err = session.Region(cmd.Context())
 	}
 	return r, err
 }

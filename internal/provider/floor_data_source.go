@@ -116,13 +116,15 @@ var suggestionAttributes = dataAttributes{
 
 func (args floorArgs) pool(ctx context.Context, env *environment) (pool usage.Pool, err error) {
 	pool = usage.Pool{InstanceTypes: args.InstanceTypes, Region: args.Region, Zones: args.Zones, Unit: args.Unit}
-	if pool.CountsSpend() {
-		return pool, nil
+	switch {
+	case !pool.CountsSpend() && len(pool.InstanceTypes) == 0:
+		err = fmt.Errorf("a floor in the unit %s is for some instance types: set instance_types", pool.Unit)
+	case !pool.CountsSpend():
+		pool.Region, err = env.regionOr(ctx, args.Region)
+	case args.Athena != nil && args.Athena.Region == "":
+		// Spend is pooled over every region, so the provider's is only where to ask.
+		args.Athena.Region, err = env.regionOr(ctx, args.Region)
 	}
-	if len(pool.InstanceTypes) == 0 {
-		return pool, fmt.Errorf("a floor in the unit %s is for some instance types: set instance_types", pool.Unit)
-	}
-	pool.Region, err = env.regionOr(ctx, args.Region)
 	return pool, err
 }
 

@@ -138,7 +138,7 @@ var athenaAttributes = dataAttributes{
 	"table":           required.text("Table. The export must overwrite itself, or each version would count."),
 	"workgroup":       optional.text("Workgroup. Default `primary`."),
 	"output_location": optional.text("S3 URL for results, if the workgroup sets none."),
-	"region":          optional.text("Athena's region. Default: the pool's.", validRegion),
+	"region":          optional.text("Athena's region. Default: the pool's, or else the provider's.", validRegion),
 	"account_ids":     accountsArgument,
 	"include_spot":    spotArgument,
 	"unpartitioned":   optional.flag("Set it if the table has no `billing_period` partition."),

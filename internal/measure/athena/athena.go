@@ -74,7 +74,7 @@ func (s Spec) read(
 	return s.seriesOf(pool, bill.lines, bill)
 }
 
-// ask runs one query. Athena is asked in its own region, or else in the pool's, or else in the default one.
+// ask runs one query. Athena is asked in its own region, or else in the pool's.
 func (s Spec) ask(
 	ctx context.Context, access awsconfig.Access, asked question, poolsRegion string, window usage.Window,
 ) (*bill, error) {
