@@ -4,58 +4,58 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/advice"
 	decidereport "github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/report"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
 type reportFlags struct {
-	usage  usageFlags
-	quote  quoteFlags
+	advice adviceFlags
 	output string
 }
+
+// needFlags say what is needed. Without them a report is of the usage alone, so it is written even with no advice.
+var needFlags = []string{"start", "duration-days", "instance-count", "quote", "held", "inventory", "settings", "account"}
 
 func reportCommand(env Env) *cobra.Command {
 	var f reportFlags
 	cmd := &cobra.Command{
-		Use:     "report [FILE]",
-		Short:   "Write the floor, the break-even and the backtest as one HTML page",
-		Example: "  capacity report usage.csv --on-demand-rate 3.99 --committed-rate 3.19 --output sizing.html",
-		Args:    cobra.MaximumNArgs(1),
-		RunE:    func(cmd *cobra.Command, args []string) error { return f.run(cmd, args, env) },
+		Use:   "report [FILE]",
+		Short: "Write the advice, its evidence and a backtest as one HTML page to sign",
+		Long: "Write the page of capacity advise --format html, with a backtest over all the history that there is.\n" +
+			"On evidence that the gate would deny, the page shows what was measured, and gives no decision.",
+		Example: "  capacity report usage.csv --unit gpu --instance-types p5.48xlarge --region us-east-1 " +
+			"--on-demand-rate 3.99 --committed-rate 3.19 --output sizing.html",
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args, env) },
 	}
-	f.usage.register(cmd, usage.DefaultWindowDays)
-	f.quote.register(cmd)
+	f.advice.register(cmd)
 	cmd.Flags().StringVarP(&f.output, "output", "o", "", "`FILE` to write (default: standard output)")
 	return cmd
 }
 
 func (f *reportFlags) run(cmd *cobra.Command, args []string, env Env) error {
 	ctx := cmd.Context()
-	request, err := f.usage.request(cmd, args, env)
+	evidence, request, err := f.evidence(cmd, args, env)
 	if err != nil {
 		return err
 	}
-	measured, err := request.measure(ctx)
-	if err != nil {
-		return err
-	}
-	breakEven, err := f.quote.breakEven(cmd, measured.History)
-	if err != nil || breakEven == nil {
-		return errors.Join(err, errors.New("a report needs --on-demand-rate and --committed-rate"))
-	}
-	evidence := decidereport.Evidence{Measurement: measured, BreakEven: *breakEven}
-	evidence.Backtest, evidence.WhyNoBacktest = f.backtest(ctx, request)
+	evidence.Backtest, evidence.WhyNoBacktest = f.backtest(ctx, request, evidence.Advice)
 
 	// The page is whole before any of it is written, so that a failure or an interrupt leaves no file.
 	var page bytes.Buffer
 	err = errors.Join(ctx.Err(), decidereport.Page(&page, evidence))
 	if err != nil {
 		return err
+	}
+	if evidence.WhyNoAdvice != nil {
+		fmt.Fprintln(env.Stderr, "Warning: the page gives no decision:", evidence.WhyNoAdvice)
 	}
 	if f.output != "" {
 		return os.WriteFile(f.output, page.Bytes(), 0o666)
@@ -64,15 +64,64 @@ func (f *reportFlags) run(cmd *cobra.Command, args []string, env Env) error {
 	return err
 }
 
-func (f *reportFlags) backtest(ctx context.Context, request usageRequest) (decide.BacktestResult, error) {
+func (f *reportFlags) evidence(
+	cmd *cobra.Command, args []string, env Env,
+) (decidereport.Evidence, usageRequest, error) {
+	given := cmd.Flags().Changed
+	ofUsageAlone := given("on-demand-rate") && given("committed-rate") && !slices.ContainsFunc(needFlags, given)
+	if ofUsageAlone {
+		// With both rates it has all that it needs, so it asks AWS nothing.
+		f.advice.account = accountOff
+	}
+	a, refusal := f.advice.advise(cmd, args, env)
+	_, isWeak := errors.AsType[*advice.WeakEvidenceError](refusal)
+	var err error
+	switch {
+	case refusal == nil && a.result.OnDemandRate == nil:
+		err = errors.New("a report needs --on-demand-rate and --committed-rate, or an AWS account to take prices from")
+	case refusal == nil, isWeak:
+	case !ofUsageAlone:
+		err = refusal
+	default:
+		a, err = f.measureOnly(cmd, args, env)
+	}
+	return decidereport.Evidence{Measurement: a.measured, Advice: a.result, WhyNoAdvice: refusal}, a.usage, err
+}
+
+// measureOnly fails on what cannot be measured, and on rates that cannot be.
+func (f *reportFlags) measureOnly(cmd *cobra.Command, args []string, env Env) (advised, error) {
+	rates := f.advice.rates
+	_, err := decide.BreakEven(decide.Quote{OnDemandRate: rates.OnDemand, CommittedRate: rates.Committed})
+	if err != nil {
+		return advised{}, err
+	}
+	request, err := f.advice.usage.request(cmd, args, env)
+	if err != nil {
+		return advised{}, err
+	}
+	measured, err := request.measure(cmd.Context())
+	return advised{measured: measured, usage: request}, err
+}
+
+// backtest is at the rate that was given, or else at that of the recommendation.
+func (f *reportFlags) backtest(
+	ctx context.Context, request usageRequest, result advice.Result,
+) (decide.BacktestResult, error) {
+	spec := decide.BacktestSpec{OnDemandRate: f.advice.rates.OnDemand, CommittedRate: f.advice.rates.Committed}
+	if result.OnDemandUnitRate != nil {
+		spec.OnDemandRate = *result.OnDemandUnitRate
+	}
+	if chosen := result.Chosen(); spec.CommittedRate == 0 && chosen.UnitRate != nil {
+		spec.CommittedRate = *chosen.UnitRate
+	}
+	if spec.CommittedRate == 0 || spec.CommittedRate >= spec.OnDemandRate {
+		return decide.BacktestResult{}, errors.New("it needs a --committed-rate with a discount")
+	}
 	request.window = decide.BacktestWindow(request.window)
 	long, err := request.measure(ctx)
 	if err != nil {
 		return decide.BacktestResult{}, err
 	}
-	return decide.Backtest(decide.BacktestSpec{
-		History:       long.History,
-		OnDemandRate:  f.quote.OnDemandRate,
-		CommittedRate: f.quote.CommittedRate,
-	})
+	spec.History = long.History
+	return decide.Backtest(spec)
 }

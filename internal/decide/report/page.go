@@ -1,57 +1,94 @@
 package report
 
 import (
-	_ "embed"
-	"fmt"
+	"embed"
 	"html/template"
 	"io"
-	"slices"
+	"strings"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure"
 	measurereport "github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/report"
 )
 
-//go:embed page.html
-var pageHTML string
+//go:embed pages
+var pageFiles embed.FS
 
-// Evidence is what a sizing page shows.
-type Evidence struct {
-	Measurement measure.Measurement
-	BreakEven   decide.BreakEvenResult
-	Backtest    decide.BacktestResult
-	// WhyNoBacktest is set in place of Backtest, as when the history is too short.
-	WhyNoBacktest error
-}
-
-// page is what page.html is filled with.
+// page is what pages/page.html is filled with, in the order in which it is read. A part that is empty is left out.
 type page struct {
-	Title  string
-	Facts  []measurereport.Fact
-	Plots  []plot
-	Header []string
-	Rows   [][]string
-	Notes  []string
+	Title, Subtitle string
+	Decision        string
+	// Refused says that the decision is to give none.
+	Refused bool
+	Reasons []string
+	Figures []figure
+	// Checks are for the reader to confirm before signing.
+	Checks []string
+
+	Options *table
+	Costs   *costBars
+	Charts  []chart
+	Tables  []table
+	Details []detail
+	Facts   []measurereport.Fact
+	Notes   []string
 }
 
-// Page writes one HTML page that needs no other file, and runs no script.
-func Page(w io.Writer, e Evidence) error {
-	layout, err := template.New("page").Parse(pageHTML)
+// figure is one of the few numbers that the decision rests on.
+type figure struct {
+	Label, Value, Note string
+	IsDownside         bool
+}
+
+type table struct {
+	Title, Caption string
+	Header         []string
+	Rows           []row
+}
+
+// row has a cell for each column, or else only a name and a Remark that spans the rest.
+type row struct {
+	Cells  []string
+	Remark string
+	Chosen bool
+}
+
+// detail is a heading with its sentences.
+type detail struct {
+	Title     string
+	Sentences []string
+	// Code is shown as it is to be pasted.
+	Code []string
+}
+
+// tuneFirst is on every page that can be signed, since a commitment fixes today's waste for its whole term.
+const tuneFirst = "The serving path is tuned. The floor counts every GPU that is held, wasted or not: batching, " +
+	"quantization, caching and scaling down can lower it, and a commitment keeps paying for the waste. " +
+	"If that work is still ahead, do it first and measure again."
+
+// write gives one HTML page that needs no other file, and runs no script.
+func (p page) write(w io.Writer) error {
+	functions := template.FuncMap{"fromTop": func(percent float64) float64 { return 100 - percent }}
+	layout, err := template.New("page.html").Funcs(functions).ParseFS(pageFiles, "pages/*")
 	if err != nil {
 		return err
 	}
-	m := e.Measurement
-	notes := slices.Concat(m.Caveats, e.BreakEven.Caveats, e.Backtest.Caveats)
-	if e.WhyNoBacktest != nil {
-		notes = append(notes, fmt.Sprintf("There is no backtest: %v.", e.WhyNoBacktest))
+	return layout.Execute(w, p)
+}
+
+// unitLabel names an axis, as in "GPUs".
+func unitLabel(unit string) string {
+	label := strings.TrimSpace(strings.TrimPrefix(words.Amount(2, unit), "2"))
+	if label == "" {
+		return "units"
 	}
-	return layout.Execute(w, page{
-		Title:  "Floor of " + words.Amount(m.Floor, string(m.Unit)),
-		Facts:  slices.Concat(measurereport.Facts(m), breakEvenFacts(e.BreakEven, m.Unit)),
-		Plots:  []plot{e.demandPlot(), e.durationPlot(), e.costPlot()},
-		Header: backtestHeader,
-		Rows:   backtestRows(e.Backtest),
-		Notes:  notes,
-	})
+	return label
+}
+
+// poolInWords leaves out what is not known.
+func poolInWords(instanceTypes []string, place string) string {
+	pool := strings.Join(instanceTypes, " or ")
+	if pool != "" && place != "" {
+		return pool + " in " + place
+	}
+	return pool + place
 }
