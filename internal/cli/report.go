@@ -46,7 +46,8 @@ func (f *reportFlags) run(cmd *cobra.Command, args []string, env Env) error {
 	if err != nil {
 		return err
 	}
-	evidence.Backtest, evidence.WhyNoBacktest = f.backtest(ctx, request, evidence.Advice)
+	evidence.BacktestRates = f.backtestRates(evidence.Advice)
+	evidence.Backtest, evidence.WhyNoBacktest = backtestAll(ctx, request, evidence.BacktestRates)
 
 	// The page is whole before any of it is written, so that a failure or an interrupt leaves no file.
 	var page bytes.Buffer
@@ -103,17 +104,21 @@ func (f *reportFlags) measureOnly(cmd *cobra.Command, args []string, env Env) (a
 	return advised{measured: measured, usage: request}, err
 }
 
-// backtest is at the rate that was given, or else at that of the recommendation.
-func (f *reportFlags) backtest(
-	ctx context.Context, request usageRequest, result advice.Result,
-) (decide.BacktestResult, error) {
+// backtestRates are the recommendation's if it has a discount, and otherwise those that were given.
+func (f *reportFlags) backtestRates(result advice.Result) decide.BacktestSpec {
 	spec := decide.BacktestSpec{OnDemandRate: f.advice.rates.OnDemand, CommittedRate: f.advice.rates.Committed}
 	if result.OnDemandUnitRate != nil {
 		spec.OnDemandRate = *result.OnDemandUnitRate
 	}
-	if chosen := result.Chosen(); spec.CommittedRate == 0 && chosen.UnitRate != nil {
-		spec.CommittedRate = *chosen.UnitRate
+	chosenRate := result.Chosen().UnitRate
+	if chosenRate != nil && *chosenRate < spec.OnDemandRate {
+		spec.CommittedRate = *chosenRate
 	}
+	return spec
+}
+
+// backtestAll measures again, over all the history that there is.
+func backtestAll(ctx context.Context, request usageRequest, spec decide.BacktestSpec) (decide.BacktestResult, error) {
 	if spec.CommittedRate == 0 || spec.CommittedRate >= spec.OnDemandRate {
 		return decide.BacktestResult{}, errors.New("it needs a --committed-rate with a discount")
 	}

@@ -23,6 +23,8 @@ type Evidence struct {
 	// WhyNoAdvice is set in place of Advice, as when the gate would deny the floor.
 	WhyNoAdvice error
 	Backtest    decide.BacktestResult
+	// BacktestRates are those that Backtest was run at.
+	BacktestRates decide.BacktestSpec
 	// WhyNoBacktest is set in place of Backtest, as when the history is too short.
 	WhyNoBacktest error
 }
@@ -41,10 +43,10 @@ func Page(w io.Writer, e Evidence) error {
 		p = decisionPage(e.Advice, e.Measurement)
 	}
 	if e.WhyNoBacktest != nil {
-		p.Notes = append(p.Notes, fmt.Sprintf("There is no backtest: %v.", e.WhyNoBacktest))
+		why := fmt.Sprintf("There is no backtest: %v.", e.WhyNoBacktest)
+		p.Facts = append(p.Facts, measurereport.Fact{Label: "Backtest", Text: why})
 	} else {
-		p.Tables = append(p.Tables, trackRecord(e.Backtest))
-		p.Notes = append(p.Notes, e.Backtest.Caveats...)
+		p.Tables = append(p.Tables, trackRecord(e.Backtest, e.BacktestRates))
 	}
 	return p.write(w)
 }
@@ -61,7 +63,7 @@ func decisionPage(r advice.Result, measured measure.Measurement) page {
 		Figures:  adviceFigures(r, chosen),
 		Options:  optionsTable(r),
 		Costs:    costsOf(r.Options),
-		Notes:    r.Caveats,
+		Caveats:  r.Caveats,
 	}
 	if !r.Wait {
 		p.Checks = adviceChecks(r, chosen)
@@ -90,7 +92,7 @@ func refusalPage(why error, measured measure.Measurement) page {
 		Refused:  true,
 		Charts:   []chart{demandChart(measured), durationChart(measured)},
 		Facts:    measurereport.Facts(measured),
-		Notes:    measured.Caveats,
+		Caveats:  measured.Caveats,
 	}
 	for reason := range strings.Lines(rest) {
 		p.Reasons = append(p.Reasons, strings.TrimSpace(reason))
@@ -230,14 +232,15 @@ func optionDetail(option advice.Option, unit string) detail {
 }
 
 // trackRecord keeps the rows of the rule that the advice follows. capacity backtest has the others.
-func trackRecord(b decide.BacktestResult) table {
+func trackRecord(b decide.BacktestResult, rates decide.BacktestSpec) table {
 	b.Results = slices.DeleteFunc(slices.Clone(b.Results), func(outcome decide.Outcome) bool {
 		return outcome.Rule != "floor" || outcome.Tranches
 	})
 	t := table{
 		Title: "How committing to the floor would have fared",
 		Caption: fmt.Sprintf("A decision every %d days of your history, knowing only the %d days before it, "+
-			"at these rates.", b.EveryDays, b.LookbackDays),
+			"at %s an hour against %s on demand. %s", b.EveryDays, b.LookbackDays,
+			exactDollars(rates.CommittedRate), exactDollars(rates.OnDemandRate), strings.Join(b.Caveats, " ")),
 		Header: backtestHeader,
 	}
 	for _, cells := range backtestRows(b) {

@@ -8,8 +8,11 @@ import (
 	"time"
 )
 
-// mostTicks is as many labels as fit across a phone.
-const mostTicks = 6
+// These are as many numbers, and as many letters of dates, as fit across a phone.
+const (
+	mostTicks       = 6
+	mostDateLetters = 40
+)
 
 // chart is drawn in percentages of its frame, so that it stretches to any width while its labels keep their size.
 // Its fields are exported for the template.
@@ -112,7 +115,7 @@ func dateAxis(from, to time.Time) axis {
 				a.Ticks = append(a.Ticks, tick{At: a.percent(seconds(at)), Label: at.Format(step.layout)})
 			}
 		}
-		if len(a.Ticks) < mostTicks {
+		if len(a.Ticks)*len(step.layout) <= mostDateLetters {
 			break
 		}
 	}

@@ -21,6 +21,8 @@ type page struct {
 	Refused bool
 	Reasons []string
 	Figures []figure
+	// Caveats come before the signature, since one may be that a rate is wrong.
+	Caveats []string
 	// Checks are for the reader to confirm before signing.
 	Checks []string
 
@@ -30,7 +32,6 @@ type page struct {
 	Tables  []table
 	Details []detail
 	Facts   []measurereport.Fact
-	Notes   []string
 }
 
 // figure is one of the few numbers that the decision rests on.
