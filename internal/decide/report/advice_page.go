@@ -65,9 +65,8 @@ func decisionPage(r advice.Result, measured measure.Measurement) page {
 		Costs:    costsOf(r.Options),
 		Caveats:  r.Caveats,
 	}
-	if !r.Wait {
-		p.Checks = adviceChecks(r, chosen)
-	}
+	p.Checks = adviceChecks(r, chosen)
+	p.CanBeSigned = !r.Wait
 	if measured.Hours > 0 {
 		p.Charts = adviceCharts(r, measured)
 	}
@@ -90,6 +89,7 @@ func refusalPage(why error, measured measure.Measurement) page {
 		Subtitle: fmt.Sprintf("Measured on %s.", measured.MeasuredAt.Format(time.DateOnly)),
 		Decision: "Do not commit on this page: " + strings.TrimRight(headline, ".:") + ".",
 		Refused:  true,
+		Checks:   []string{tuneFirst},
 		Charts:   []chart{demandChart(measured), durationChart(measured)},
 		Facts:    measurereport.Facts(measured),
 		Caveats:  measured.Caveats,
@@ -158,12 +158,12 @@ func dollarsOrUnpriced(amount *float64) string {
 
 func adviceChecks(r advice.Result, chosen advice.Option) []string {
 	checks := []string{tuneFirst}
+	if r.Wait {
+		return checks
+	}
 	if chosen.UnitRate != nil && r.OnDemandUnitRate != nil {
 		checks = append(checks, fmt.Sprintf("The rates are yours: %s, against %s on demand from %s.",
 			rateInWords(chosen, r.Unit), exactDollars(*r.OnDemandUnitRate), r.OnDemandSource))
-	}
-	if len(r.HeldFrom) == 0 {
-		checks = append(checks, "Nothing else is held in this pool. This advice was told of nothing.")
 	}
 	if chosen.Gate.Verdict == advice.Deny {
 		checks = append(checks, fmt.Sprintf("A reviewer will waive %s, without which the gate denies it.",

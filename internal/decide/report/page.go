@@ -24,7 +24,8 @@ type page struct {
 	// Caveats come before the signature, since one may be that a rate is wrong.
 	Caveats []string
 	// Checks are for the reader to confirm before signing.
-	Checks []string
+	Checks      []string
+	CanBeSigned bool
 
 	Options *table
 	Costs   *costBars
@@ -61,8 +62,8 @@ type detail struct {
 	Code []string
 }
 
-// tuneFirst is on every page that can be signed, since a commitment fixes today's waste for its whole term.
-const tuneFirst = "The serving path is tuned. The floor counts every GPU that is held, wasted or not: batching, " +
+// tuneFirst is on every page, since a commitment fixes today's waste for its whole term.
+const tuneFirst = "The serving path is tuned. The floor counts all that runs, wasted or not: batching, " +
 	"quantization, caching and scaling down can lower it, and a commitment keeps paying for the waste. " +
 	"If that work is still ahead, do it first and measure again."
 

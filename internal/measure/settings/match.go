@@ -23,6 +23,7 @@ type entry struct {
 	Zones            []string           `yaml:"zones"`
 	Unit             catalog.Unit       `yaml:"unit"`
 	UnitsPerInstance map[string]float64 `yaml:"units_per_instance"`
+	Basis            string             `yaml:"basis"`
 	Floor            *float64           `yaml:"floor"`
 	MeasuredThrough  string             `yaml:"measured_through"`
 	Hours            *float64           `yaml:"hours"`
@@ -32,20 +33,23 @@ type entry struct {
 // measuredFloor is what the source says of an entry. It has no date if the source says nothing.
 type measuredFloor struct {
 	value               float64
+	unit                catalog.Unit
 	through             time.Time
 	hours, hoursIgnored int
 	note                string
 }
 
 func floorOf(m measure.Measurement) measuredFloor {
-	return measuredFloor{value: m.Floor, through: m.WindowEnd.UTC(), hours: m.Hours, hoursIgnored: m.HoursIgnored}
+	return measuredFloor{
+		value: m.Floor, unit: m.Unit, through: m.WindowEnd.UTC(), hours: m.Hours, hoursIgnored: m.HoursIgnored,
+	}
 }
 
 // measuredBy finds the entry's floor in its own unit, and the indexes of the measurements that are part of its pool.
 func (e entry) measuredBy(measured []measure.Measurement) (measuredFloor, []int) {
 	var members []int
 	var histories []usage.History
-	var floor measuredFloor
+	floor := measuredFloor{unit: e.Unit}
 	absent := lowered(e.InstanceTypes)
 	for i, m := range measured {
 		if !e.includes(m) {
@@ -78,8 +82,7 @@ func (e entry) measuredBy(measured []measure.Measurement) (measuredFloor, []int)
 func (e entry) includes(m measure.Measurement) bool {
 	samePlace := strings.EqualFold(e.Region, m.Region) && slices.Equal(lowered(e.Zones), lowered(m.Zones))
 	if !countsInstances(e.Unit) || !countsInstances(m.Unit) {
-		// A pool of spend has one floor, which may leave its region out.
-		samePlace = strings.EqualFold(cmp.Or(e.Region, everywhere), cmp.Or(m.Region, everywhere))
+		// Spend is measured for all of its types at once, or for none of them.
 		return e.Unit == m.Unit && samePlace && slices.Equal(lowered(e.InstanceTypes), lowered(m.InstanceTypes))
 	}
 	own := lowered(e.InstanceTypes)
@@ -88,8 +91,6 @@ func (e entry) includes(m measure.Measurement) bool {
 	})
 	return samePlace && len(m.InstanceTypes) > 0 && !hasOtherType
 }
-
-const everywhere = "global"
 
 func countsInstances(unit catalog.Unit) bool {
 	return unit == catalog.Instance || unit == catalog.GPU || unit == catalog.VCPU

@@ -43,6 +43,8 @@ type Change struct {
 	Note   string   `json:"note"`
 }
 
+const onDemandBasis = "on_demand"
+
 // Check finds what would keep a file from being updated, before a long measurement is spent on it.
 func Check(text []byte) error {
 	_, err := parse(text)
@@ -108,6 +110,9 @@ func (e entry) change(floor measuredFloor) Change {
 	default:
 		change.Outcome = Unchanged
 	}
+	if e.Unit == catalog.HourlySpend && e.Basis != onDemandBasis {
+		change.Note = joinNotes(change.Note, "It was in committed dollars, and is now in on-demand dollars.")
+	}
 	// Dates in these two layouts sort as text.
 	if e.MeasuredThrough > floor.through.Format(time.RFC3339) {
 		change.Note = joinNotes(change.Note, fmt.Sprintf("The source is older than the floor of %s.", e.MeasuredThrough))
@@ -134,6 +139,10 @@ func addition(m measure.Measurement) Change {
 // fieldsOf gives what a measurement sets. A weak one says so in the file, where the gate then finds it.
 func (f *file) fieldsOf(floor measuredFloor, written entry) []field {
 	fields := []field{newField("floor", floor.value), newField("measured_through", floor.through.Format(time.RFC3339))}
+	if floor.unit == catalog.HourlySpend {
+		// Without this the gate would take on-demand dollars for the smaller ones that a Savings Plan commits.
+		fields = append(fields, newField("basis", onDemandBasis))
+	}
 	isShort := float64(floor.hours+floor.hoursIgnored) < 24*max(usage.DefaultWindowDays, f.minWindowDays)
 	wasWeak := written.Hours != nil || written.HoursIgnored != nil
 	if isShort || floor.hoursIgnored > 0 || wasWeak {

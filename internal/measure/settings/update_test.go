@@ -221,6 +221,17 @@ func TestAWeakMeasurementSaysSoInTheFile(t *testing.T) {
 	}
 }
 
+func TestMeasuredSpendIsMarkedAsOnDemandDollars(t *testing.T) {
+	spend := instances("", 90, 100)
+	spend.InstanceTypes, spend.Region, spend.Unit = nil, "", catalog.HourlySpend
+	for _, before := range []string{"", "capacity:\n  floors:\n    - unit: hourly_spend\n      floor: 70\n"} {
+		text, _ := outcomes(t, before, spend)
+		if strings.Count(text, "floor: ") != 1 || !strings.Contains(text, "      basis: \"on_demand\"\n") {
+			t.Errorf("%q became\n%s", before, text)
+		}
+	}
+}
+
 // TestCommentsAndBlankLinesSurviveAnywhere puts them between any lines, and wants the same file with them in it.
 func TestCommentsAndBlankLinesSurviveAnywhere(t *testing.T) {
 	const plain = "capacity:\n  floors:\n    - instance_types:\n        - p5.48xlarge\n      region: us-east-1\n" +
