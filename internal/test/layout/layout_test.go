@@ -43,7 +43,7 @@ var mayImport = map[string][]string{
 	"reserve": {"reserve/...", "aws/...", "catalog", "lib/..."},
 	"fleet":   {"fleet/...", "reserve/reservation", "aws/...", "catalog", "lib/..."},
 	"fleet/market": {
-		"fleet/...", "decide", "decide/advice", "reserve/reservation", "aws/...", "catalog", "lib/...",
+		"fleet/...", "decide", "decide/advice", "decide/ladder", "reserve/reservation", "aws/...", "catalog", "lib/...",
 	},
 
 	"aws":     {"aws/...", "catalog", "lib/..."},

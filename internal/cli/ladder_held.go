@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/ladder"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure"
+)
+
+// parseLadderHeld reads [TYPE=]COUNT[,END[,START]]. The count is left in Quantity, since the pool says what it counts.
+func parseLadderHeld(text string) (ladder.Held, error) {
+	var held ladder.Held
+	countText, dates, hasEnd := strings.Cut(text, ",")
+	endText, startText, hasStart := strings.Cut(dates, ",")
+	instanceType, afterType, hasType := strings.Cut(countText, "=")
+	if hasType {
+		held.InstanceType = strings.ToLower(strings.TrimSpace(instanceType))
+		countText = afterType
+	}
+	var err error
+	held.Quantity, err = strconv.ParseFloat(strings.TrimSpace(countText), 64)
+	if err != nil {
+		return held, errors.New("write a count and when it ends, like 4,2027-03-01 or p5.48xlarge=4,2027-03-01")
+	}
+	if hasEnd {
+		held.Expires, err = parseTime(endText)
+	}
+	if hasStart && err == nil {
+		held.Starts, err = parseTime(startText)
+	}
+	return held, err
+}
+
+// addHeld returns the inventory's caveats. As in capacity advise, --held counts instances if the pool has types.
+func (f *ladderFlags) addHeld(measured measure.Measurement, now time.Time) ([]string, error) {
+	countsInstances := len(measured.UnitsPerInstance) > 0 && measured.Unit != ladder.SpendUnit
+	for i := range f.spec.Held {
+		held := &f.spec.Held[i]
+		if countsInstances || held.InstanceType != "" {
+			held.InstanceCount, held.Quantity = held.Quantity, 0
+		}
+	}
+	return nil, nil
+}
