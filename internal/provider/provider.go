@@ -30,8 +30,8 @@ func (p *capacityProvider) Metadata(_ context.Context, _ provider.MetadataReques
 
 func (p *capacityProvider) Resources(context.Context) []func() resource.Resource {
 	return []func() resource.Resource{
-		func() resource.Resource { return newReservationResource() },
-		func() resource.Resource { return newFutureResource() },
+		func() resource.Resource { return asSource(newReservationResource()) },
+		func() resource.Resource { return asSource(newFutureResource()) },
 		func() resource.Resource { return newBlockResource() },
 		func() resource.Resource { return &topologyResource{} },
 		func() resource.Resource { return &shareResource{} },

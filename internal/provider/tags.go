@@ -3,7 +3,6 @@ package provider
 import (
 	"context"
 	"maps"
-	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/mapvalidator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
@@ -11,6 +10,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
 )
 
 var validTags = []validator.Map{
@@ -30,10 +31,7 @@ var (
 	}
 )
 
-func isReservedTag(key string) bool {
-	key = strings.ToLower(key)
-	return strings.HasPrefix(key, "aws:") || strings.HasPrefix(key, "capacity:")
-}
+func isReservedTag(key string) bool { return reservation.IsReservedTag(key) }
 
 type unreservedTagKey struct{}
 

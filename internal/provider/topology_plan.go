@@ -32,7 +32,10 @@ func (r *topologyResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 		return
 	}
 	plan, countsUnknown := plannedTopology(ctx, resp)
-	question := topology.Question{Want: new(plan.layout()), CountsUnknown: countsUnknown, ProtectInUse: r.protects(plan.ProtectInUse)}
+	for name, slice := range plan.Slices {
+		r.ignoredTags.warnOfUnwritten(path.Root("slices").AtMapKey(name).AtName("tags"), slice.Tags, &resp.Diagnostics)
+	}
+	question := topology.Question{Want: new(plan.layout(r.environment)), CountsUnknown: countsUnknown, ProtectInUse: r.protects(plan.ProtectInUse)}
 	if req.State.Raw.IsNull() {
 		r.planCreate(ctx, req, resp, question)
 		return
@@ -40,6 +43,7 @@ func (r *topologyResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 	r.walk.planned(ctx, prior, plannedLabel(topologyType, "source_id", resp.Plan), resp)
 	question.Have, question.Record, question.Replacing = prior.layout, prior.record, !inPlace
 	question.SourceResizes = r.walk.find(prior.id).sourceChange.Resizes()
+	question.SourceTags = r.walk.find(prior.id).sourceChange.Tags
 	decision := r.showDecision(ctx, resp, question, prior.id, howToDestroy)
 	if inPlace && (decision.Needed || !resp.Plan.Raw.Equal(req.State.Raw)) {
 		planTopologyResults(ctx, resp, plan, state, prior.record, decision)
@@ -129,8 +133,17 @@ func planTopologyResults(ctx context.Context, resp *resource.ModifyPlanResponse,
 		case slice.ShareWith.IsUnknown(), madeAnew, ended, was.ShareARN.IsNull():
 			shareARN = types.StringUnknown()
 		}
+		tags, tagsKnown := decision.Tags[name]
+		allTags := stringMapValue(tags)
+		switch {
+		case ended && !madeAnew:
+			allTags = was.TagsAll
+		case !tagsKnown:
+			allTags = types.MapUnknown(types.StringType)
+		}
 		at := path.Root("slices").AtMapKey(name)
 		set(at.AtName("held_count"), held)
+		set(at.AtName("tags_all"), allTags)
 		set(at.AtName("id"), id)
 		set(at.AtName("arn"), arn)
 		set(at.AtName("share_arn"), shareARN)

@@ -15,7 +15,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/topology"
 )
 
@@ -31,6 +30,7 @@ type topologyModel struct {
 	AllowExternal types.Bool            `tfsdk:"allow_external_principals"`
 	Tags          types.Map             `tfsdk:"tags"`
 	TagsAll       types.Map             `tfsdk:"tags_all"`
+	InheritTags   types.Bool            `tfsdk:"inherit_tags"`
 	ProtectInUse  types.Bool            `tfsdk:"protect_in_use"`
 	Remainder     types.Int64           `tfsdk:"remainder"`
 	ZoneID        types.String          `tfsdk:"availability_zone_id"`
@@ -39,6 +39,8 @@ type topologyModel struct {
 type sliceModel struct {
 	Count     types.Int64  `tfsdk:"instance_count"`
 	ShareWith types.Set    `tfsdk:"share_with"`
+	Tags      types.Map    `tfsdk:"tags"`
+	TagsAll   types.Map    `tfsdk:"tags_all"`
 	Held      types.Int64  `tfsdk:"held_count"`
 	ID        types.String `tfsdk:"id"`
 	ARN       types.String `tfsdk:"arn"`
@@ -64,6 +66,14 @@ func (*topologyResource) Schema(_ context.Context, _ resource.SchemaRequest, res
 					"share_with": schema.SetAttribute{
 						Optional: true, ElementType: types.StringType, Validators: validPrincipals, MarkdownDescription: "Account IDs, or ARNs of OUs or the organization, that may use it.",
 					},
+					"tags": schema.MapAttribute{
+						Optional: true, ElementType: types.StringType, Validators: validTags,
+						MarkdownDescription: "Tags for this slice and its share. They win over the topology's and the source's.",
+					},
+					"tags_all": schema.MapAttribute{
+						Computed: true, ElementType: types.StringType,
+						MarkdownDescription: "Its `tags`, over the topology's, over the source's, over the provider's `default_tags`.",
+					},
 					"held_count": computedCount("Instances that it holds. It is below `instance_count` where slots are gone, and the source cannot make up for them."),
 					"id":         computedText("The slice's reservation ID. It stays the same when the slice is resized."),
 					"arn":        computedText("Its ARN."),
@@ -73,23 +83,27 @@ func (*topologyResource) Schema(_ context.Context, _ resource.SchemaRequest, res
 			"allow_external_principals": allowExternalAttribute,
 			"tags":                      tagsAttribute,
 			"tags_all":                  tagsAllAttribute,
-			"protect_in_use":            protectInUseAttribute("shrink, remove or stop sharing a slice"),
-			"id":                        computedText("The source's ID."),
-			"remainder":                 computedCount("Instances left in the source."),
-			"availability_zone_id":      computedText("Zone ID of the source and its slices. Zone names differ between accounts, and IDs do not."),
+			"inherit_tags": schema.BoolAttribute{
+				Optional: true, MarkdownDescription: "Whether the slices take their source's tags. Default true.",
+			},
+			"protect_in_use":       protectInUseAttribute("shrink, remove or stop sharing a slice"),
+			"id":                   computedText("The source's ID."),
+			"remainder":            computedCount("Instances left in the source."),
+			"availability_zone_id": computedText("Zone ID of the source and its slices. Zone names differ between accounts, and IDs do not."),
 		},
 	}
 }
 
-func (m topologyModel) layout() topology.Layout {
+func (m topologyModel) layout(env *environment) topology.Layout {
 	layout := topology.Layout{
 		SourceID: m.SourceID.ValueString(), Slices: map[string]topology.Slice{}, AllowExternal: m.AllowExternal.ValueBool(), Tags: stringMap(m.TagsAll),
-		Remainder: intOf(m.Remainder), ZoneID: m.ZoneID.ValueString(),
+		Remainder: intOf(m.Remainder), ZoneID: m.ZoneID.ValueString(), Tagging: m.tagging(env),
 	}
 	for name, s := range m.Slices {
 		layout.Slices[name] = topology.Slice{
 			Count: intOf(s.Count), Held: intOf(s.Held), ShareWith: textsOf[string](s.ShareWith), SharesUnknown: hasUnknown(s.ShareWith),
 			ID: s.ID.ValueString(), ARN: s.ARN.ValueString(), ShareARN: s.ShareARN.ValueString(),
+			Tags: stringMap(s.Tags), TagsUnknown: tagsUnknown(s.Tags), AllTags: knownTags(s.TagsAll),
 		}
 	}
 	return layout
@@ -104,7 +118,12 @@ func (m *topologyModel) observe(layout topology.Layout) {
 		if len(s.ShareWith) == 0 && before[name].ShareWith.IsNull() {
 			shareWith = types.SetNull(types.StringType)
 		}
+		own := types.MapNull(types.StringType)
+		if was, existed := before[name]; existed {
+			own = was.Tags
+		}
 		m.Slices[name] = sliceModel{
+			Tags: own, TagsAll: nullIfNil(s.AllTags),
 			Count: intValue(s.Count), Held: intValue(s.Held), ShareWith: shareWith,
 			ID: optionalString(s.ID), ARN: optionalString(s.ARN), ShareARN: optionalString(s.ShareARN),
 		}
@@ -127,7 +146,7 @@ func (r *topologyResource) prior(ctx context.Context, state topologyModel, priva
 	return priorResource{
 		label:        label{family: topologyType, region: state.Region.ValueString(), name: source},
 		resourceType: topologyType, key: "the topology of " + source, id: source, protected: r.protects(state.ProtectInUse),
-		layout: new(state.layout()), record: topologyRecord.get(ctx, private, diags),
+		layout: new(state.layout(r.environment)), record: topologyRecord.get(ctx, private, diags),
 	}
 }
 
@@ -141,7 +160,7 @@ func (r *topologyResource) apply(ctx context.Context, prior priorResource, plan 
 		return
 	}
 	outcome, err := executor.Apply(ctx, topology.Question{
-		Want: new(model.layout()), Have: prior.layout, Record: prior.record, ProtectInUse: r.protects(model.ProtectInUse),
+		Want: new(model.layout(r.environment)), Have: prior.layout, Record: prior.record, ProtectInUse: r.protects(model.ProtectInUse),
 	})
 	if failed(diags, "Could not reshape "+model.SourceID.ValueString(), err) {
 		return
@@ -176,7 +195,7 @@ func (r *topologyResource) Read(ctx context.Context, req resource.ReadRequest, r
 	}
 	// Terraform plans a source before it refreshes what refers to it.
 	sourceChange := r.walk.find(model.SourceID.ValueString()).sourceChange
-	reading, err := executor.Read(ctx, model.layout(), topologyRecord.get(ctx, req.Private, &resp.Diagnostics), sourceChange)
+	reading, err := executor.Read(ctx, model.layout(r.environment), topologyRecord.get(ctx, req.Private, &resp.Diagnostics), sourceChange)
 	source := reading.Family
 	switch {
 	case err != nil || !imported:
@@ -190,20 +209,13 @@ func (r *topologyResource) Read(ctx context.Context, req resource.ReadRequest, r
 	}
 	model.observe(reading.Layout)
 	if imported {
-		model.Tags, model.TagsAll = r.observedTags(sliceTags(source), model.Tags)
+		model.importTags(r.environment, reading)
 	}
 	resp.Diagnostics.Append(resp.State.Set(ctx, model)...)
 	if reading.Record != nil {
 		topologyRecord.set(ctx, resp.Private, *reading.Record, &resp.Diagnostics)
 	}
 	r.walk.note(r.prior(ctx, model, resp.Private, &resp.Diagnostics))
-}
-
-func sliceTags(f reservation.Family) map[string]string {
-	if len(f.Slices) == 0 {
-		return nil
-	}
-	return f.Slices[0].Tags
 }
 
 func (r *topologyResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {

@@ -84,14 +84,19 @@ func (c *Client) markMembers(ctx context.Context, f Family, marks map[string]map
 
 // RetagSlice sets and removes some of a slice's tags.
 func (c *Client) RetagSlice(ctx context.Context, slice Reservation, set map[string]string, remove []string) error {
-	tags, err := c.edit(ctx, slice, set, remove...)
-	if err != nil || len(set) == 0 {
+	_, err := c.edit(ctx, slice, set, remove...)
+	if err != nil || len(set)+len(remove) == 0 {
 		return err
 	}
 	// Until a listing shows the tags, the next plan would set out to put them back.
 	_, err = c.AwaitByID(ctx, []string{slice.ID}, lagLimit, func(l Listing) bool {
 		shown := l.Find(slice.ID).Tags
-		return shown[TagSource] == tags[TagSource] && shown[TagSlice] == tags[TagSlice]
+		lacking, _ := TagChanges(shown, set)
+		lingers := slices.ContainsFunc(remove, func(key string) bool {
+			_, has := shown[key]
+			return has
+		})
+		return len(lacking) == 0 && !lingers
 	})
 	return ignoreTimeout(err)
 }

@@ -41,6 +41,12 @@ const (
 // MaxTags is how many tags AWS allows on a reservation, its own aside.
 const MaxTags = 50
 
+// IsReservedTag reports the keys that belong to AWS or to this provider.
+func IsReservedTag(key string) bool {
+	key = strings.ToLower(key)
+	return strings.HasPrefix(key, "aws:") || strings.HasPrefix(key, "capacity:")
+}
+
 // spareTags give way to a user's tags, the least needed first.
 var spareTags = []string{TagAttempt, TagReshaped, TagCount, TagTopology}
 

@@ -11,9 +11,6 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
 )
 
-// maxTags leaves room for the two tags that say what a slice is.
-const maxTags = reservation.MaxTags - 2
-
 // Question is all that a decision about a topology goes by.
 type Question struct {
 	// Want is the configuration. It is nil for a destroy.
@@ -26,6 +23,8 @@ type Question struct {
 	Record *Record
 	// SourceResizes is set where this plan changes the source's count, and with it the remainder.
 	SourceResizes bool
+	// SourceTags is set where this plan changes the source's tags.
+	SourceTags *TagChange
 	// Replacing is set where Have is to go, and Want is to be made anew.
 	Replacing    bool
 	ProtectInUse bool
@@ -36,6 +35,8 @@ type Decision struct {
 	reservation.Verdict
 	// Counts is how many instances each slice is left with. It is nil while that is not known.
 	Counts map[string]int
+	// Tags has all the tags of each slice, but for those whose tags are not known until apply.
+	Tags map[string]map[string]string
 	// Needed is set where there is work to do, even if the state and the configuration agree.
 	Needed bool
 	// MovesSlots is set where the apply may split or move.
@@ -50,9 +51,8 @@ func Decide(q Question) Decision {
 	if q.Want == nil {
 		d.IfCleared = "merges the slices back into their source"
 	}
-	if q.Want != nil && len(q.Want.Tags) > maxTags {
-		d.Refuse("tags", "Too many tags", "AWS allows %d tags, and each slice needs 2 of them. With default_tags this has %d. Remove %d.",
-			reservation.MaxTags, len(q.Want.Tags), len(q.Want.Tags)-maxTags)
+	if q.Want != nil {
+		d.checkTagCount(*q.Want)
 	}
 	switch {
 	case q.Want == nil:
@@ -127,6 +127,7 @@ func (d *Decision) change(q Question) {
 	record := *q.Record
 	d.Needed = q.SourceResizes
 	d.planRepair(record)
+	d.planTags(q)
 	d.announceEnds(q)
 	d.warnOfWithdrawals(q)
 	switch {

@@ -32,10 +32,12 @@ type Outcome struct {
 type work struct {
 	Executor
 	known, want Layout
-	creating    bool
-	counts      map[string]int
-	family      reservation.Family
-	parts       []Part
+	// record is the plan's. It may be nil.
+	record   *Record
+	creating bool
+	counts   map[string]int
+	family   reservation.Family
+	parts    []Part
 	// ids has the ID of each part, once it has one.
 	ids      []string
 	steps    []Step
@@ -78,7 +80,7 @@ func (e Executor) Apply(ctx context.Context, q Question) (Outcome, error) {
 }
 
 func newWork(e Executor, q Question, decision Decision) *work {
-	w := &work{Executor: e, creating: q.Have == nil, counts: decision.Counts}
+	w := &work{Executor: e, record: q.Record, creating: q.Have == nil, counts: decision.Counts}
 	if q.Have != nil {
 		w.known = *q.Have
 		w.want.SourceID = q.Have.SourceID
@@ -147,6 +149,7 @@ func (w *work) run(ctx context.Context, q Question, shares []sharing.Share) (Out
 	}
 	record := observe(w.family, done)
 	record.Owner, record.Asked, record.Untagged = owner, done.counts(), nil
+	record.SourceTags = sourceTags(w.family, q.Record)
 	for name, member := range record.Slices {
 		member.ShareARN = done.Slices[name].ShareARN
 		record.Slices[name] = member
@@ -264,7 +267,8 @@ func (w *work) reshape(ctx context.Context) (err error) {
 		}
 		if step.Split {
 			name := w.parts[step.To].Name
-			w.family, w.ids[step.To], err = w.Reservations.Split(ctx, w.family, from.ID, name, step.Count, w.want.Tags)
+			tags, _ := w.tagsFor(name)
+			w.family, w.ids[step.To], err = w.Reservations.Split(ctx, w.family, from.ID, name, step.Count, tags)
 		} else {
 			w.family, err = w.Reservations.Move(ctx, w.family, from.ID, w.ids[step.To], step.Count)
 		}

@@ -14,6 +14,11 @@ type Slice struct {
 	ShareWith []string
 	// SharesUnknown is set where ShareWith is not known until apply.
 	SharesUnknown bool
+	// Tags are its own. TagsUnknown is set where they are not known until apply.
+	Tags        map[string]string
+	TagsUnknown bool
+	// AllTags are all that the topology puts on it. They are nil until a plan or a refresh has worked them out.
+	AllTags map[string]string
 	// These are set on a slice that exists, or did. Held is below Count where slots have ended or gone elsewhere.
 	Held              int
 	ID, ARN, ShareARN string
@@ -24,8 +29,9 @@ type Layout struct {
 	SourceID      string
 	Slices        map[string]Slice
 	AllowExternal bool
-	// Tags go on each slice and share.
-	Tags map[string]string
+	// Tags go on each slice and share. They include the provider's defaults.
+	Tags    map[string]string
+	Tagging Tagging
 
 	// These are set on a layout that exists.
 	Remainder int
@@ -86,6 +92,8 @@ type Member struct {
 	Lent     int    `json:"lent,omitempty"`
 	LoanID   string `json:"loan_id,omitempty"`
 	ShareARN string `json:"share_arn,omitempty"`
+	// Tags are the user's tags on a slice, whoever set them. Only a refresh records them.
+	Tags map[string]string `json:"tags,omitempty"`
 	// EndsApart is set on a slice whose end is not its source's.
 	EndsApart bool      `json:"ends_apart,omitempty"`
 	End       time.Time `json:"end,omitzero"`
@@ -113,6 +121,8 @@ type Record struct {
 	Region      string            `json:"region"`
 	SourceState reservation.State `json:"source_state"`
 	Source      Member            `json:"source"`
+	// SourceTags are the user's tags on the source. They are nil in a record from before slices took them.
+	SourceTags map[string]string `json:"source_tags"`
 	// Slices are the live ones.
 	Slices map[string]Member `json:"slices"`
 	// SourceChange is what the plan that made this record does to the source, before the topology's turn.
@@ -137,6 +147,14 @@ type SourceChange struct {
 	EndUnknown bool      `json:"end_unknown,omitempty"`
 	// ProtectInUse is the source's own.
 	ProtectInUse bool `json:"protect_in_use,omitempty"`
+	// Tags is nil where they stay as they are.
+	Tags *TagChange `json:"tags,omitempty"`
+}
+
+// TagChange is a planned change to a source's tags.
+type TagChange struct {
+	To      map[string]string `json:"to"`
+	Unknown bool              `json:"unknown,omitempty"`
 }
 
 // Resizes reports whether the source's count may change.

@@ -35,6 +35,7 @@ func (e Executor) Read(ctx context.Context, known Layout, last *Record, change S
 		record.Owner, record.Asked = last.Owner, last.Asked
 	}
 	record.SourceChange = change
+	record.SourceTags = sourceTags(f, last)
 	record.Unfinished = f.Topology().Owner == reservation.OwnerCreating
 	now := known
 	now.Slices, now.Remainder = map[string]Slice{}, record.Source.Total
@@ -52,6 +53,8 @@ func (e Executor) Read(ctx context.Context, known Layout, last *Record, change S
 	for name, r := range known.byName(f) {
 		member := record.Slices[name]
 		slice := Slice{Count: member.Total, Held: member.Total, ID: r.ID, ARN: r.ARN}
+		slice.AllTags = known.observedTags(name, r)
+		member.Tags = known.Tagging.visible(r)
 		if share, shared := shareOf(shares, name, r.ARN); shared {
 			slice.ShareARN, slice.ShareWith, now.AllowExternal = share.ARN, share.Principals, share.AllowExternal
 			member.ShareARN = share.ARN

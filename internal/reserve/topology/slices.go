@@ -64,6 +64,7 @@ func (w *work) finishSlices(ctx context.Context, shares map[string]sharing.Share
 	// A slice that has ended, and is not made again, keeps its old ID.
 	for name, slice := range w.want.Slices {
 		slice.Held, slice.ID, slice.ARN, slice.ShareARN = 0, w.known.Slices[name].ID, w.known.Slices[name].ARN, shares[name].ARN
+		slice.AllTags = w.known.Slices[name].AllTags
 		done.Slices[name] = slice
 	}
 	for i, part := range w.parts {
@@ -83,14 +84,24 @@ func (w *work) finishSlices(ctx context.Context, shares map[string]sharing.Share
 func (w *work) finishSlice(ctx context.Context, r reservation.Reservation, part Part, share sharing.Share) (Slice, error) {
 	slice := w.want.Slices[part.Name]
 	slice.Held, slice.ID, slice.ARN, slice.ShareARN = part.Want, r.ID, r.ARN, ""
-	tags := map[string]string{reservation.TagSource: w.family.ID, reservation.TagSlice: part.Name}
-	maps.Copy(tags, w.want.Tags)
-	set, remove := reservation.TagChanges(managedTags(r.Tags, w.known.Tags, tags), tags)
+	var leftOut []string
+	slice.AllTags, leftOut = w.tagsFor(part.Name)
+	if len(leftOut) > 0 {
+		w.warnings = append(w.warnings, noRoomForTags(part.Name, leftOut))
+	}
+	identity := map[string]string{reservation.TagSource: w.family.ID, reservation.TagSlice: part.Name}
+	tags := maps.Clone(slice.AllTags)
+	maps.Copy(tags, identity)
+	set, remove := reservation.TagChanges(managedTags(r.Tags, w.known.managedKeys(part.Name), tags), tags)
+	remove = slices.DeleteFunc(remove, w.want.Tagging.ignores)
 	err := w.Reservations.RetagSlice(ctx, r, set, remove)
 	if err != nil || len(slice.ShareWith) == 0 {
 		return slice, err
 	}
-	share.Tags = managedTags(share.Tags, w.known.Tags, tags)
+	// RAM allows fewer characters in a tag than EC2 does, so a share gets only the tags that were written for it.
+	tags = w.want.configuredTags(part.Name)
+	maps.Copy(tags, identity)
+	share.Tags = managedTags(share.Tags, w.known.configuredTags(part.Name), tags)
 	share, err = w.Shares.Apply(ctx, share, sharing.Share{
 		Name: "capacity-" + w.family.ID + "-" + part.Name, Reservations: []string{r.ARN},
 		Principals: slice.ShareWith, AllowExternal: w.want.AllowExternal, Tags: tags,
@@ -100,15 +111,4 @@ func (w *work) finishSlice(ctx context.Context, r reservation.Reservation, part 
 		w.warnings = append(w.warnings, share.Delay)
 	}
 	return slice, err
-}
-
-// managedTags leaves out the tags that someone else has added.
-func managedTags(has, before, after map[string]string) map[string]string {
-	managed := maps.Clone(has)
-	maps.DeleteFunc(managed, func(key, _ string) bool {
-		_, was := before[key]
-		_, is := after[key]
-		return !was && !is
-	})
-	return managed
 }
