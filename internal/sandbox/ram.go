@@ -43,14 +43,14 @@ var ramService = service{
 
 // ramRequest has the fields of every RAM call here, since they share their names.
 type ramRequest struct {
-	Name, ClientToken, NextToken                         string
-	ResourceShareArn, ResourceShareInvitationArn         string
-	ResourceOwner, AssociationType, ResourceShareStatus  string
-	AllowExternalPrincipals                              *bool
-	MaxResults                                           int
-	Principals, ResourceArns, ResourceShareArns, TagKeys []string
-	Tags                                                 []ramTag
-	TagFilters                                           []ramTagFilter
+	Name, ClientToken, NextToken                              string
+	ResourceArn, ResourceShareArn, ResourceShareInvitationArn string
+	ResourceOwner, AssociationType, ResourceShareStatus       string
+	AllowExternalPrincipals                                   *bool
+	MaxResults                                                int
+	Principals, ResourceArns, ResourceShareArns, TagKeys      []string
+	Tags                                                      []ramTag
+	TagFilters                                                []ramTagFilter
 }
 
 type ramTagFilter struct {

@@ -248,7 +248,7 @@ func getAssociations(s *Sandbox, c *call, in ramRequest) (reply ramReply, err er
 	listed := []linkJSON{}
 	for _, sh := range s.listedShares(c, in) {
 		for _, l := range sh.links {
-			if l.kind == in.AssociationType {
+			if l.kind == in.AssociationType && (in.ResourceArn == "" || in.ResourceArn == l.entity) {
 				listed = append(listed, l.render(sh))
 			}
 		}
