@@ -36,6 +36,8 @@ func (p *capacityProvider) Resources(context.Context) []func() resource.Resource
 		func() resource.Resource { return &topologyResource{} },
 		func() resource.Resource { return &shareResource{} },
 		func() resource.Resource { return &accepterResource{} },
+		func() resource.Resource { return &billingAssignmentResource{} },
+		func() resource.Resource { return &billingAccepterResource{} },
 		func() resource.Resource { return &groupResource{} },
 		func() resource.Resource { return &loanResource{} },
 	}

@@ -35,6 +35,8 @@ type Client struct {
 	ec2      *ec2.Client
 	clock    poll.Clock
 	searches *rate.Limiter
+	// assignments and revocations pace the calls that move a bill.
+	assignments, revocations *rate.Limiter
 
 	// names holds a *claim for each name that this process has bought under.
 	names sync.Map
@@ -52,6 +54,7 @@ type Client struct {
 func New(cfg aws.Config, account string, clock poll.Clock) *Client {
 	return &Client{
 		Account: account, Region: cfg.Region, clock: clock, searches: rate.NewLimiter(searchesPerSecond, searchBurst),
+		assignments: rate.NewLimiter(billingCallsPerSecond, 1), revocations: rate.NewLimiter(billingCallsPerSecond, 1),
 		byType: map[string]cachedListing{},
 		ec2: ec2.NewFromConfig(cfg, func(o *ec2.Options) {
 			o.Retryer = capacityIsFinal{retry.AddWithMaxAttempts(o.Retryer, maxAttempts)}

@@ -47,6 +47,8 @@ type Share struct {
 	failures map[string]string
 	// unsettled are still being associated, with no invitation to wait for.
 	unsettled []string
+	// outsiders are the principals that RAM does not count as the organization's.
+	outsiders []string
 }
 
 // Get reads one of the account's own shares.
@@ -135,6 +137,9 @@ func (s *Share) take(association types.ResourceShareAssociation, list *[]string)
 		} else {
 			s.unsettled = append(s.unsettled, entity)
 		}
+	}
+	if list == &s.Principals && aws.ToBool(association.External) {
+		s.outsiders = append(s.outsiders, entity)
 	}
 	*list = append(*list, entity)
 }
