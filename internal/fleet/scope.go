@@ -5,10 +5,8 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/service/ec2"
-
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/accounts"
 )
 
 // fallbackRegion is asked about an account when no region is set anywhere.
@@ -48,18 +46,10 @@ func homeRegion(ctx context.Context, session *awsconfig.Session, named []string)
 
 // EnabledRegions asks one region for all that the account can use.
 func EnabledRegions(ctx context.Context, access awsconfig.Access, from string) ([]string, error) {
-	cfg, err := access.Config(ctx, awsconfig.EC2, from)
-	if err != nil {
-		return nil, err
-	}
-	reply, err := ec2.NewFromConfig(cfg).DescribeRegions(ctx, nil)
+	names, err := accounts.EnabledRegions(ctx, access, from)
 	if err != nil {
 		return nil, fmt.Errorf(
 			"could not list the account's regions, so name them with --region: %w", awsconfig.Brief(err))
-	}
-	var names []string
-	for _, region := range reply.Regions {
-		names = append(names, aws.ToString(region.RegionName))
 	}
 	return names, nil
 }

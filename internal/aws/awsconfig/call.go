@@ -35,6 +35,7 @@ type call struct {
 
 	attempts   int
 	lastAnswer string
+	throttled  bool
 }
 
 func (c *call) run(
@@ -72,6 +73,9 @@ func (c *call) attempt(
 	}
 	err = withoutSecrets(err, append(secretHeaders(in), c.secrets...))
 	c.lastAnswer = cmp.Or(answer(err), c.lastAnswer)
+	if Code(err) != "" {
+		c.throttled = Throttled(err)
+	}
 	c.logAttempt(ctx, elapsed(), metadata, err)
 	return out, metadata, err
 }
@@ -81,6 +85,8 @@ func (c *call) timeout(ctx context.Context, limit time.Duration) *TimeoutError {
 		Service:    middleware.GetServiceID(ctx),
 		Operation:  middleware.GetOperationName(ctx),
 		Limit:      limit,
+		Whole:      (attemptsInCallLimit * c.attemptLimit).Round(time.Millisecond),
+		Throttled:  c.throttled,
 		unsent:     c.attempts == 0,
 		lastAnswer: c.lastAnswer,
 	}

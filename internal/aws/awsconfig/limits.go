@@ -19,11 +19,17 @@ const (
 	attemptsInCallLimit = 3
 )
 
+// AttemptLimit is the clock's limit for one attempt that ends a whole call within a timeout.
+func AttemptLimit(timeout time.Duration) time.Duration { return timeout / attemptsInCallLimit }
+
 // TimeoutError means that a call did not end in time. AWS may have carried it out all the same.
 type TimeoutError struct {
 	Service   string
 	Operation string
-	Limit     time.Duration
+	// Limit is the one that ran out: an attempt's, or Whole, which is the call's with all its retries.
+	Limit, Whole time.Duration
+	// Throttled says that AWS's last answer, before the time ran out, was to slow down.
+	Throttled bool
 
 	// unsent says that the time went on getting credentials.
 	unsent bool

@@ -1,0 +1,131 @@
+package accounts
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
+)
+
+// alwaysEnabled are the commercial regions that no account can disable. Every later one is opt-in.
+var alwaysEnabled = []string{
+	"us-east-1", "us-west-2", "us-east-2", "us-west-1", "ca-central-1", "sa-east-1",
+	"eu-west-1", "eu-west-2", "eu-west-3", "eu-central-1", "eu-north-1",
+	"ap-northeast-1", "ap-northeast-2", "ap-northeast-3", "ap-southeast-1", "ap-southeast-2", "ap-south-1",
+}
+
+func optIn(region string) bool {
+	return awsconfig.Commercial(region) && !slices.Contains(alwaysEnabled, region)
+}
+
+// homeRegion prefers a region that the user chose, since a service control policy may deny the others.
+func (f *Fleet) homeRegion(ctx context.Context) string {
+	// A profile that cannot be loaded fails at the first call, with a better error.
+	configured, _ := f.session.Region(ctx)
+	ownAccountOnly := !f.spec.Organization && len(f.spec.IDs) == 0
+	for _, region := range append(slices.Clone(f.spec.Regions), configured) {
+		// A role cannot be assumed in a region that its account has not enabled.
+		usable := !optIn(region) || (ownAccountOnly && region == configured)
+		if region != "" && usable {
+			return region
+		}
+	}
+	return alwaysEnabled[0]
+}
+
+// regionsOf gives the regions that were asked for, less those that the account has not enabled.
+func (f *Fleet) regionsOf(ctx context.Context, access awsconfig.Access) ([]string, error) {
+	named := slices.Clone(f.spec.Regions)
+	if len(named) == 0 {
+		return f.enabledRegions(ctx, access)
+	}
+	if !slices.ContainsFunc(named, optIn) {
+		return named, nil
+	}
+	enabled, err := f.enabledRegions(ctx, access)
+	disabled := func(region string) bool {
+		// With no list every region is tried, and one that does not answer is a gap of its own.
+		return err == nil && optIn(region) && !slices.Contains(enabled, region)
+	}
+	return slices.DeleteFunc(named, disabled), nil
+}
+
+type regionsAnswer struct {
+	regions []string
+	err     error
+}
+
+// enabledRegions asks a second region if the home region fails or is slow, so that one region cannot hide the rest.
+func (f *Fleet) enabledRegions(ctx context.Context, access awsconfig.Access) ([]string, error) {
+	if !awsconfig.Commercial(f.Home) {
+		return EnabledRegions(ctx, access, f.Home)
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	ask := func(region string) <-chan regionsAnswer {
+		answer := make(chan regionsAnswer, 1)
+		go func() {
+			regions, err := EnabledRegions(ctx, access, region)
+			answer <- regionsAnswer{regions, err}
+		}()
+		return answer
+	}
+
+	var homeErr, spareErr error
+	var spare <-chan regionsAnswer
+	home := ask(f.Home)
+	askSpare := time.NewTimer(slowAfter)
+	defer askSpare.Stop()
+	for homeErr == nil || spareErr == nil {
+		select {
+		case <-askSpare.C:
+			spare = ask(f.spareRegion())
+		case answer := <-home:
+			if answer.err == nil {
+				return answer.regions, nil
+			}
+			homeErr = answer.err
+			if spare == nil {
+				askSpare.Reset(0)
+			}
+		case answer := <-spare:
+			if answer.err == nil {
+				return answer.regions, nil
+			}
+			spareErr = answer.err
+		}
+	}
+	return nil, homeErr
+}
+
+func (f *Fleet) spareRegion() string {
+	if f.Home == alwaysEnabled[0] {
+		return alwaysEnabled[1]
+	}
+	return alwaysEnabled[0]
+}
+
+// EnabledRegions asks one region for all that the account can use. They are in order.
+func EnabledRegions(ctx context.Context, access awsconfig.Access, from string) ([]string, error) {
+	cfg, err := access.Config(ctx, awsconfig.EC2, from)
+	if err != nil {
+		return nil, err
+	}
+	reply, err := ec2.NewFromConfig(cfg).DescribeRegions(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, region := range reply.Regions {
+		names = append(names, aws.ToString(region.RegionName))
+	}
+	slices.Sort(names)
+	return names, nil
+}
+
+// NamedRegions are those of the Spec, in order. There are none if each account's own are read.
+func (f *Fleet) NamedRegions() []string { return slices.Clone(f.spec.Regions) }
