@@ -65,7 +65,7 @@ func (f *adviceFlags) register(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.quotes, "quote", nil,
 		"an outside offer, as `NAME,RATE[,DAYS[,swap]]` with a rate per unit and hour; may be repeated")
 
-	flags.StringArrayVar(&f.held, "held", nil, "instances already held, as `COUNT[,END]`; may be repeated")
+	flags.StringArrayVar(&f.held, "held", nil, "instances already held, as `[TYPE=]COUNT[,END[,START]]`; may be repeated")
 	flags.Float64Var(&f.alreadyCommitted, "already-committed", 0, "units of the history already held, with no end")
 	flags.StringArrayVar(&f.inventories, "inventory", nil, "what is held, as the JSON `FILE` of capacity inventory")
 	flags.StringArrayVar(&f.settings, "settings", nil, "the gate's settings `FILE`; several are merged")

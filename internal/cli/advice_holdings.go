@@ -1,23 +1,27 @@
 package cli
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
-	"strings"
+	"os"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/advice"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/market"
 )
 
-func (f *adviceFlags) addHoldings(cmd *cobra.Command, request *advice.Request, _ time.Time) error {
+func (f *adviceFlags) addHeld(cmd *cobra.Command, request *advice.Request) error {
 	instanceType := request.Pool.InstanceType
 	for _, text := range f.held {
-		holding, err := parseAdviceHolding(text)
+		holding, err := parseAdviceHolding(text, f.usage.pool.InstanceTypes)
 		if err != nil {
-			return err
+			return fmt.Errorf("--held %q: %w", text, err)
 		}
-		holding.InstanceType = instanceType
+		holding.InstanceType = cmp.Or(holding.InstanceType, instanceType)
 		request.Held = append(request.Held, holding)
 	}
 	if len(f.held) > 0 {
@@ -25,10 +29,6 @@ func (f *adviceFlags) addHoldings(cmd *cobra.Command, request *advice.Request, _
 	}
 	if cmd.Flags().Changed("already-committed") {
 		const source = "--already-committed"
-		_, isAmount := parseAmount(fmt.Sprint(f.alreadyCommitted))
-		if !isAmount {
-			return fmt.Errorf("%s is %v: give a number, from 0 up", source, f.alreadyCommitted)
-		}
 		count := f.alreadyCommitted / advice.UnitsPerInstance(request.History, instanceType)
 		request.Held = append(request.Held, advice.Holding{InstanceType: instanceType, Count: count, Source: source})
 		request.HeldFrom = append(request.HeldFrom, source)
@@ -36,19 +36,34 @@ func (f *adviceFlags) addHoldings(cmd *cobra.Command, request *advice.Request, _
 	return nil
 }
 
-func parseAdviceHolding(text string) (advice.Holding, error) {
-	countText, endText, hasEnd := strings.Cut(text, ",")
-	count, isAmount := parseAmount(countText)
-	if !isAmount {
-		return advice.Holding{}, fmt.Errorf("--held %q is not a count of instances: write it like 4 or 4,2027-03-01", text)
-	}
-	holding := advice.Holding{Count: count, Source: "--held"}
-	if hasEnd {
-		end, err := parseTime(endText)
+func (f *adviceFlags) addInventories(request *advice.Request, now time.Time, maxAgeDays float64) error {
+	for _, path := range f.inventories {
+		file, err := os.Open(path)
 		if err != nil {
-			return holding, fmt.Errorf("--held: %w", err)
+			return fmt.Errorf("--inventory: %w", err)
 		}
-		holding.End = &end
+		taken, err := market.ReadInventory(file)
+		err = cmp.Or(err, file.Close(), market.CheckInventory(taken, request.Pool.Region, now, maxAgeDays))
+		if err != nil {
+			return fmt.Errorf("--inventory %s: %w", path, err)
+		}
+		market.AddInventory(request, taken, path)
 	}
-	return holding, nil
+	return nil
+}
+
+// parseAdviceHolding reads the same form as capacity ladder does.
+func parseAdviceHolding(text string, poolTypes []string) (advice.Holding, error) {
+	held, err := parseLadderHeld(text)
+	holding := advice.Holding{InstanceType: held.InstanceType, Count: held.Quantity, Source: "--held"}
+	if !held.Starts.IsZero() {
+		holding.Start = &held.Starts
+	}
+	if !held.Expires.IsZero() {
+		holding.End = &held.Expires
+	}
+	if err == nil && held.InstanceType != "" && !slices.Contains(poolTypes, held.InstanceType) {
+		err = errors.New("its type is not in the pool: add it to --instance-types, or leave it out")
+	}
+	return holding, err
 }

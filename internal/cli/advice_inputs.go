@@ -3,8 +3,8 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -24,28 +24,29 @@ type advised struct {
 	measured measure.Measurement
 	// usage can measure the same source again, as over a longer window.
 	usage usageRequest
+	// zones are those that the usage is limited to.
+	zones []string
 }
+
+func (a advised) isMeasured() bool { return a.measured.Hours > 0 }
 
 // advise gathers the usage, prices, offers and holdings, and advises on them. It needs no instance type and no region.
 // If it fails with an *advice.WeakEvidenceError, measured and usage are still set.
 func (f *adviceFlags) advise(cmd *cobra.Command, args []string, env Env) (advised, error) {
-	var a advised
 	ctx := cmd.Context()
 	request, err := f.need(cmd, env.Now())
 	if err != nil {
-		return a, err
+		return advised{}, err
 	}
-	a.usage, err = f.usage.request(cmd, args, env)
+	a, err := f.measure(cmd, args, env, &request)
 	if err != nil {
 		return a, err
 	}
-	a.measured, err = a.usage.measure(ctx)
+	err = cmp.Or(f.addCount(&request), f.addRates(&request), f.addHeld(cmd, &request))
 	if err != nil {
 		return a, err
 	}
-	addEvidence(&request, a.measured)
-
-	err = cmp.Or(f.addCount(&request), f.addRates(&request), f.addHoldings(cmd, &request, env.Now()))
+	err = f.addFiles(ctx, &request, a.measured, env.Now())
 	if err != nil {
 		return a, err
 	}
@@ -53,8 +54,26 @@ func (f *adviceFlags) advise(cmd *cobra.Command, args []string, env Env) (advise
 	if err != nil {
 		return a, err
 	}
+	a.zones = request.Pool.Zones
 	a.result, err = advice.Advise(request, env.Now())
 	return a, err
+}
+
+// addFiles adds the settings and the inventories.
+func (f *adviceFlags) addFiles(
+	ctx context.Context, request *advice.Request, measured measure.Measurement, now time.Time,
+) error {
+	if len(f.settings) == 0 {
+		return f.addInventories(request, now, decide.MostAgeDays)
+	}
+	if request.Pool.InstanceType == "" || request.Pool.Region == "" {
+		return errors.New("--settings are for a pool: add --instance-types and --region")
+	}
+	r, err := newReviewers(ctx, f.settings, measured, now)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(f.addInventories(request, now, r.limits.MaxAgeDays), r.addTo(ctx, request))
 }
 
 // need is all of the request that can be refused before any usage is read.
@@ -78,18 +97,6 @@ func (f *adviceFlags) need(cmd *cobra.Command, now time.Time) (advice.Request, e
 	request.Pool.Region = pool.Region
 	request.Pool.Zones = pool.Zones
 	return request, cmp.Or(checkAmounts(cmd), request.CheckNeed(now))
-}
-
-func addEvidence(request *advice.Request, measured measure.Measurement) {
-	request.History = &measured.History
-	request.Pool.Region = measured.Region
-	request.Caveats = append(request.Caveats, measured.Caveats...)
-
-	// Usage that names no zone is the whole region's, so what is held in every zone counts against it.
-	mayIgnoreZones := measured.Source == "file" || measured.Source == "prometheus" || measured.Source == "cloudwatch"
-	if mayIgnoreZones && !strings.Contains(measured.ReadAs, request.Pool.Zone) {
-		request.Pool.Zones = nil
-	}
 }
 
 func (f *adviceFlags) addCount(request *advice.Request) error {

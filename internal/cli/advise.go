@@ -1,44 +1,144 @@
 package cli
 
 import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/advice"
 	decidereport "github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/report"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure"
+	measurefile "github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/file"
 )
 
 type adviseFlags struct {
-	advice adviceFlags
-	format string
+	advice          adviceFlags
+	format, product string
 }
 
 // adviceJSON is capacity_options' table, with the floor that it rests on.
 type adviceJSON struct {
 	advice.Result
+	// Evidence is null if nothing was measured.
 	Evidence *measure.Measurement `json:"evidence"`
 }
 
 func adviseCommand(env Env) *cobra.Command {
 	var f adviseFlags
+	const pool = "--unit gpu --instance-types p5.48xlarge --region us-east-1 --zones us-east-1a"
 	cmd := &cobra.Command{
 		Use:   "advise [FILE]",
 		Short: "Price each way to hold a pool's capacity, and recommend one",
-		Args:  cobra.MaximumNArgs(1),
-		RunE:  func(cmd *cobra.Command, args []string) error { return f.run(cmd, args, env) },
+		Long: "Price each way to hold a pool's capacity for a period, and recommend one or say to wait. It buys nothing.\n" +
+			"The count is the floor, less what is held. It orders the first of --instance-types, in the first of --zones.\n" +
+			"Rates are for one --unit and one hour. Prices, offers and holdings that no flag gives come from AWS, " +
+			"if there is an account.",
+		Example: "  capacity advise usage.csv " + pool + " --start 2027-02-01 --duration-days 180\n" +
+			"  capacity advise usage.csv " + pool + " --on-demand-rate 3.99 --committed-rate 3.19 --held 4,2027-06-01\n" +
+			"  capacity advise usage.csv " + pool + " --settings capacity.yaml --format hcl > main.tf",
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args, env) },
 	}
 	f.advice.register(cmd)
-	choiceFlag(cmd, &f.format, "format", "text", "form of the output", "text", "json")
+	choiceFlag(cmd, &f.format, "format", "text", "form of the output", "text", "json", "hcl", "html")
+	var products []string
+	for _, product := range advice.Products {
+		products = append(products, string(product))
+	}
+	choiceFlag(cmd, &f.product, "product", "", "the option that --format hcl orders (default: the recommended one)",
+		products...)
 	return cmd
 }
 
 func (f *adviseFlags) run(cmd *cobra.Command, args []string, env Env) error {
+	err := f.checkPool()
+	if err != nil {
+		return err
+	}
 	advised, err := f.advice.advise(cmd, args, env)
 	if err != nil {
 		return err
 	}
-	if f.format == "json" {
-		return writeJSON(env.Stdout, adviceJSON{Result: advised.result, Evidence: &advised.measured})
+	switch f.format {
+	case "json":
+		output := adviceJSON{Result: advised.result}
+		if advised.isMeasured() {
+			output.Evidence = &advised.measured
+		}
+		return writeJSON(env.Stdout, output)
+	case "hcl":
+		return f.writeHCL(env, advised)
+	case "html":
+		return decidereport.AdvicePage(env.Stdout, advised.result, advised.measured)
 	}
 	return decidereport.Advice(env.Stdout, advised.result, advised.measured)
+}
+
+// checkPool takes no region from the environment, since usage may cover several and only the user knows which is meant.
+func (f *adviseFlags) checkPool() error {
+	pool := f.advice.usage.pool
+	namesZone := len(pool.Zones) > 0 && advice.RegionOf(pool.Zones[0]) != ""
+	switch {
+	case len(pool.InstanceTypes) == 0:
+		return errors.New("name what to order with --instance-types, such as p5.48xlarge")
+	case pool.Region == "" && !namesZone:
+		return errors.New("name the region with --region: capacity is held in one, and usage may cover several regions")
+	case f.product != "" && f.format != "hcl":
+		return errors.New("--product chooses what --format hcl orders: add that, or leave it out")
+	}
+	return nil
+}
+
+func (f *adviseFlags) writeHCL(env Env, a advised) error {
+	config := decidereport.AdviceConfig{Result: a.result, Option: a.result.Chosen(), Profile: f.advice.usage.profile}
+	if f.product != "" && f.product != string(a.result.Recommended) {
+		i := slices.IndexFunc(a.result.Options, func(o advice.Option) bool { return string(o.Product) == f.product })
+		if i < 0 {
+			return errors.New("there is no quote: give one with --quote")
+		}
+		config.Option = a.result.Options[i]
+	}
+	var err error
+	if a.isMeasured() {
+		config.Floor, err = floorConfigOf(a)
+	}
+	if err == nil {
+		err = decidereport.AdviceHCL(env.Stdout, config)
+	}
+	if err != nil {
+		return err
+	}
+	// Standard output usually goes to a file unread.
+	for _, caveat := range a.result.Caveats {
+		fmt.Fprintln(env.Stderr, "Note:", words.OneLine(caveat))
+	}
+	if len(config.Option.Gate.Waivers) > 0 {
+		fmt.Fprintln(env.Stderr, "Warning: it needs the waivers at its top to pass the gate.")
+	}
+	return nil
+}
+
+// floorConfigOf makes a file's path absolute, since the configuration may be saved anywhere.
+func floorConfigOf(a advised) (*decidereport.FloorConfig, error) {
+	floor := decidereport.FloorConfig{Pool: a.usage.pool, Window: a.usage.window, Source: a.usage.choice}
+	floor.Pool.Zones = a.zones
+	if floor.Source.File == nil {
+		return &floor, nil
+	}
+	file := *floor.Source.File
+	if isStream(file.Path) {
+		return nil, errors.New("a plan measures the usage again, so it cannot come from a pipe: save it to a file")
+	}
+	absolute, err := filepath.Abs(file.Path)
+	file.Path = absolute
+	if file.MissingStart == measurefile.MissingStartSkip {
+		// It is the default, which the flag fills in.
+		file.MissingStart = ""
+	}
+	floor.Source.File = &file
+	return &floor, err
 }

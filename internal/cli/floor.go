@@ -63,7 +63,7 @@ func (f *floorFlags) run(cmd *cobra.Command, args []string, env Env) error {
 	if err != nil {
 		return err
 	}
-	breakEven, err := f.quote.breakEven(cmd, measured.History)
+	breakEven, err := f.quote.breakEvenOf(cmd, measured)
 	if err != nil {
 		return err
 	}

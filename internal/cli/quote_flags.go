@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
@@ -25,6 +26,12 @@ func (q *quoteFlags) register(cmd *cobra.Command) {
 	flags.Int64Var(&q.TermMonths, "term-months", 0, "length of the commitment")
 	flags.BoolVar(&q.SwapRight, "swap-right", false, "the contract allows a swap to newer hardware")
 	cmd.MarkFlagsRequiredTogether("on-demand-rate", "committed-rate")
+}
+
+// breakEvenOf also judges the evidence, as of its measuring.
+func (q *quoteFlags) breakEvenOf(cmd *cobra.Command, measured measure.Measurement) (*decide.BreakEvenResult, error) {
+	q.Now = measured.MeasuredAt
+	return q.breakEven(cmd, measured.History)
 }
 
 // breakEven returns nil when no rates were given.

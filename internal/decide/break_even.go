@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
+	"time"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/decimal"
@@ -30,6 +33,8 @@ type Quote struct {
 	AlreadyCommitted float64  `json:"already_committed"`
 	TermMonths       int64    `json:"term_months"`
 	SwapRight        bool     `json:"swap_right"`
+	// Now is what the history's age is judged by. If it is zero, the history is not judged.
+	Now time.Time `json:"-"`
 }
 
 // BreakEvenResult is what a Quote comes to. A figure that the quote gives no basis for is nil.
@@ -51,6 +56,19 @@ type BreakEvenResult struct {
 	MonthlyIdleCost *float64 `json:"monthly_idle_cost"`
 	MonthlySaving   *float64 `json:"monthly_saving"`
 	TermCost        *float64 `json:"term_cost"`
+	// A loss is what the term costs beyond all on-demand if demand changes on its first day. It is 0 if it still pays.
+	// The term is LossMonths long: the quote's, or else the longest that it earns.
+	LossIfHalves *float64 `json:"loss_if_demand_halves"`
+	LossIfEnds   *float64 `json:"loss_if_demand_ends"`
+	LossMonths   int64    `json:"loss_term_months"`
+	// OrderedQuantity is what the money is for: the quantity that was asked for, or else the recommended one in whole
+	// instances, where the pool has one type.
+	OrderedQuantity  *float64 `json:"ordered_quantity"`
+	OrderedCostShare *float64 `json:"ordered_cost_share"`
+	QuantityAsked    bool     `json:"-"`
+	// WeakEvidence is true if the gate would deny the history under its default settings. The caveats say why.
+	WeakEvidence  bool     `json:"weak_evidence"`
+	HeldOverFloor *float64 `json:"held_over_floor"`
 
 	RecommendedQuantity  *float64         `json:"recommended_quantity"`
 	RecommendedInstances map[string]int64 `json:"recommended_instances"`
@@ -75,6 +93,9 @@ func BreakEven(q Quote) (BreakEvenResult, error) {
 		AlreadyCommitted:     q.AlreadyCommitted,
 		SwapRight:            q.SwapRight,
 		Quantity:             q.Quantity,
+		OrderedQuantity:      q.Quantity,
+		QuantityAsked:        q.Quantity != nil,
+		WeakEvidence:         len(q.weaknesses()) > 0,
 	}
 	if q.SwapRight && r.Discount >= longTermDiscount {
 		r.MaxTermMonths = longTermMonths
@@ -87,6 +108,7 @@ func BreakEven(q Quote) (BreakEvenResult, error) {
 		r.addExpectation(q)
 	}
 	r.addCosts(q)
+	r.addLosses(q)
 	r.Caveats = r.caveats(q)
 	return r, nil
 }
@@ -140,11 +162,30 @@ func (r *BreakEvenResult) addRecommendation(q Quote) {
 	r.RecommendedQuantity = &recommended
 	r.RecommendedInstances = q.History.Instances(recommended)
 	r.Quantity = cmp.Or(q.Quantity, &recommended)
+	r.OrderedQuantity = cmp.Or(q.Quantity, new(inWholeInstances(*q.History, recommended)))
+	r.HeldOverFloor = rounded(max(0, q.AlreadyCommitted-q.History.Floor()))
 
 	demand := Demand(q.History.Means())
 	forecast := demand.Forecast(q.breakEven())
 	r.ForecastQuantity = new(math.Floor(max(0, forecast-q.AlreadyCommitted)))
 	r.DemandFalling = new(demand.Falling())
+}
+
+// inWholeInstances leaves a quantity as it is where the pool does not say which type would be ordered.
+func inWholeInstances(history usage.History, quantity float64) float64 {
+	instanceType := onlyType(history)
+	if instanceType == "" {
+		return quantity
+	}
+	return decimal.Round(float64(history.Instances(quantity)[instanceType]) * history.UnitsPerInstance[instanceType])
+}
+
+// onlyType is empty unless the pool has exactly one.
+func onlyType(history usage.History) string {
+	if len(history.UnitsPerInstance) != 1 {
+		return ""
+	}
+	return slices.Collect(maps.Keys(history.UnitsPerInstance))[0]
 }
 
 // addOutcome replays the quantity over the demand above what is held.
@@ -156,6 +197,7 @@ func (r *BreakEvenResult) addOutcome(q Quote) {
 	r.AboveFloor = new(quantity > q.roomUnderFloor())
 	r.IdleCost = rounded(max(0, quantity*hours-served) * q.CommittedRate)
 	r.CostShare = costShare(demand, quantity, q.breakEven())
+	r.OrderedCostShare = costShare(demand, *r.OrderedQuantity, q.breakEven())
 	r.OptimalQuantity = new(demand.Best(q.breakEven()))
 	r.OptimalCostShare = costShare(demand, *r.OptimalQuantity, q.breakEven())
 	if quantity == 0 {
@@ -194,7 +236,7 @@ func (r *BreakEvenResult) addCosts(q Quote) {
 	if r.Quantity == nil {
 		return
 	}
-	quantity := *r.Quantity
+	quantity := *r.OrderedQuantity
 	if r.Utilization != nil {
 		utilization := *r.Utilization
 		r.MonthlyIdleCost = rounded(quantity * (1 - utilization) * q.CommittedRate * catalog.HoursPerMonth)
@@ -207,28 +249,31 @@ func (r *BreakEvenResult) addCosts(q Quote) {
 	}
 }
 
-func (r *BreakEvenResult) caveats(q Quote) []string {
-	caveats := []string{}
-	if r.Discount <= 0 {
-		caveats = append(caveats, "There is no discount, as with a capacity reservation alone. "+
-			"It is insurance: it secures capacity and saves nothing, and its idle cost is the premium.")
+func (r *BreakEvenResult) addLosses(q Quote) {
+	r.LossMonths = cmp.Or(q.TermMonths, r.MaxTermMonths)
+	if r.OrderedQuantity == nil {
+		return
 	}
-	if isTrue(r.DemandFalling) {
-		caveats = append(caveats,
-			"Demand is falling, so the floor of the months ahead may be lower than this one. Wait before committing.")
+	quantity := *r.OrderedQuantity
+	hours := catalog.HoursPerMonth * float64(r.LossMonths)
+	cost := quantity * q.CommittedRate * hours
+	r.LossIfEnds = rounded(cost)
+	if q.History == nil {
+		return
 	}
-	if isTrue(r.AboveFloor) {
-		caveats = append(caveats, "The quantity is above the floor, so part of it would have been idle.")
+	halved := Demand(q.History.Means())
+	for i := range halved {
+		halved[i] /= 2
 	}
-	lastUnitLoses := r.MarginalUtilization != nil && *r.MarginalUtilization < r.BreakEvenUtilization
-	if isTrue(r.Worthwhile) && lastUnitLoses {
-		caveats = append(caveats, "The whole pays, but its last unit loses money: a smaller quantity saves more.")
+	usedEachHour := halved.Above(q.AlreadyCommitted).Served(quantity) / float64(len(halved))
+	r.LossIfHalves = rounded(max(0, cost-usedEachHour*hours*q.OnDemandRate))
+}
+
+func (q Quote) weaknesses() []string {
+	if q.History == nil || q.Now.IsZero() {
+		return nil
 	}
-	if q.TermMonths > r.MaxTermMonths {
-		caveats = append(caveats, fmt.Sprintf("The term of %d months is over the %d that this quote earns. "+
-			"Twelve need a discount of at least 40%% and a right to swap hardware.", q.TermMonths, r.MaxTermMonths))
-	}
-	return caveats
+	return Weaknesses(*q.History, q.Now)
 }
 
 func rounded(value float64) *float64 { return new(decimal.Round(value)) }

@@ -1,9 +1,14 @@
 package decide
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
 )
 
 // The reasons for a Need that change the advice.
@@ -34,6 +39,8 @@ type Product struct {
 	Last        *time.Time `json:"last_order_date"`
 	WhyNot      []string   `json:"why_not"`
 	Note        string     `json:"note"`
+
+	inWords string
 }
 
 // OptionsResult is every product, those that can meet the need first.
@@ -44,7 +51,11 @@ type OptionsResult struct {
 }
 
 // Options says which products can meet a need, best first, and when to order each.
-func Options(need Need, now time.Time) OptionsResult {
+func Options(need Need, now time.Time) (OptionsResult, error) {
+	err := need.validate(now)
+	if err != nil {
+		return OptionsResult{}, err
+	}
 	now = now.UTC().Truncate(time.Hour)
 	var feasible, infeasible []Product
 	for _, kind := range productKinds {
@@ -63,7 +74,8 @@ func Options(need Need, now time.Time) OptionsResult {
 	if len(feasible) > 0 {
 		best := feasible[0]
 		r.Recommended = best.Name
-		r.Advice = fmt.Sprintf("Order it on %s. %s", best.Recommended.Format(time.DateOnly), best.Note)
+		r.Advice = fmt.Sprintf("Order %s for %d %s on %s. %s", best.inWords, need.Count, need.InstanceType,
+			best.Recommended.Format(time.DateOnly), best.Note)
 	}
 	switch need.Reason {
 	case ReasonContention:
@@ -74,8 +86,29 @@ func Options(need Need, now time.Time) OptionsResult {
 		r.Advice += " Ask for dedicated tenancy or sole-tenant nodes, which cost more: " +
 			`compare capacity_price with tenancy = "dedicated". A dedicated reservation cannot be shared.`
 	}
-	return r
+	return r, nil
 }
+
+func (n Need) validate(now time.Time) error {
+	err := cmp.Or(CheckStart(n.Start, now), CheckCount(n.Count))
+	if err != nil || n.cloud() != amazon {
+		return err
+	}
+	// A family that the catalog lacks may be newer than it. A size that a known family lacks is a slip.
+	family, _, _ := strings.Cut(strings.ToLower(n.InstanceType), ".")
+	for known := range catalog.Shapes() {
+		if strings.HasPrefix(known, family+".") {
+			return CheckInstanceType(n.InstanceType)
+		}
+	}
+	if !newType.MatchString(n.InstanceType) {
+		return CheckInstanceType(n.InstanceType)
+	}
+	return nil
+}
+
+// newType is how AWS spells the types that it adds.
+var newType = regexp.MustCompile(`^[a-z]+\d[a-z0-9-]*\.(\d*x?large|metal(-\d+xl)?)$`)
 
 func (k productKind) assess(need Need, now time.Time) Product {
 	whyNot := reasons{}
@@ -99,6 +132,7 @@ func (k productKind) assess(need Need, now time.Time) Product {
 		Discount:           k.onlyDiscounts,
 		WhyNot:             whyNot,
 		Note:               k.note,
+		inWords:            k.inWords,
 	}
 	if !product.Feasible {
 		return product
@@ -107,8 +141,16 @@ func (k productKind) assess(need Need, now time.Time) Product {
 	if k.lead.most > 0 {
 		product.First = notBefore(now, need.Start.Add(-k.lead.most))
 	}
-	product.Recommended = notBefore(now, need.Start.Add(-k.lead.advised))
-	product.Last = &last
+	advised := k.lead.advised
+	if k.billsFromOrder && (Scarce(need.InstanceType) || need.Reason == ReasonDeadline) {
+		advised = days(ScarceLeadDays)
+		product.Note += " The day to order leaves time to try again."
+	}
+	product.Recommended = notBefore(now, need.Start.Add(-advised))
+	product.Last = notBefore(now, last)
+	if k.shape != nil {
+		product.Note += k.shape(need)
+	}
 	return product
 }
 

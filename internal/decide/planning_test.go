@@ -63,7 +63,7 @@ func TestOptions(t *testing.T) {
 		want string
 	}{
 		{decide.Need{InstanceType: "g6e.48xlarge", Count: 8, Start: in(150), Days: 30}, "aws_future_reservation 01-31 04-05 05-26"},
-		{decide.Need{InstanceType: "g6e.48xlarge", Count: 8, Start: in(3), Days: 30}, "aws_reservation 01-01 01-04 01-04"},
+		{decide.Need{InstanceType: "g6e.48xlarge", Count: 8, Start: in(3), Days: 30}, "aws_reservation 01-01 01-01 01-04"},
 		{decide.Need{InstanceType: "p5.48xlarge", Count: 8, Start: in(60), Days: 14}, "aws_capacity_block 01-05 01-05 03-01"},
 		{decide.Need{InstanceType: "p5.48xlarge", Count: 8, Start: in(60), Days: 14, Reason: "single_tenant"}, "aws_reservation"},
 		{decide.Need{InstanceType: "p5.48xlarge", Count: 8, Start: in(60), Days: 14, Reason: "contention"}, "scheduler_quota"},
@@ -71,7 +71,10 @@ func TestOptions(t *testing.T) {
 		{decide.Need{InstanceType: "a3-highgpu-8g", Count: 8, Start: in(3), Days: 14}, "none"},
 		{decide.Need{InstanceType: "Standard_ND96isr_H100_v5", Count: 8, Start: in(3), Days: 14}, "azure_capacity_reservation"},
 	} {
-		o := decide.Options(test.need, january)
+		o, err := decide.Options(test.need, january)
+		if err != nil {
+			t.Fatal(err)
+		}
 		got := o.Recommended
 		if p := o.Products[0]; p.Feasible {
 			got = fmt.Sprint(got, " ", p.First.Format("01-02 "), p.Recommended.Format("01-02 "), p.Last.Format("01-02"))

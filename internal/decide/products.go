@@ -27,11 +27,13 @@ func (n Need) cloud() string {
 
 // productKind is something that a cloud sells.
 type productKind struct {
-	name, cloud, note string
-	lead              leadTimes
+	name, inWords, cloud, note string
+	lead                       leadTimes
 	// obstacles are the booking limits that a need breaks. It is nil for a product with none.
-	obstacles     func(Need) reasons
-	onlyDiscounts bool
+	obstacles func(Need) reasons
+	// shape says how the order differs from the need. It is nil for a product that is ordered as needed.
+	shape                         func(Need) string
+	onlyDiscounts, billsFromOrder bool
 }
 
 // leadTimes are how long before the start a product is ordered. A most or a least of 0 is no limit.
@@ -41,14 +43,15 @@ type reasons []string
 
 func (r *reasons) add(reason string) { *r = append(*r, reason) }
 
-const billedFromOrder = "It is billed at the on-demand rate from the day that it is ordered, " +
+const billedFromOrder = "It has no discount, is billed at the on-demand rate from the day that it is ordered, " +
 	"and is granted only if there is capacity that day."
 
 // productKinds are in order of preference.
 var productKinds = []productKind{{
-	name:  "aws_future_reservation",
-	cloud: amazon,
-	note:  "AWS decides in about five days, and may decline. It is billed at the on-demand rate from delivery.",
+	name:    "aws_future_reservation",
+	inWords: "a future-dated reservation",
+	cloud:   amazon,
+	note:    "AWS decides in about five days, and may decline. It is billed at the on-demand rate from delivery.",
 	lead: leadTimes{
 		most:    days(catalog.Future.MaxLeadDays),
 		advised: days(catalog.Future.AdvisedLeadDays),
@@ -56,9 +59,11 @@ var productKinds = []productKind{{
 	},
 	obstacles: futureObstacles,
 }, {
-	name:  "aws_capacity_block",
-	cloud: amazon,
-	note:  "It is paid upfront at that day's price, cannot be cancelled, and can sell out.",
+	name:    "aws_capacity_block",
+	inWords: "a Capacity Block",
+	shape:   blockShape,
+	cloud:   amazon,
+	note:    "It is paid upfront at that day's price, cannot be cancelled, and can sell out.",
 	lead: leadTimes{
 		most:    days(catalog.Block.MaxLeadDays),
 		advised: days(catalog.Block.MaxLeadDays),
@@ -66,13 +71,16 @@ var productKinds = []productKind{{
 	},
 	obstacles: blockObstacles,
 }, {
-	name:  "aws_reservation",
-	cloud: amazon,
-	note:  billedFromOrder,
+	name:           "aws_reservation",
+	inWords:        "a reservation",
+	billsFromOrder: true,
+	cloud:          amazon,
+	note:           billedFromOrder,
 }, {
-	name:  "google_calendar_reservation",
-	cloud: google,
-	note:  "It cannot be cancelled or changed once it is submitted.",
+	name:    "google_calendar_reservation",
+	inWords: "a calendar-mode reservation",
+	cloud:   google,
+	note:    "It cannot be cancelled or changed once it is submitted.",
 	lead: leadTimes{
 		most:    days(catalog.CalendarMode.MaxLeadDays),
 		advised: days(catalog.CalendarMode.MaxLeadDays),
@@ -80,9 +88,11 @@ var productKinds = []productKind{{
 	},
 	obstacles: calendarObstacles,
 }, {
-	name:  "azure_capacity_reservation",
-	cloud: azure,
-	note:  billedFromOrder,
+	name:           "azure_capacity_reservation",
+	inWords:        "a capacity reservation",
+	billsFromOrder: true,
+	cloud:          azure,
+	note:           billedFromOrder,
 }, {
 	name:          "aws_savings_plan",
 	cloud:         amazon,
@@ -129,6 +139,21 @@ func blockObstacles(n Need) reasons {
 			catalog.Block.MaxDurationDays))
 	}
 	return why
+}
+
+func blockShape(n Need) string {
+	limits := catalog.Block
+	shape := ""
+	if n.Count > limits.MaxInstances {
+		blocks := (n.Count + limits.MaxInstances - 1) / limits.MaxInstances
+		shape += fmt.Sprintf(" Split it into %d blocks, since one holds at most %d instances.",
+			blocks, limits.MaxInstances)
+	}
+	length := BlockLengths(n.Days)[0]
+	if length > n.Days {
+		shape += fmt.Sprintf(" Book %d days, since past %d blocks are sold by the week.", length, limits.MaxDailyStepDays)
+	}
+	return shape
 }
 
 // BlockObstacles are the limits that no splitting or rounding of blocks gets round.

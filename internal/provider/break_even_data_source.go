@@ -1,6 +1,8 @@
 package provider
 
 import (
+	"context"
+
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -28,7 +30,7 @@ func newBreakEvenDataSource() datasource.DataSource {
 	return &dataSource[breakEvenArgs, decide.BreakEvenResult]{
 		name:        "capacity_break_even",
 		failure:     "Could not work out the break-even",
-		read:        offline(readBreakEven),
+		read:        readBreakEven,
 		description: "How busy a commitment must be to beat on-demand and, given a history, how one would have fared.",
 		attributes: dataAttributes{
 			"on_demand_rate": onDemandRateArgument,
@@ -61,7 +63,19 @@ func newBreakEvenDataSource() datasource.DataSource {
 			"monthly_idle_cost": result.number("The same for a month of 730 hours."),
 			"monthly_saving": result.number(
 				"Saving against all on-demand in such a month. Negative for a loss."),
-			"term_cost":            result.number("All that `quantity` costs over `term_months`."),
+			"term_cost": result.number("All that `ordered_quantity` costs over `term_months`."),
+			"ordered_quantity": result.number(
+				"What the money is for: `quantity` if it is set, and otherwise `recommended_quantity` in whole " +
+					"instances, where the pool has one type."),
+			"ordered_cost_share": result.number("Its cost share."),
+			"loss_if_demand_halves": result.number(
+				"What the term costs beyond all on-demand if demand halves on its first day. 0 if it still pays."),
+			"loss_if_demand_ends": result.number("The same if demand ends, which is all that the term costs."),
+			"loss_term_months":    result.whole("The term of those losses: `term_months`, or else `max_term_months`."),
+			"held_over_floor":     result.number("How far `already_committed` is over the floor."),
+			"weak_evidence": result.flag(
+				"Whether the gate's default settings deny the history, as short, old, future-dated or with " +
+					"hours ignored. Do not commit on it; `caveats` say why."),
 			"recommended_quantity": result.number("The floor less what is held, rounded down. 0 without a discount."),
 			"recommended_instances": result.mapOf("That in whole instances of each type. These are alternatives.",
 				types.Int64Type),
@@ -77,6 +91,7 @@ func newBreakEvenDataSource() datasource.DataSource {
 	}
 }
 
-func readBreakEven(args breakEvenArgs) (decide.BreakEvenResult, error) {
+func readBreakEven(_ context.Context, env *environment, args breakEvenArgs) (decide.BreakEvenResult, error) {
+	args.Now = env.clock.Now()
 	return decide.BreakEven(args.Quote)
 }

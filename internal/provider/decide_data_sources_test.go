@@ -221,7 +221,8 @@ data "capacity_options" %q {
 			"last_order_date":  "2090-05-31T23:30:00Z",
 		}),
 		has(training, "advice",
-			"Order it on 2090-04-06. It is paid upfront at that day's price, cannot be cancelled, and can sell out."),
+			"Order a Capacity Block for 8 p5.48xlarge on 2090-04-06. "+
+				"It is paid upfront at that day's price, cannot be cancelled, and can sell out."),
 		has("data.capacity_options.queues", "recommended", "scheduler_quota"),
 		has("data.capacity_options.google", "recommended", "none"),
 	)})

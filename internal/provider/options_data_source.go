@@ -2,6 +2,7 @@ package provider
 
 import (
 	"context"
+	"errors"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
@@ -9,29 +10,50 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/advice"
 )
 
+type optionsArgs struct {
+	decide.Need
+	pricedOptionsArgs
+}
+
+type optionsResult struct {
+	decide.OptionsResult
+	Count *int `json:"instance_count"`
+	// These are null unless the options are priced.
+	Region   *string          `json:"region"`
+	Wait     *bool            `json:"wait"`
+	Reasons  []string         `json:"reasons"`
+	Demand   *advice.Demand   `json:"demand"`
+	Holdings []advice.Holding `json:"holdings"`
+	Options  []advice.Option  `json:"options"`
+	Caveats  []string         `json:"caveats"`
+}
+
 func newOptionsDataSource() datasource.DataSource {
-	return &dataSource[decide.Need, decide.OptionsResult]{
+	return &dataSource[optionsArgs, optionsResult]{
 		name:    "capacity_options",
 		failure: "Could not weigh the options",
 		read:    readOptions,
-		description: "Which products can meet a need, and when to order. " +
-			"It goes by each cloud's booking limits, and does not ask what is in stock.",
-		attributes: dataAttributes{
+		description: "Which products can meet a need, and when to order. With a history, a rate or `use_account`, " +
+			"it prices each way to hold AWS capacity and recommends one, as `capacity advise` does.",
+		attributes: withPricedOptions(dataAttributes{
 			"instance_type": required.text(
 				"An AWS, Google or Azure type, such as `p5.48xlarge`, `a3-highgpu-8g` or `Standard_ND96isr_H100_v5`.",
 				stringvalidator.LengthAtLeast(1)),
-			"instance_count": required.whole("Instances.", int64validator.AtLeast(1)),
-			"start_date":     required.time("When they are needed."),
-			"duration_days":  required.whole("For how long.", int64validator.AtLeast(1)),
+			"instance_count": echoed.whole("Instances. With a `history`, the default is its floor less what is held.",
+				int64validator.AtLeast(1)),
+			"start_date":    required.time("When they are needed."),
+			"duration_days": required.whole("For how long.", int64validator.AtLeast(1)),
 			"reason": optional.text(
 				"`growth`, `deadline`, `contention` (between your own workloads) or `single_tenant`.",
-				stringvalidator.OneOf("growth", "deadline", decide.ReasonContention, decide.ReasonSingleTenant)),
+				stringvalidator.OneOf("growth", decide.ReasonDeadline, decide.ReasonContention, decide.ReasonSingleTenant)),
 
-			"recommended": result.text("The best `product`, `scheduler_quota` or `none`."),
-			"advice":      result.text("What to do, in words."),
-			"products": result.objects("Every product, those that can meet the need first.", dataAttributes{
+			"recommended": result.text("The best `product` of `options`. Where those are null, the best of `products`, " +
+				"`scheduler_quota` or `none`."),
+			"advice": result.text("What to do, in words."),
+			"products": result.objects("Each cloud's products by their booking limits alone, those that can meet the need first.", dataAttributes{
 				"product":                result.text("Its name."),
 				"feasible":               result.flag("Whether it can meet the need."),
 				"guarantees_capacity":    result.flag("Whether it holds capacity once granted."),
@@ -42,10 +64,35 @@ func newOptionsDataSource() datasource.DataSource {
 				"why_not":                result.list("Why it cannot.", types.StringType),
 				"note":                   result.text("How it is billed and granted."),
 			}),
-		},
+		}),
 	}
 }
 
-func readOptions(_ context.Context, env *environment, need decide.Need) (decide.OptionsResult, error) {
-	return decide.Options(need, env.clock.Now()), nil
+func readOptions(ctx context.Context, env *environment, args optionsArgs) (optionsResult, error) {
+	if args.Count == 0 && args.History == nil {
+		return optionsResult{}, errors.New("set instance_count, or a history to take it from")
+	}
+	if !args.isPriced() {
+		byLimits, err := decide.Options(args.Need, env.clock.Now())
+		return optionsResult{OptionsResult: byLimits}, err
+	}
+	advised, err := adviseOn(ctx, env, args)
+	if err != nil {
+		return optionsResult{}, err
+	}
+	args.Count = advised.InstanceCount
+	byLimits, err := decide.Options(args.Need, env.clock.Now())
+	byLimits.Recommended = string(advised.Recommended)
+	byLimits.Advice = advised.Advice
+	return optionsResult{
+		OptionsResult: byLimits,
+		Count:         &advised.InstanceCount,
+		Region:        &advised.Region,
+		Wait:          &advised.Wait,
+		Reasons:       advised.Reasons,
+		Demand:        &advised.Demand,
+		Holdings:      advised.Holdings,
+		Options:       advised.Options,
+		Caveats:       advised.Caveats,
+	}, err
 }

@@ -18,6 +18,7 @@ const (
 
 var savingsPlansService = jsonService(map[string]action{
 	"DescribeSavingsPlans":              jsonAction(describeSavingsPlans),
+	"DescribeSavingsPlansOfferings":     jsonAction(describePlanOfferings),
 	"DescribeSavingsPlansOfferingRates": jsonAction(describePlanRates),
 })
 

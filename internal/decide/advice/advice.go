@@ -91,7 +91,7 @@ func (n need) describe() Result {
 		},
 		OnDemandSource: n.Prices.OnDemand.Source,
 		Holdings:       n.held,
-		HeldFrom:       append([]string{}, n.HeldFrom...),
+		HeldFrom:       n.heldFrom(),
 	}
 	result.OnDemandRate, result.OnDemandUnitRate = n.rates(n.Prices.OnDemand)
 	return result

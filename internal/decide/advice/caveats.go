@@ -14,8 +14,8 @@ func (n need) caveats(result Result) []string {
 		caveats = append(caveats, "Demand is falling, so the months ahead may use less than these figures assume.")
 	}
 	if n.Reason == decide.ReasonSingleTenant {
-		caveats = append(caveats, "Dedicated tenancy costs more than shared. Give its rates, "+
-			`and set tenancy = "dedicated" on the reservation.`)
+		caveats = append(caveats, "The orders have dedicated tenancy, which costs more and cannot be shared. "+
+			"Any rate that you give must be for that.")
 	}
 	if n.History != nil {
 		caveats = append(caveats, fmt.Sprintf("The period's demand is taken to be like the %s that were measured, "+
@@ -40,7 +40,7 @@ func (n need) rateCaveats() []string {
 
 func (n need) heldCaveats(result Result) []string {
 	var caveats []string
-	if len(n.HeldFrom) == 0 {
+	if len(result.HeldFrom) == 0 {
 		caveats = append(caveats, "Nothing that is already held was counted, and a floor can be spent only once.")
 	}
 	if result.Demand.HeldOverFloor > 0 {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
+	"strings"
 	"time"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
@@ -12,13 +12,14 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 )
 
-// The rules that can deny an option under the default settings.
+// The gate's rules that advice knows by name.
 const (
 	aboveFloor = "above_floor"
 	noFloor    = "no_floor"
 	longTerm   = "long_term"
 	unsized    = "unsized"
 	leadTime   = "lead_time"
+	unpriced   = "unpriced"
 )
 
 const (
@@ -37,13 +38,13 @@ func (n need) judge(option Option) (Gate, error) {
 		return gate, nil
 	}
 	if n.Reviewers != nil {
-		return n.Reviewers.Judge(n.Pool, option.Orders, n.held)
+		return n.askGate(option.Orders)
 	}
 	n.judgeFloor(&gate, option.Orders)
 	for _, order := range option.Orders {
 		n.judgeLeadTime(&gate, order)
 		if order.Type == SavingsPlanResource {
-			n.judgeSavingsPlan(&gate, order)
+			n.denyUnsized(&gate, order)
 		}
 	}
 	gate.Verdict = Allow
@@ -65,13 +66,23 @@ func (n need) heldTerms(order Order, instances int) string {
 		instances, n.Pool.InstanceType, order.End.Format(time.RFC3339))
 }
 
-func (n need) judgeFloor(gate *Gate, orders []Order) {
-	// The gate counts a reservation from the plan, whenever it is meant to be applied.
-	during := span{from: orders[0].Start, to: orders[0].End}
-	if orders[0].Type == ReservationResource {
-		during.from = n.now
+// asGateCounts is when the orders hold capacity. A reservation counts from the plan, whenever it is applied.
+func (n need) asGateCounts(orders []Order) span {
+	switch {
+	case len(orders) == 0:
+		return n.period
+	case orders[0].Type == ReservationResource:
+		return span{from: n.now, to: orders[0].End}
 	}
-	over := n.overFloor(n.count, during)
+	return span{from: orders[0].Start, to: orders[0].End}
+}
+
+func (n need) judgeFloor(gate *Gate, orders []Order) {
+	over := n.overFloor(n.count, n.asGateCounts(orders))
+	message := fmt.Sprintf("The pool would be %s over its floor.", words.Amount(over, n.unit))
+	if n.overFloor(n.count, n.period) == 0 {
+		message = "Outside the period, it overlaps what is already held. " + message
+	}
 	toWaive := min(n.count, int(decimal.Ceil(over/n.size)))
 	for _, order := range orders {
 		switch {
@@ -79,7 +90,6 @@ func (n need) judgeFloor(gate *Gate, orders []Order) {
 		case n.floor == nil:
 			n.deny(gate, noFloor, order, "No floor covers it.", n.heldTerms(order, order.Count))
 		case toWaive > 0:
-			message := fmt.Sprintf("The pool would be %s over its floor.", words.Amount(over, n.unit))
 			n.deny(gate, aboveFloor, order, message, n.heldTerms(order, min(toWaive, order.Count)))
 			toWaive -= order.Count
 		}
@@ -106,18 +116,33 @@ func OpensAt(order Order) time.Time {
 	return time.Time{}
 }
 
-func (n need) judgeSavingsPlan(gate *Gate, order Order) {
-	commitment := strconv.FormatFloat(order.Commitment, 'f', -1, 64)
-	n.deny(gate, unsized, order, "No floor in dollars an hour covers the Savings Plan.",
-		fmt.Sprintf("count: %s", commitment))
-	message := fmt.Sprintf("It cannot be cancelled for %d days, and the settings allow %d months.",
-		order.TermDays, catalog.Term.UsualMonths)
-	n.deny(gate, longTerm, order, message, fmt.Sprintf("up_to: %s, term_days: %d", commitment, order.TermDays))
+// denyUnsized is for a Savings Plan that no floor in dollars covers. Its waiver declares that it adds no instances,
+// since the reservation that it pays for is counted already. The gate then judges nothing else about it.
+func (n need) denyUnsized(gate *Gate, plan Order) {
+	message := fmt.Sprintf("No hourly_spend floor covers it. Measure one from the bill, or have it waived: "+
+		"the waiver approves $%v an hour for %d days, and the gate checks neither.", plan.Commitment, plan.TermDays)
+	n.deny(gate, unsized, plan, message, "count: 0")
+}
+
+// askGate fills in the one waiver that the gate leaves blanks in.
+func (n need) askGate(orders []Order) (Gate, error) {
+	gate, err := n.Reviewers.Judge(n.Pool, orders, n.held)
+	plan := orders[len(orders)-1]
+	isUnsizedPlan := func(d Denial) bool { return d.Rule == unsized && d.Address == plan.Address() }
+	if plan.Type == SavingsPlanResource && slices.ContainsFunc(gate.Denials, isUnsizedPlan) {
+		gate.Denials = slices.DeleteFunc(gate.Denials, isUnsizedPlan)
+		gate.Waivers = slices.DeleteFunc(gate.Waivers, func(line string) bool {
+			return strings.Contains(line, "rule: "+unsized)
+		})
+		n.denyUnsized(&gate, plan)
+	}
+	return gate, err
 }
 
 // bindsTooLong holds every product to the gate's rule on terms, even one that no plan shows.
 func (n need) bindsTooLong(option Option) bool {
-	if option.Gate.Verdict != NotJudged {
+	gateSeesTerm := option.Gate.Verdict != NotJudged && !option.Gate.denies(unsized)
+	if gateSeesTerm {
 		return option.Gate.denies(longTerm)
 	}
 	return float64(option.TermDays) > math.Ceil(n.allowedMonths(option)*daysInLongMonths)

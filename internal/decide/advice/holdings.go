@@ -33,14 +33,35 @@ func (n need) holdingsInPool() []Holding {
 	seen := map[string]bool{}
 	for _, holding := range n.Held {
 		ended := holding.End != nil && !holding.End.After(n.now)
-		elsewhere := len(n.Pool.Zones) > 0 && holding.Zone != "" && !slices.Contains(n.Pool.Zones, holding.Zone)
-		if ended || elsewhere || seen[holding.ID] || n.sizeOf(holding.InstanceType) == 0 {
+		if ended || !n.Pool.mayHave(holding) || seen[holding.ID] || n.sizeOf(holding.InstanceType) == 0 {
 			continue
 		}
 		seen[holding.ID] = holding.ID != ""
 		kept = append(kept, holding)
 	}
 	return kept
+}
+
+// heldFrom names each place that was asked, and each that a holding came from.
+func (n need) heldFrom() []string {
+	sources := append([]string{}, n.HeldFrom...)
+	for _, holding := range n.held {
+		if !slices.Contains(sources, holding.Source) {
+			sources = append(sources, holding.Source)
+		}
+	}
+	return sources
+}
+
+// mayHave is false only for a holding that is known to be in another zone.
+func (p Pool) mayHave(holding Holding) bool {
+	return len(p.Zones) == 0 || slices.ContainsFunc(p.Zones, func(zone string) bool {
+		theirs := holding.Zone
+		if IsZoneID(zone) {
+			theirs = holding.ZoneID
+		}
+		return theirs == "" || theirs == zone
+	})
 }
 
 // level is a stretch of time in which the same units are held.

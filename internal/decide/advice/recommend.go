@@ -51,28 +51,21 @@ func (n need) recommend(result *Result) {
 
 // objection says why an option is not recommended whatever it costs. It is empty if there is none.
 func (n need) objection(option Option) string {
-	// A count that was asked for may be over the floor in every option. An order that is not open yet will be.
-	forgiven := []string{leadTime}
-	if n.Count > 0 || n.overFloor(n.count, n.orderedSpan(option)) == 0 {
+	// An order that is not open yet will be, and a price can be added to the plan.
+	forgiven := []string{leadTime, unpriced}
+	// A count that was asked for is over the floor in every option. A renewal overlaps what it replaces.
+	if n.Count > 0 || n.overFloor(n.count, n.asGateCounts(option.Orders)) > 0 {
 		forgiven = append(forgiven, aboveFloor, noFloor)
 	}
 	rules := slices.DeleteFunc(option.Gate.Rules(), func(rule string) bool { return slices.Contains(forgiven, rule) })
 	switch {
-	case len(rules) > 0:
-		return fmt.Sprintf("the gate denies it (%s) without a reviewer's waiver", strings.Join(rules, ", "))
 	case n.bindsTooLong(option):
-		return fmt.Sprintf("its term is over the %s months that the gate's settings allow",
+		return fmt.Sprintf("that is over the %s months that the gate's settings allow without a waiver",
 			words.Number(n.allowedMonths(option)))
+	case len(rules) > 0:
+		return fmt.Sprintf("the gate denies it (%s) without a waiver", strings.Join(rules, ", "))
 	}
 	return ""
-}
-
-// orderedSpan is when an option's capacity is held, if it is ordered on its day.
-func (n need) orderedSpan(option Option) span {
-	if option.BilledFrom == nil {
-		return n.period
-	}
-	return span{from: *option.BilledFrom, to: *option.BilledUntil}
 }
 
 // best is the index of the best option that holds capacity, or -1.

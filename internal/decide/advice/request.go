@@ -99,8 +99,9 @@ type Holding struct {
 	ID           string  `json:"id"`
 	InstanceType string  `json:"instance_type"`
 	Count        float64 `json:"instance_count"`
-	// Zone is empty if it is not known.
-	Zone string `json:"availability_zone"`
+	// Zone and ZoneID are empty where they are not known.
+	Zone   string `json:"availability_zone"`
+	ZoneID string `json:"availability_zone_id"`
 	// Start is nil if it has begun, and End if it never ends.
 	Start  *time.Time `json:"start"`
 	End    *time.Time `json:"end"`

@@ -55,7 +55,8 @@ func (n need) immediateOrderNotes(orderAt time.Time) []string {
 	if early.hours() == 0 {
 		return []string{onlyIfThere + ", and no time is left to try again: order it now."}
 	}
-	return []string{fmt.Sprintf("%s, so it is ordered early and bills from then. The total counts those %s as idle.",
+	return []string{fmt.Sprintf("%s, so it is ordered early and bills from then. "+
+		"The total counts those %s as idle. If what runs now moves into it, they cost nothing extra.",
 		onlyIfThere, words.Count(int(early.hours()), "hour"))}
 }
 
@@ -68,6 +69,7 @@ func (n need) split(order Order, most int) []Order {
 			order.Name = fmt.Sprintf("advised_%d", len(orders)+1)
 		}
 		order.Zone = n.Pool.Zone
+		order.Dedicated = n.Reason == decide.ReasonSingleTenant
 		order.Count = min(left, most)
 		orders = append(orders, order)
 	}

@@ -154,12 +154,14 @@ const (
 
 // Order is a resource to write. A field that its type lacks is zero.
 type Order struct {
-	Type  string    `json:"type"`
-	Name  string    `json:"name"`
-	Zone  string    `json:"availability_zone"`
-	Count int       `json:"instance_count"`
-	Start time.Time `json:"start"`
-	End   time.Time `json:"end"`
+	Type  string `json:"type"`
+	Name  string `json:"name"`
+	Zone  string `json:"availability_zone"`
+	Count int    `json:"instance_count"`
+	// Dedicated is the tenancy of a need for a single tenant.
+	Dedicated bool      `json:"dedicated"`
+	Start     time.Time `json:"start"`
+	End       time.Time `json:"end"`
 	// TermDays is a block's length, or a commitment's.
 	TermDays int `json:"term_days"`
 	// MaxFee is a block's price, rounded up to a dollar.

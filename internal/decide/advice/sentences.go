@@ -20,11 +20,11 @@ func (n need) orderSentence(option Option) string {
 	if option.TotalCost == nil {
 		return sentence + "; its cost is not known, since there is no price."
 	}
-	bound := "none"
+	bound := "it can be cancelled at any time"
 	if *option.NonCancellable > 0 {
-		bound = words.Dollars(*option.NonCancellable)
+		bound = words.Dollars(*option.NonCancellable) + " cannot be cancelled"
 	}
-	return fmt.Sprintf("%s: %s in all, %s, with %s of it beyond cancelling.",
+	return fmt.Sprintf("%s: it comes to %s with the burst, %s, and %s.",
 		sentence, words.Dollars(*option.TotalCost), againstOnDemand(*option.Saving), bound)
 }
 

@@ -95,8 +95,8 @@ func (n need) savingsPlan(term Term) purchase {
 	p.orders = append(p.orders, plan)
 	if term.known() {
 		p.notes = []string{fmt.Sprintf(
-			"The plan commits $%s an hour (%s) from %s. Other usage may take up what this pool leaves; none is counted.",
-			words.Number(plan.Commitment), plan.Payment, date(plan.Start))}
+			"The plan commits $%v an hour (%s) from %s. Other usage may take up what this pool leaves; none is counted.",
+			plan.Commitment, plan.Payment, date(plan.Start))}
 	}
 	p.notes = append(p.notes, n.termNotes(terms, "The reservation then bills at the on-demand rate.")...)
 	return p

@@ -11,14 +11,6 @@ import (
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
-)
-
-// What the gate asks of a floor, unless its settings say otherwise.
-const (
-	leastWindowDays = 90
-	mostAgeDays     = 7
 )
 
 const (
@@ -39,7 +31,7 @@ func (e *WeakEvidenceError) Error() string {
 }
 
 func (r Request) validate(now time.Time) error {
-	err := cmp.Or(r.CheckNeed(now), r.checkHistory(), r.checkPrices())
+	err := cmp.Or(r.CheckNeed(now), r.checkHistory(), r.checkPrices(), r.checkHeld())
 	if err != nil {
 		return err
 	}
@@ -48,7 +40,7 @@ func (r Request) validate(now time.Time) error {
 	case r.Reviewers != nil:
 		weaknesses = r.Reviewers.Weaknesses
 	case r.History != nil:
-		weaknesses = weaknessesOf(*r.History, now)
+		weaknesses = decide.Weaknesses(*r.History, now)
 	}
 	if len(weaknesses) > 0 {
 		return &WeakEvidenceError{Weaknesses: weaknesses}
@@ -94,6 +86,20 @@ func (r Request) checkHistory() error {
 	return nil
 }
 
+func (r Request) checkHeld() error {
+	const mostHeld = 1e9
+	for _, holding := range r.Held {
+		if math.IsNaN(holding.Count) || holding.Count < 0 || holding.Count > mostHeld {
+			return fmt.Errorf("%s comes to %v instances: give a count, from 0 up", holding.Source, holding.Count)
+		}
+		if holding.Start != nil && holding.End != nil && holding.End.Before(*holding.Start) {
+			return fmt.Errorf("%s ends on %s, before it starts on %s: swap the dates",
+				holding.Source, date(*holding.End), date(*holding.Start))
+		}
+	}
+	return nil
+}
+
 func (r Request) checkPrices() error {
 	for _, rate := range r.allRates() {
 		if math.IsNaN(rate.InstanceHour) || rate.InstanceHour < 0 || rate.InstanceHour > mostRate {
@@ -129,30 +135,4 @@ func (r Request) allRates() []Rate {
 		rates = append(rates, quote.Rate)
 	}
 	return rates
-}
-
-func weaknessesOf(history usage.History, now time.Time) []string {
-	var weaknesses []string
-	add := func(format string, args ...any) { weaknesses = append(weaknesses, fmt.Sprintf(format, args...)) }
-	hours := len(history.Hours)
-	end := history.Start.Add(time.Duration(hours) * time.Hour)
-	if hours < leastWindowDays*24 {
-		add("It is short: %s (%s days), where %d days are needed. Measure a longer window.",
-			words.Count(hours, "hour"), words.Number(float64(hours)/24), leastWindowDays)
-	}
-	if now.Sub(end) > mostAgeDays*day {
-		add("It is old: it ends on %s, %d days ago, where at most %d are allowed. Measure usage up to today.",
-			date(end), now.Sub(end)/day, mostAgeDays)
-	}
-	// The hour that is under way may be in the window.
-	if end.Sub(now) > time.Hour {
-		add("It ends in the future, at %s. Check the time zone, or end the window at the present.",
-			end.UTC().Format(time.RFC3339))
-	}
-	ignored := hours - len(history.Means())
-	if ignored > 0 {
-		add("It ignores %s. Count them, or have the reviewers approve them under evidence in the settings.",
-			words.Count(ignored, "hour"))
-	}
-	return weaknesses
 }

@@ -29,15 +29,32 @@ func breakEvenFacts(b decide.BreakEvenResult, unit catalog.Unit) []measurereport
 
 	add("Break-even", fmt.Sprintf("%s utilization (discount %s); commit for at most %d months",
 		words.Percent(b.BreakEvenUtilization), words.Percent(b.Discount), b.MaxTermMonths))
-	add("Commit", measurereport.Quantity(*b.RecommendedQuantity, unit, b.RecommendedInstances))
-	if b.Utilization != nil && b.CostShare != nil {
+	add("Commit", commitInWords(b, unit))
+	if b.Utilization != nil && b.OrderedCostShare != nil && *b.OrderedQuantity > 0 {
 		add("Outcome", fmt.Sprintf("%s would have been %s used, at %s of the on-demand cost",
-			amount(b.Quantity), words.Percent(*b.Utilization), words.Percent(*b.CostShare)))
+			amount(b.OrderedQuantity), words.Percent(*b.Utilization), words.Percent(*b.OrderedCostShare)))
+		add("Money", fmt.Sprintf("saves %s a month; over %d months, loses %s if demand halves and %s if it ends",
+			signedDollars(b.MonthlySaving), b.LossMonths, signedDollars(b.LossIfHalves), signedDollars(b.LossIfEnds)))
 	}
-	add("Forecast", amount(b.ForecastQuantity)+" by the trend; advice only, since the gate holds to the floor")
+	if !b.WeakEvidence {
+		add("Forecast", amount(b.ForecastQuantity)+" by the trend; advice only, since the gate holds to the floor")
+	}
 	if b.OptimalCostShare != nil {
 		add("Hindsight", fmt.Sprintf("%s, at %s of the on-demand cost",
 			amount(b.OptimalQuantity), words.Percent(*b.OptimalCostShare)))
 	}
 	return facts
+}
+
+// commitInWords gives one figure, which is the one that the outcome and the money are for.
+func commitInWords(b decide.BreakEvenResult, unit catalog.Unit) string {
+	switch {
+	case b.WeakEvidence:
+		return "no advice: by default the gate denies this evidence (weak_floor), as the notes say"
+	case b.QuantityAsked:
+		return words.Amount(*b.OrderedQuantity, string(unit)) + ", as asked"
+	case *b.HeldOverFloor > 0:
+		return "nothing: what is held is " + words.Amount(*b.HeldOverFloor, string(unit)) + " over the floor"
+	}
+	return measurereport.Quantity(*b.OrderedQuantity, unit, b.RecommendedInstances)
 }

@@ -120,10 +120,8 @@ func addPrices(ctx context.Context, access awsconfig.Access, request *advice.Req
 	return nil
 }
 
-// payments are AWS's names for the ends of the options' names.
-var payments = map[string]string{
-	"no_upfront": advice.NoUpfront, "partial_upfront": "Partial Upfront", "all_upfront": "All Upfront",
-}
+// payments are AWS's names for the ends of the options' names. Paying part upfront lies between these two.
+var payments = map[string]string{"no_upfront": advice.NoUpfront, "all_upfront": "All Upfront"}
 
 // terms leaves out convertible Reserved Instances, which cost more for a freedom that is not priced here.
 func terms(listed price.Prices, kind, planType string) []advice.Term {

@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/advice"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
+)
+
+// measure adds the usage to the request. A count of instances needs none.
+func (f *adviceFlags) measure(cmd *cobra.Command, args []string, env Env, request *advice.Request) (advised, error) {
+	var a advised
+	if f.count > 0 && !f.namesSource(cmd, args) {
+		session := awsconfig.New(awsconfig.Settings{Region: request.Pool.Region, Profile: f.usage.profile})
+		a.usage.access = env.access(session)
+		request.Pool.Zones = nil
+		return a, nil
+	}
+	var err error
+	a.usage, err = f.usage.request(cmd, args, env)
+	if err != nil {
+		return a, err
+	}
+	a.measured, err = a.usage.measure(cmd.Context())
+	if err != nil {
+		return a, err
+	}
+	request.History = &a.measured.History
+	request.Pool.Region = a.measured.Region
+	request.Caveats = append(request.Caveats, a.measured.Caveats...)
+
+	// Usage that names no zone is the whole region's, so what is held in every zone counts against it.
+	isByZone, err := a.usage.checkPlaces(cmd.Context())
+	if !isByZone {
+		request.Pool.Zones = nil
+	}
+	return a, err
+}
+
+func (f *adviceFlags) namesSource(cmd *cobra.Command, args []string) bool {
+	named := len(args) > 0
+	cmd.Flags().Visit(func(given *pflag.Flag) {
+		describesUsage := slices.Contains([]string{"unit", "window-days", "window-end", "exclude"}, given.Name)
+		named = named || describesUsage || len(f.usage.sources.kindsOf[given.Name]) > 0
+	})
+	return named
+}
+
+// checkPlaces refuses usage that adds up several regions, and reports whether the pool's zones narrowed it.
+// Where that is not known it says no, which counts more of what is held and so errs low.
+func (r usageRequest) checkPlaces(ctx context.Context) (isByZone bool, err error) {
+	if r.choice.File == nil {
+		return r.choice.Athena != nil || r.choice.CapacityManager != nil, nil
+	}
+	if isStream(r.choice.File.Path) {
+		return false, nil
+	}
+	places, err := r.choice.File.Places(ctx, r.pool)
+	if err != nil || len(places.Regions) < 2 {
+		return places.HasZones, err
+	}
+	remedy := "--where " + shellescape.Quote(places.RegionColumn+"="+places.Regions[0])
+	if advice.RegionOf(places.Regions[0]+"a") != "" {
+		remedy = "--region " + places.Regions[0]
+	}
+	return false, fmt.Errorf("the usage covers several regions (%s), and capacity is held in one: choose it, as with %s",
+		words.OneLine(strings.Join(places.Regions, ", ")), words.OneLine(remedy))
+}
+
+// isStream is true of what can be read only once.
+func isStream(path string) bool {
+	info, err := os.Stat(path)
+	return path == "-" || (err == nil && !info.Mode().IsRegular() && !info.IsDir())
+}
