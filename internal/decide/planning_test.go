@@ -37,8 +37,8 @@ func TestRamp(t *testing.T) {
 		InstanceType: "p5.48xlarge", Start: january, Months: 3, RequestsPerSecond: 80, GPUSeconds: 0.4, PeakFactor: 2, Headroom: 0.25, TargetUtilization: 0.9,
 		ModelGrowth: 0.1, DataGrowth: 0.1, SlipMonths: 1, GPUHours: 9600, DeadlineDays: 10, Regions: []string{"us-east-1"},
 		Held: []decide.Held{{Count: 6}, {Count: 3, Expires: january.AddDate(0, 2, 10)}},
-	})
-	want := "[{2027-01 10 9 1 0} {2027-02 12 9 2 2} {2027-03 14 6 5 2}]"
+	}, january)
+	want := "[{2027-01 10 9 1 0 0} {2027-02 12 9 2 2 0} {2027-03 14 6 5 2 0}]"
 	if err != nil || fmt.Sprint(r.Schedule) != want || *r.DeadlineInstances != 5 || !slices.Equal(r.Flags, []string{"stacked_buffers"}) || !strings.Contains(r.Request, "2027-03: 5 more") {
 		t.Errorf("got %+v, %v", r, err)
 	}
@@ -50,7 +50,7 @@ func TestCompoundingNeedsEvidence(t *testing.T) {
 		for day := range 90 {
 			levels = append(levels, level(float64(day)))
 		}
-		if r, err := decide.Ramp(decide.RampSpec{InstanceType: "p5.48xlarge", History: new(daily(levels...)), Growth: "compound", DataGrowth: 0.2}); err != nil || len(r.Flags) != flags {
+		if r, err := decide.Ramp(decide.RampSpec{InstanceType: "p5.48xlarge", Start: january, History: new(daily(levels...)), Growth: "compound", DataGrowth: 0.2}, january); err != nil || len(r.Flags) != flags {
 			t.Errorf("got %v, %v", r.Flags, err)
 		}
 	}

@@ -22,6 +22,7 @@ const (
 
 const (
 	defaultRampMonths = 12
+	monthLayout       = "2006-01"
 	// largestShare catches a percentage that was meant as a share.
 	largestShare = 2
 )
@@ -49,12 +50,16 @@ type RampSpec struct {
 	AcceptableTypes []string `json:"acceptable_types"`
 	GPUHours        float64  `json:"gpu_hours"`
 	DeadlineDays    float64  `json:"deadline_days"`
+
+	EarlierForecast []PlannedMonth `json:"earlier_forecast"`
 }
 
 // Held is instances that are already reserved. Expires is zero for never.
 type Held struct {
 	Count   int64     `json:"instance_count"`
 	Expires time.Time `json:"expires"`
+	// CommittedUntil is when they can first be released. It is zero for at any time.
+	CommittedUntil time.Time `json:"committed_until"`
 }
 
 // RampResult is the instances to add, month by month.
@@ -68,6 +73,13 @@ type RampResult struct {
 	Request           string   `json:"request"`
 	Flags             []string `json:"flags"`
 	Caveats           []string `json:"caveats"`
+
+	Advice       string    `json:"advice"`
+	Releases     []Release `json:"releases"`
+	TotalRelease int64     `json:"total_release"`
+	// HistoryGrowth is a share per month. It is nil without eight weeks of history.
+	HistoryGrowth *float64        `json:"history_growth"`
+	Review        []ReviewedMonth `json:"review"`
 }
 
 // Month is one step of a ramp, in instances.
@@ -78,10 +90,18 @@ type Month struct {
 	NetNew int64  `json:"net_new"`
 	// ReleaseOnSlip is what would be idle in this month if demand came SlipMonths late.
 	ReleaseOnSlip int64 `json:"release_on_slip"`
+	// Idle is what is held and not needed, before any release.
+	Idle int64 `json:"idle"`
 }
 
 // Ramp turns demand and its drivers into net-new instances per month.
-func Ramp(spec RampSpec) (RampResult, error) {
+func Ramp(spec RampSpec, now time.Time) (RampResult, error) {
+	firstMonthIsOver := !spec.monthStart(1).After(now)
+	if firstMonthIsOver {
+		return RampResult{}, fmt.Errorf("start_date is in the past, in %s: start in %s or later. "+
+			"To compare an old plan with what happened, give its schedule as earlier_forecast",
+			spec.Start.Format(monthLayout), now.UTC().Format(monthLayout))
+	}
 	today, err := spec.today()
 	if err != nil {
 		return RampResult{}, err
@@ -97,9 +117,7 @@ func Ramp(spec RampSpec) (RampResult, error) {
 	if err != nil {
 		return RampResult{}, err
 	}
-	// Headroom and a target utilization are the same buffer, so only the larger is applied.
-	buffer := max(1+spec.Headroom, 1/cmp.Or(spec.TargetUtilization, 1))
-	neededToday := today.instances * r.PeakFactor * buffer
+	neededToday := today.instances * r.PeakFactor * spec.buffer()
 	err = usage.CheckValue(neededToday * spec.growthAfter(r.Months))
 	if err != nil {
 		return RampResult{}, err
@@ -115,6 +133,12 @@ func Ramp(spec RampSpec) (RampResult, error) {
 		r.Caveats = append(r.Caveats, "deadline_instances assumes that the work scales perfectly and never restarts.")
 	}
 	r.addFlags(spec, today.peakFactor)
+	err = r.addReview(spec)
+	if err != nil {
+		return RampResult{}, err
+	}
+	r.addReleases(spec)
+	r.Advice = r.advice(spec)
 	r.Request = r.request(spec)
 	return r, nil
 }
@@ -171,6 +195,14 @@ func (s RampSpec) validate(peakFactor float64) error {
 	return nil
 }
 
+// buffer is the larger of the headroom and the target utilization, which are two ways to state the same thing.
+func (s RampSpec) buffer() float64 { return max(1+s.Headroom, 1/cmp.Or(s.TargetUtilization, 1)) }
+
+// monthStart counts the ramp's months from 0.
+func (s RampSpec) monthStart(month int) time.Time {
+	return time.Date(s.Start.Year(), s.Start.Month()+time.Month(month), 1, 0, 0, 0, 0, time.UTC)
+}
+
 // growthAfter is the demand after some months, as a multiple of today's.
 func (s RampSpec) growthAfter(months int) float64 {
 	multiple := 1.0
@@ -188,7 +220,7 @@ func (s RampSpec) growthAfter(months int) float64 {
 func (s RampSpec) heldUntil(end time.Time) int64 {
 	var count int64
 	for _, held := range s.Held {
-		if held.Expires.IsZero() || !held.Expires.Before(end) {
+		if held.lastsUntil(end) {
 			count += held.Count
 		}
 	}
@@ -197,14 +229,13 @@ func (s RampSpec) heldUntil(end time.Time) int64 {
 
 func (r *RampResult) addSchedule(spec RampSpec, neededToday float64) {
 	neededAfter := func(months int) int64 { return decimal.Ceil(neededToday * spec.growthAfter(max(0, months))) }
-	first := time.Date(spec.Start.Year(), spec.Start.Month(), 1, 0, 0, 0, 0, time.UTC)
 	for i := range r.Months {
-		start := first.AddDate(0, i, 0)
 		month := Month{
-			Month:  start.Format("2006-01"),
+			Month:  spec.monthStart(i).Format(monthLayout),
 			Needed: neededAfter(i),
-			Held:   spec.heldUntil(start.AddDate(0, 1, 0)),
+			Held:   spec.heldUntil(spec.monthStart(i + 1)),
 		}
+		month.Idle = max(0, month.Held-month.Needed)
 		month.NetNew = max(0, month.Needed-month.Held-r.TotalNetNew)
 		r.TotalNetNew += month.NetNew
 		idleIfLate := month.Needed - neededAfter(i-spec.SlipMonths)

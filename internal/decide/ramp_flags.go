@@ -3,25 +3,38 @@ package decide
 import (
 	"fmt"
 	"math"
+	"slices"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/decimal"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 )
 
-// peakTolerance is how far peak_factor may be above the history's before it counts as a buffer.
-const peakTolerance = 1.1
+const (
+	// peakTolerance is how far peak_factor may be above the history's before it counts as a buffer.
+	peakTolerance = 1.1
+	// The history supports growth of up to growthTolerance times its own, and growthMargin more.
+	growthTolerance = 1.5
+	growthMargin    = 0.02
+	// Growth is measured over whole weeks, so that weekends do not tilt it.
+	leastGrowthWeeks = 8
+	mostGrowthWeeks  = 26
+)
 
-// addFlags points out the two ways in which a ramp usually asks for too much.
+func (r *RampResult) raise(flag, caveat string) {
+	r.Flags = append(r.Flags, flag)
+	r.Caveats = append(r.Caveats, caveat)
+}
+
+// addFlags points out the ways in which a ramp usually asks for too much.
 func (r *RampResult) addFlags(spec RampSpec, measuredPeakFactor float64) {
-	raise := func(flag, caveat string) {
-		r.Flags = append(r.Flags, flag)
-		r.Caveats = append(r.Caveats, caveat)
-	}
 	hasHeadroom, hasTarget := spec.Headroom > 0, spec.TargetUtilization > 0
 	hasBuffer := hasHeadroom || hasTarget
 	peakIsPadded := spec.History != nil && spec.PeakFactor > measuredPeakFactor*peakTolerance
 	switch {
 	case hasHeadroom && hasTarget && spec.TargetUtilization < 1:
-		raise("stacked_buffers", "headroom and target_utilization are the same buffer. Only the larger was applied.")
+		r.raise("stacked_buffers", "headroom and target_utilization are the same buffer. Only the larger was applied.")
 	case hasBuffer && peakIsPadded:
-		raise("stacked_buffers", fmt.Sprintf(
+		r.raise("stacked_buffers", fmt.Sprintf(
 			"peak_factor is above the %.2f that the history shows, so it is a second buffer on top of the headroom.",
 			measuredPeakFactor))
 	}
@@ -29,9 +42,44 @@ func (r *RampResult) addFlags(spec RampSpec, measuredPeakFactor float64) {
 	monthlyGrowth := spec.growthAfter(1)
 	compounds := spec.Growth == CompoundGrowth && monthlyGrowth != 1
 	if compounds && spec.History != nil && !showsCompounding(spec.History.Means(), monthlyGrowth) {
-		raise("exponential_on_linear",
+		r.raise("exponential_on_linear",
 			"Growth is set to compound, and the history grows in a straight line or not at all.")
 	}
+	if spec.History != nil {
+		r.flagGrowth(spec.History.Means(), monthlyGrowth-1)
+	}
+}
+
+func (r *RampResult) flagGrowth(demand Demand, planned float64) {
+	r.HistoryGrowth = demand.monthlyGrowth()
+	switch {
+	case planned == 0:
+	case r.HistoryGrowth == nil:
+		r.Caveats = append(r.Caveats,
+			fmt.Sprintf("The history is under %d weeks, so the growth could not be checked against it.", leastGrowthWeeks))
+	case planned > max(0, *r.HistoryGrowth)*growthTolerance+growthMargin:
+		r.raise("growth_above_history", fmt.Sprintf(
+			"The plan grows %s a month, and the history %s. Commit to the rest only for demand that is agreed.",
+			words.Percent(planned), words.Percent(*r.HistoryGrowth)))
+	}
+}
+
+// monthlyGrowth is the slope of a straight line through the recent weeks' means, as a share of the last month's.
+func (d Demand) monthlyGrowth() *float64 {
+	const weekHours = 7 * dayHours
+	weeks := min(mostGrowthWeeks, len(d)/weekHours)
+	if weeks < leastGrowthWeeks {
+		return nil
+	}
+	var covariance, variance float64
+	fromMiddle := -float64(weeks-1) / 2
+	for week := range slices.Chunk(d.last(weeks*weekHours), weekHours) {
+		covariance += fromMiddle * week.Mean()
+		variance += fromMiddle * fromMiddle
+		fromMiddle++
+	}
+	risePerMonth := decimal.Round(covariance / variance * monthHours / weekHours)
+	return new(share(risePerMonth, d.last(monthHours).Mean()))
 }
 
 // showsCompounding cuts the history in three. The second rise must beat the first by at least half of what

@@ -1,6 +1,8 @@
 package provider
 
 import (
+	"context"
+
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
@@ -13,11 +15,11 @@ func newRampDataSource() datasource.DataSource {
 	return &dataSource[decide.RampSpec, decide.RampResult]{
 		name:        "capacity_ramp",
 		failure:     "Could not plan the ramp",
-		read:        offline(decide.Ramp),
-		description: "Turns demand and its drivers into net-new instances per month, and a request to paste to AWS.",
+		read:        readRamp,
+		description: "Turns demand and its drivers into instances to add or release each month, and a request for AWS.",
 		attributes: dataAttributes{
 			"instance_type": required.text("Instance type.", validInstanceType),
-			"start_date":    required.time("A time in the first month, which has today's demand."),
+			"start_date":    required.time("A time in the first month, which has today's demand. That month must not be over."),
 			"months":        echoed.whole("Months to plan. Default 12.", int64validator.Between(1, 60)),
 			"history": optional.text(
 				"The `history` of a `capacity_floor`, whose last 30 days are today's demand. Or give the next two."),
@@ -32,8 +34,13 @@ func newRampDataSource() datasource.DataSource {
 			"headroom":           optional.number("Buffer above the peak, as a share."),
 			"target_utilization": optional.number("Another way to state the buffer. Only the larger is applied."),
 			"held": optional.objects("What is already reserved.", dataAttributes{
-				"instance_count": required.whole("Instances."),
-				"expires":        optional.time("When they end. Default: never."),
+				"instance_count":  required.whole("Instances."),
+				"expires":         optional.time("When they end. Default: never."),
+				"committed_until": optional.time("When they can first be released. Default: at any time."),
+			}),
+			"earlier_forecast": optional.objects("The `schedule` of an earlier ramp, to compare with `history`.", dataAttributes{
+				"month":  required.text("Year and month, as in `2026-03`."),
+				"needed": required.whole("Instances that it forecast."),
 			}),
 			"slip_months":        optional.whole("A delay in the growth, for `release_on_slip`."),
 			"acceptable_regions": optional.list("For the request, best first.", types.StringType),
@@ -44,16 +51,36 @@ func newRampDataSource() datasource.DataSource {
 			"total_net_new":      result.whole("Instances to add in all."),
 			"deadline_instances": result.whole("The reservation that finishes `gpu_hours` in time."),
 			"request":            result.text("The ramp as text for AWS."),
-			"flags": result.list("Any of `exponential_on_linear` and `stacked_buffers`.",
-				types.StringType),
+			"flags": result.list("Any of `stacked_buffers`, `exponential_on_linear`, `growth_above_history`, "+
+				"`earlier_forecast_high` and `earlier_forecast_low`.", types.StringType),
+			"advice":        result.text("What to release and to add, in words."),
+			"total_release": result.whole("Instances to release in all."),
+			"releases": result.objects("What is held, and needed in no later month of the plan.", dataAttributes{
+				"month":          result.text("When to release it."),
+				"instance_count": result.whole("Instances."),
+				"held_index":     result.whole("Which entry of `held`, from 0."),
+			}),
+			"history_growth": result.number(
+				"The history's monthly growth over up to 26 weeks, as a share of its last 30 days. Null under 8 weeks."),
+			"review": result.objects("Each month of `earlier_forecast` that the history spans.", dataAttributes{
+				"month":    result.text("Year and month."),
+				"forecast": result.whole("Instances that were forecast."),
+				"actual":   result.whole("Instances at the month's peak, with the buffer."),
+				"error":    result.whole("`forecast` less `actual`."),
+			}),
 			"caveats": caveatsResult,
 			"schedule": result.objects("Each month, in instances.", dataAttributes{
 				"month":           result.text("Year and month."),
 				"needed":          result.whole("At the peak, with the buffer."),
 				"held":            result.whole("Of `held`, what lasts the month."),
+				"idle":            result.whole("What is held and not needed, before any release."),
 				"net_new":         result.whole("To add for this month."),
 				"release_on_slip": result.whole("Of those added, what is idle if the growth is `slip_months` late."),
 			}),
 		},
 	}
+}
+
+func readRamp(_ context.Context, env *environment, spec decide.RampSpec) (decide.RampResult, error) {
+	return decide.Ramp(spec, env.clock.Now())
 }
