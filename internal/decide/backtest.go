@@ -55,6 +55,9 @@ type BacktestResult struct {
 	Percentile   float64   `json:"percentile"`
 	Results      []Outcome `json:"results"`
 	Caveats      []string  `json:"caveats"`
+	// Recommended saved the most of what the gate allows, and is nil if none of that saved. Advice says so in words.
+	Recommended *Outcome `json:"recommended"`
+	Advice      string   `json:"advice"`
 }
 
 // Outcome sums the decisions of one rule and term.
@@ -92,6 +95,7 @@ func Backtest(spec BacktestSpec) (BacktestResult, error) {
 		return BacktestResult{}, fmt.Errorf(
 			"%s Measure a longer window, or try a shorter term or lookback", r.Caveats[0])
 	}
+	r.addChoice()
 	if slices.ContainsFunc(spec.History.Hours, func(hour usage.Hour) bool { return !hour.Present }) {
 		r.Caveats = append(r.Caveats,
 			"Skipped and excluded hours count as 0, since a commitment is paid for in them too.")
@@ -135,9 +139,14 @@ func (r *BacktestResult) addTerm(spec BacktestSpec, termDays int) {
 		r.Caveats = append(r.Caveats,
 			fmt.Sprintf("The terms of %d days mostly overlap, so they are little more than one observation.", termDays))
 	}
+	bestLadderSaving := decimal.Round(spec.bestLadderSaving(termDays))
 	for _, tranches := range []bool{false, true} {
 		for _, rule := range Rules {
-			outcome := Summarize(spec.Decisions(rule, termDays, tranches), spec.OnDemandRate)
+			made := spec.Decisions(rule, termDays, tranches)
+			outcome := Summarize(made, spec.OnDemandRate)
+			if tranches {
+				outcome.HindsightShare = share(totalSaving(made), bestLadderSaving)
+			}
 			outcome.Rule = rule
 			outcome.TermDays = termDays
 			outcome.Tranches = tranches
@@ -146,12 +155,20 @@ func (r *BacktestResult) addTerm(spec BacktestSpec, termDays int) {
 	}
 }
 
+func totalSaving(decisions []Decision) float64 {
+	saving := 0.0
+	for _, d := range decisions {
+		saving += d.Saving
+	}
+	return saving
+}
+
 // Summarize sums decisions, which may come from several fleets.
 func Summarize(decisions []Decision, onDemandRate float64) Outcome {
 	o := Outcome{Decisions: len(decisions)}
-	var saving, hindsight, onDemand float64
+	saving := totalSaving(decisions)
+	var hindsight, onDemand float64
 	for _, d := range decisions {
-		saving += d.Saving
 		hindsight += d.HindsightSaving
 		onDemand += d.OnDemandCost
 		if d.Quantity > 0 {

@@ -28,6 +28,8 @@ type Decision struct {
 	Hour     int
 	Quantity float64
 	// These are in on-demand unit-hours. HindsightSaving is that of the best quantity for the term.
+	// A tranche has none, since the best ladder is found for all the tranches together. Its OnDemandCost runs up to
+	// the next decision, so that the tranches' costs add up to the whole bill.
 	Saving, HindsightSaving, OnDemandCost float64
 }
 
@@ -37,36 +39,51 @@ type Decision struct {
 // of the rule's quantity, on top of those that have yet to expire.
 func (s BacktestSpec) Decisions(rule Rule, termDays int, tranches bool) []Decision {
 	s = s.withDefaults()
-	// An hour that was skipped or excluded has a mean of 0.
-	demand := make(Demand, len(s.History.Hours))
-	for i, hour := range s.History.Hours {
-		demand[i] = hour.Mean
-	}
+	demand := s.demand()
 	termHours := termDays * dayHours
 	// part is the share of the whole that one tranche stands for, and held what earlier ones cover in each hour.
 	part := min(1, float64(s.EveryDays)/float64(termDays))
 	held := make([]float64, len(demand))
 
 	var decisions []Decision
-	for _, at := range s.decisionHours(termDays) {
+	hours := s.decisionHours(termDays)
+	for i, at := range hours {
 		ahead := demand[at : at+termHours]
-		d := Decision{
-			Hour:            at,
-			Quantity:        s.quantity(rule, demand, at),
-			HindsightSaving: ahead.Saving(ahead.Best(s.breakEven()), s.breakEven()),
-			OnDemandCost:    ahead.Total(),
-		}
+		d := Decision{Hour: at, Quantity: s.quantity(rule, demand, at), OnDemandCost: ahead.Total()}
 		if tranches {
 			shortfall := d.Quantity - held[at]
 			d.Quantity = max(0, min(shortfall, math.Ceil(d.Quantity*part)))
-			d.HindsightSaving *= part
-			d.OnDemandCost *= part
+			if i+1 < len(hours) {
+				d.OnDemandCost = demand[at:hours[i+1]].Total()
+			}
 			ahead = stack(ahead, held[at:at+termHours], d.Quantity)
+		} else {
+			d.HindsightSaving = ahead.Saving(ahead.Best(s.breakEven()), s.breakEven())
 		}
 		d.Saving = ahead.Saving(d.Quantity, s.breakEven())
 		decisions = append(decisions, d)
 	}
 	return decisions
+}
+
+// bestLadderSaving is that of the best tranches that could have been bought at the same decisions.
+func (s BacktestSpec) bestLadderSaving(termDays int) float64 {
+	demand, starts, termHours := s.demand(), s.decisionHours(termDays), termDays*dayHours
+	bought := demand.BestLadder(starts, termHours, s.breakEven(), 1)
+	saving := 0.0
+	for hour, held := range demand.HeldEachHour(starts, bought, termHours) {
+		saving += min(held, demand[hour]) - held*s.breakEven()
+	}
+	return saving
+}
+
+// demand has 0 for an hour that was skipped or excluded.
+func (s BacktestSpec) demand() Demand {
+	demand := make(Demand, len(s.History.Hours))
+	for i, hour := range s.History.Hours {
+		demand[i] = hour.Mean
+	}
+	return demand
 }
 
 func (s BacktestSpec) breakEven() float64 { return s.CommittedRate / s.OnDemandRate }

@@ -23,19 +23,24 @@ func newBacktestDataSource() datasource.DataSource {
 			"every_days":     echoed.whole("Days between decisions. Default 30.", int64validator.AtLeast(1)),
 			"percentile":     echoed.number("For the `percentile` rule, up to 100. Default 10."),
 			"caveats":        caveatsResult,
-			"results": result.objects("One for each term, way of buying and rule.", dataAttributes{
-				"rule":      result.text("`floor`, `percentile`, `mean` or `forecast`."),
-				"term_days": result.whole("The term."),
-				"tranches": result.flag(
-					"Whether each decision buys only its part, so that commitments expire in turn."),
-				"decisions":       result.whole("Decisions whose term ends within the history."),
-				"commitments":     result.whole("Those that committed to something."),
-				"saving_share":    result.number("Saving over the on-demand cost. Negative for a loss."),
-				"hindsight_share": result.number("Saving over that of the best quantity for each term."),
-				"losses":          result.whole("Commitments that lost money."),
-				"loss_share":      result.number("Those over all commitments."),
-				"worst_loss":      result.number("The largest loss, in money."),
-			}),
+			"results":        result.objects("One for each term, way of buying and rule.", backtestOutcome),
+			"recommended": result.object("The result that saved the most of those that the gate allows, or null if none saved.",
+				backtestOutcome),
+			"advice": result.text("The choice in words, and what saved more with a waiver."),
 		},
 	}
+}
+
+var backtestOutcome = dataAttributes{
+	"rule":      result.text("`floor`, `percentile`, `mean` or `forecast`."),
+	"term_days": result.whole("The term."),
+	"tranches": result.flag(
+		"Whether each decision buys only its part, so that commitments expire in turn."),
+	"decisions":       result.whole("Decisions whose term ends within the history."),
+	"commitments":     result.whole("Those that committed to something."),
+	"saving_share":    result.number("Saving over the whole on-demand bill. Negative for a loss."),
+	"hindsight_share": result.number("Saving over that of the best quantity for each term, or of the best tranches."),
+	"losses":          result.whole("Commitments that lost money."),
+	"loss_share":      result.number("Those over all commitments."),
+	"worst_loss":      result.number("The largest loss, in money."),
 }

@@ -78,9 +78,9 @@ data "capacity_backtest" "rules" {
 		// A low percentile of two levels is the floor.
 		hasUnder(backtest, "results.3", map[string]string{"rule": "forecast", "saving_share": "0.05"}),
 		// Each tranche is half of the floor. 2 saves 8 - 6, and leaves {6, 14, 2, 6}, where 4 saves 14 - 12.
-		// They are compared with half of the cost, and half of hindsight's saving.
+		// The whole bill for those three days is 56, and the best tranches save 8.
 		hasUnder(backtest, "results.4", map[string]string{
-			"rule": "floor", "tranches": "true", "saving_share": "0.1", "hindsight_share": "0.8",
+			"rule": "floor", "tranches": "true", "saving_share": "0.071429", "hindsight_share": "0.5",
 		}),
 	)})
 }
@@ -131,12 +131,13 @@ data "capacity_mix" %q {
 	)})
 }
 
+// The dates are a century away, since a ramp cannot start in the past.
 func TestRampValues(t *testing.T) {
 	const launch, measured = "data.capacity_ramp.launch", "data.capacity_ramp.measured"
 	config := floorOver(t, "fleet", 16, 48) + `
 data "capacity_ramp" "launch" {
   instance_type           = "p5.48xlarge"
-  start_date              = "2027-01-20T00:00:00Z"
+  start_date              = "2127-01-20T00:00:00Z"
   months                  = 3
   requests_per_second     = 64
   gpu_seconds_per_request = 0.5
@@ -145,7 +146,7 @@ data "capacity_ramp" "launch" {
   target_utilization      = 0.75
   growth                  = "compound"
   data_growth             = 0.5
-  held                    = [{ instance_count = 6 }, { instance_count = 4, expires = "2027-02-15T00:00:00Z" }]
+  held                    = [{ instance_count = 6 }, { instance_count = 4, expires = "2127-02-15T00:00:00Z" }]
   slip_months             = 1
   gpu_hours               = 4800
   deadline_days           = 10
@@ -154,7 +155,7 @@ data "capacity_ramp" "launch" {
 }
 data "capacity_ramp" "measured" {
   instance_type          = "p5.48xlarge"
-  start_date             = "2027-01-01T00:00:00Z"
+  start_date             = "2127-01-01T00:00:00Z"
   history                = data.capacity_floor.fleet.history
   model_growth           = 0.2
   inference_depth_growth = 0.3
@@ -166,20 +167,20 @@ data "capacity_ramp" "measured" {
 	}
 	newAcceptance(t).run(resource.TestStep{Config: config, Check: all(
 		// 32 GPUs are 4 instances, 6 at the peak and 8 with the larger buffer. That grows by half each month.
-		month(0, "2027-01", "8", "10", "0", "0"),
-		month(1, "2027-02", "12", "6", "6", "4"),
-		month(2, "2027-03", "18", "6", "6", "6"),
+		month(0, "2127-01", "8", "10", "0", "0"),
+		month(1, "2127-02", "12", "6", "6", "4"),
+		month(2, "2127-03", "18", "6", "6", "6"),
 		// 4,800 GPU-hours in 240 hours take 20 GPUs.
 		has(launch, "total_net_new", "12", "deadline_instances", "3", "flags.#", "1", "flags.0", "stacked_buffers"),
 		has(launch, "request", `Capacity request: 12 x p5.48xlarge, net of what we hold
-  2027-02: 6 more (12 in all)
-  2027-03: 6 more (18 in all)
+  2127-02: 6 more (12 in all)
+  2127-03: 6 more (18 in all)
 Acceptable regions: us-east-2
 Other acceptable types: p5e.48xlarge
 Basis: compound growth to 2.25 times today's demand, at a peak of 1.50 times the mean`),
 		// The peak of 48 GPUs is 6 instances, and each of the next 11 months adds half of that.
 		has(measured, "months", "12", "growth", "linear", "peak_factor", "1.5", "flags.#", "0"),
-		has(measured, "schedule.0.needed", "6", "schedule.11.month", "2027-12", "total_net_new", "39"),
+		has(measured, "schedule.0.needed", "6", "schedule.11.month", "2127-12", "total_net_new", "39"),
 	)})
 }
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/decimal"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
@@ -15,8 +16,6 @@ import (
 const (
 	// MaxAgeDays is how old evidence may be.
 	MaxAgeDays = 7
-	// gateMonthDays makes six months 184 days, the most that they can have.
-	gateMonthDays = 30.6
 	// waiverDays is how long a waiver lasts: until the next purchase.
 	waiverDays = 7
 )
@@ -64,13 +63,12 @@ func (r *Result) gateNeeds(spec Spec) []GateNeed {
 			Setting: r.waiver("above_floor", fmt.Sprintf("up_to: %v", r.toWaive(spec))),
 		})
 	}
-	allowedDays := math.Ceil(float64(catalog.Term.UsualMonths) * gateMonthDays)
-	if float64(spec.TermDays) > allowedDays {
+	if !decide.GateAllowsTerm(spec.TermDays) {
 		needs = append(needs, GateNeed{
 			Rule: "long_term",
 			Reason: fmt.Sprintf("A term of %d days is over the %d months that the gate allows by default, "+
 				"so it needs a waiver, or max_term_months: %v for all purchases.",
-				spec.TermDays, catalog.Term.UsualMonths, math.Floor(float64(spec.TermDays-1)/gateMonthDays)+1),
+				spec.TermDays, catalog.Term.UsualMonths, decide.GateMonths(spec.TermDays)),
 			Setting: r.waiver("long_term", fmt.Sprintf("term_days: %d", spec.TermDays)),
 		})
 	}

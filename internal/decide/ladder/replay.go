@@ -76,8 +76,13 @@ func (s Spec) replay() *Replay {
 	}
 	r := &Replay{Start: s.timeOf(warmUpHours), End: s.dataEnd(), Purchases: []Purchase{}}
 	termHours := s.TermDays * dayHours
-	held := heldEachHour(r.buyWeekly(s), termHours, len(demand))
-	bestHeld := heldEachHour(bestLadder(demand, termHours, s.breakEven(), s.step()), termHours, len(demand))
+	var starts []int
+	for start := 0; start < len(demand); start += weekHours {
+		starts = append(starts, start)
+	}
+	held := demand.HeldEachHour(starts, r.buyWeekly(s), termHours)
+	best := demand.BestLadder(starts, termHours, s.breakEven(), s.step())
+	bestHeld := demand.HeldEachHour(starts, best, termHours)
 	r.addScores(s, demand, held, bestHeld)
 	r.addWeeklyScores(s, demand, held, bestHeld)
 	return r
@@ -109,18 +114,6 @@ func (r *Replay) buyWeekly(s Spec) []float64 {
 		r.Weeks = append(r.Weeks, week)
 	}
 	return bought
-}
-
-// heldEachHour lays each week's purchase over its term, as far as the data goes.
-func heldEachHour(bought []float64, termHours, hours int) []float64 {
-	held := make([]float64, hours)
-	for week, quantity := range bought {
-		start := week * weekHours
-		for hour := start; hour < min(start+termHours, hours); hour++ {
-			held[hour] += quantity
-		}
-	}
-	return held
 }
 
 // use is a ladder's unit-hours: those that are paid for, and those of them that serve demand.

@@ -12,13 +12,18 @@ import (
 
 var backtestHeader = []string{"Term", "Bought", "Rule", "Saving", "Of hindsight", "Lost", "Worst loss"}
 
-// Backtest writes the outcomes as a table for a terminal. readAs says how the usage was read, and may be empty.
+// Backtest writes the choice, then every outcome, for a terminal.
+// readAs says how the usage was read, and may be empty.
 func Backtest(w io.Writer, b decide.BacktestResult, readAs string) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(table, "A decision every %d days, knowing the %d before it. Savings are of the on-demand cost.\n\n",
-		b.EveryDays, b.LookbackDays)
+	fmt.Fprintf(table, "%s\n\n", strings.ReplaceAll(b.Advice, ". ", ".\n"))
+	fmt.Fprintf(table, "A decision every %s, knowing the %d before it. Savings are of the whole on-demand bill.\n\n",
+		words.Count(b.EveryDays, "day"), b.LookbackDays)
 	fmt.Fprintln(table, strings.Join(backtestHeader, "\t"))
-	for _, row := range backtestRows(b) {
+	for i, row := range backtestRows(b) {
+		if b.Recommended != nil && b.Results[i] == *b.Recommended {
+			row[len(row)-1] += "  <- the choice"
+		}
 		fmt.Fprintln(table, strings.Join(row, "\t"))
 	}
 	if readAs != "" {

@@ -1,23 +1,23 @@
-package ladder
+package decide
 
 import (
 	"math"
 	"slices"
 	"sort"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/flow"
 )
 
-// bestLadder returns the weekly purchases, in multiples of step, that save the most on a demand known in advance.
+// BestLadder returns what to buy at each of the starts, in multiples of step, to save the most on this demand.
+// A term that outlasts the demand is cut at its end.
 //
 // It is a circulation of least cost. The nodes are the hours at which a term can start or end. A purchase flows
 // forward from its start to its end, and returns through each stretch between two nodes on the way. So the flow
 // through a stretch is what is held in it, and the stretch's cost is convex in that.
-func bestLadder(demand decide.Demand, termHours int, breakEven, step float64) []float64 {
-	endOf := func(start int) int { return min(start+termHours, len(demand)) }
-	var starts, nodes []int
-	for start := 0; start < len(demand); start += weekHours {
-		starts = append(starts, start)
+func (d Demand) BestLadder(starts []int, termHours int, breakEven, step float64) []float64 {
+	endOf := func(start int) int { return min(start+termHours, len(d)) }
+	var nodes []int
+	for _, start := range starts {
 		nodes = append(nodes, start, endOf(start))
 	}
 	bought := make([]float64, len(starts))
@@ -27,23 +27,23 @@ func bestLadder(demand decide.Demand, termHours int, breakEven, step float64) []
 	slices.Sort(nodes)
 	nodes = slices.Compact(nodes)
 
-	net := newNetwork(len(nodes))
-	var purchases []*arc
+	net := flow.New(len(nodes))
+	var purchases []*flow.Arc
 	for _, start := range starts {
 		from, _ := slices.BinarySearch(nodes, start)
 		to, _ := slices.BinarySearch(nodes, endOf(start))
-		purchases = append(purchases, net.connect(from, to, free))
+		purchases = append(purchases, net.Connect(from, to, free))
 	}
 	for node := 1; node < len(nodes); node++ {
-		hours := newStretch(demand[nodes[node-1]:nodes[node]])
-		net.connect(node, node-1, func(low, high int64) float64 {
+		hours := newStretch(d[nodes[node-1]:nodes[node]])
+		net.Connect(node, node-1, func(low, high int64) float64 {
 			return breakEven*float64(len(hours.sorted)) - hours.busy(float64(low)*step, float64(high)*step)
 		})
 	}
-	net.circulate(int64(math.Ceil(slices.Max(demand) / step)))
+	net.Circulate(int64(math.Ceil(slices.Max(d) / step)))
 
-	for week, purchase := range purchases {
-		bought[week] = float64(purchase.flow) * step
+	for i, purchase := range purchases {
+		bought[i] = float64(purchase.Flow) * step
 	}
 	return bought
 }
@@ -53,7 +53,7 @@ func free(_, _ int64) float64 { return 0 }
 // stretch is the demand in a run of hours, in order of size.
 type stretch struct{ sorted []float64 }
 
-func newStretch(demand decide.Demand) stretch {
+func newStretch(demand Demand) stretch {
 	return stretch{sorted: slices.Sorted(slices.Values(demand))}
 }
 
@@ -66,4 +66,15 @@ func (s stretch) busy(low, high float64) float64 {
 		hours += (mean - low) / (high - low)
 	}
 	return hours
+}
+
+// HeldEachHour lays each purchase over its term, as far as the demand goes.
+func (d Demand) HeldEachHour(starts []int, bought []float64, termHours int) []float64 {
+	held := make([]float64, len(d))
+	for i, start := range starts {
+		for hour := start; hour < min(start+termHours, len(d)); hour++ {
+			held[hour] += bought[i]
+		}
+	}
+	return held
 }

@@ -1,4 +1,8 @@
-package ladder
+// Package flow finds a circulation of least cost, with whole flows and convex costs, by capacity scaling.
+//
+// It is written here because Gonum has no such solver, and its dense simplex method would need a column for each
+// piece of each cost.
+package flow
 
 import (
 	"container/heap"
@@ -7,24 +11,19 @@ import (
 	"slices"
 )
 
-// This file finds a circulation of least cost, with whole flows and convex costs, by capacity scaling:
-// Ahuja, Magnanti and Orlin's algorithm for convex cost flows.
-// Gonum has no such solver, and its dense simplex method would need a row for each hour.
-
 // noise is the least difference in cost that is more than rounding.
 const noise = 1e-9
 
-// arc carries any flow from 0 up.
-type arc struct {
+// Arc carries any flow from 0 up.
+type Arc struct {
 	from, to int
-	flow     int64
-	// slope is the cost of each unit between two flows. It never falls as they rise.
-	slope func(low, high int64) float64
+	Flow     int64
+	slope    func(low, high int64) float64
 }
 
 // move is a way to send flow: along an arc, or back against what it carries.
 type move struct {
-	*arc
+	*Arc
 	backward bool
 }
 
@@ -35,7 +34,8 @@ func (m move) ends() (from, to int) {
 	return m.from, m.to
 }
 
-type network struct {
+// Network is nodes, numbered from 0, and the arcs between them.
+type Network struct {
 	// moves are listed under the node that they leave.
 	moves [][]move
 	// excess is what flows into a node, less what flows out.
@@ -46,19 +46,21 @@ type network struct {
 	batch int64
 }
 
-func newNetwork(nodes int) *network {
-	return &network{moves: make([][]move, nodes), excess: make([]int64, nodes), potential: make([]float64, nodes)}
+// New makes a network with no arcs.
+func New(nodes int) *Network {
+	return &Network{moves: make([][]move, nodes), excess: make([]int64, nodes), potential: make([]float64, nodes)}
 }
 
-func (n *network) connect(from, to int, slope func(low, high int64) float64) *arc {
-	a := &arc{from: from, to: to, slope: slope}
-	n.moves[from] = append(n.moves[from], move{arc: a})
-	n.moves[to] = append(n.moves[to], move{arc: a, backward: true})
+// Connect adds an arc. slope is the cost of each unit between two flows, and never falls as they rise.
+func (n *Network) Connect(from, to int, slope func(low, high int64) float64) *Arc {
+	a := &Arc{from: from, to: to, slope: slope}
+	n.moves[from] = append(n.moves[from], move{Arc: a})
+	n.moves[to] = append(n.moves[to], move{Arc: a, backward: true})
 	return a
 }
 
-// circulate sets every arc's flow. No arc may gain from a flow above most.
-func (n *network) circulate(most int64) {
+// Circulate sets every arc's flow. No arc may gain from a flow above most.
+func (n *Network) Circulate(most int64) {
 	for n.batch = 1 << bits.Len64(uint64(most)); n.batch >= 1; n.batch /= 2 {
 		for _, m := range slices.Concat(n.moves...) {
 			// The flows were best for twice this batch, so one more batch on an arc is all that can gain.
@@ -75,31 +77,31 @@ func (n *network) circulate(most int64) {
 }
 
 // cost is for each unit of a batch, net of the potentials. It is infinite for a move that cannot be made.
-func (n *network) cost(m move) float64 {
+func (n *Network) cost(m move) float64 {
 	from, to := m.ends()
 	net := n.potential[from] - n.potential[to]
 	switch {
 	case !m.backward:
-		return net + m.slope(m.flow, m.flow+n.batch)
-	case m.flow >= n.batch:
-		return net - m.slope(m.flow-n.batch, m.flow)
+		return net + m.slope(m.Flow, m.Flow+n.batch)
+	case m.Flow >= n.batch:
+		return net - m.slope(m.Flow-n.batch, m.Flow)
 	}
 	return math.Inf(1)
 }
 
-func (n *network) send(m move) {
+func (n *Network) send(m move) {
 	from, to := m.ends()
 	n.excess[from] -= n.batch
 	n.excess[to] += n.batch
 	if m.backward {
-		m.flow -= n.batch
+		m.Flow -= n.batch
 	} else {
-		m.flow += n.batch
+		m.Flow += n.batch
 	}
 }
 
 // sendToNearestDeficit always finds one, since the moves that made the excess can be undone.
-func (n *network) sendToNearestDeficit(source int) {
+func (n *Network) sendToNearestDeficit(source int) {
 	distance := slices.Repeat([]float64{math.Inf(1)}, len(n.moves))
 	reachedBy := make([]move, len(n.moves))
 	distance[source] = 0
