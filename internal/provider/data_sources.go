@@ -14,6 +14,7 @@ func (p *capacityProvider) DataSources(context.Context) []func() datasource.Data
 		newOfferingsDataSource,
 		newPriceDataSource,
 		newBacktestDataSource,
+		newLadderDataSource,
 		newMixDataSource,
 		newRampDataSource,
 		newOptionsDataSource,

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
 const (
@@ -75,7 +76,8 @@ func (r *Result) whyNothing(spec Spec, o outlook) string {
 		return fmt.Sprintf("You hold %s, which is %s over the target: let it run off.",
 			r.amount(r.AlreadyHeld), words.Number(r.AlreadyHeld-r.Target))
 	case r.Target == 0 && r.Forecast > 0:
-		return fmt.Sprintf("The floor is %s, which leaves no room for a purchase.", r.amount(r.Floor))
+		return fmt.Sprintf("The floor is %s, which leaves no room for a purchase. capacity floor shows the hours that set it.",
+			r.amount(r.Floor))
 	case r.Target == 0:
 		return "Too little was in steady use over the last two weeks."
 	case lacking > 0 && spec.holdings().boughtThisWeek(r.AsOf) > 0:
@@ -100,6 +102,12 @@ func (r *Result) caveats(spec Spec, o outlook) []string {
 	if o.trend >= stopBelow && o.trend < notableFall {
 		add("The last week was %s of the best recent month, so the forecast is cut in case the fall goes on.",
 			words.Percent(o.trend))
+	}
+	wholeFloor := spec.History.Floor()
+	isBuying := r.BuyNow != nil && *r.BuyNow > 0
+	if spec.HistoryIsInPlan && isBuying && wholeFloor < min(r.Floor, r.AlreadyHeld+*r.BuyNow) {
+		add("The gate holds a plan to every capacity_floor in it, and this history's whole window has a floor of "+
+			"only %s. Buy from a configuration that measures %d days.", r.amount(wholeFloor), usage.DefaultWindowDays)
 	}
 	for i, held := range spec.Held {
 		if held.endedBy(r.AsOf) {

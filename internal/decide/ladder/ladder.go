@@ -1,7 +1,8 @@
 // Package ladder sizes a standing commitment that is topped up every week, so that it also runs off in steps.
 //
 // One rule, in policy.go, gives both today's purchase and each purchase of the replay. The replay is scored against
-// the best ladder in hindsight, which best.go solves exactly. The package is pure: the clock is passed in.
+// the best ladder in hindsight, which decide.Demand.BestLadder solves exactly.
+// The package is pure: the clock is passed in.
 package ladder
 
 import (

@@ -56,6 +56,8 @@ type Spec struct {
 	MaxIgnoredHours int `json:"max_ignored_hours"`
 	// HeldDoubts are reasons to think that Held is not all that is held. With any, there is no advice.
 	HeldDoubts []string `json:"-"`
+	// HistoryIsInPlan says that the gate will see the whole history's floor, and not only that of the last 90 days.
+	HistoryIsInPlan bool `json:"-"`
 }
 
 func (s Spec) withDefaults() Spec {

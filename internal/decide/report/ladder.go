@@ -46,6 +46,9 @@ func (t *ladderText) position(r ladder.Result) {
 	t.fact("Target", fmt.Sprintf("%s, with --limit %s (floor %s, forecast %s)",
 		words.Amount(r.Target, r.Unit), r.Limit, words.Number(r.Floor), words.Number(r.Forecast)))
 	t.fact("Held", words.Amount(r.AlreadyHeld, r.Unit))
+	if r.Unit == ladder.SpendUnit {
+		t.fact("", "Amounts are at On-Demand prices, unless they are called a commitment.")
+	}
 	isBuying := r.BuyNow != nil && *r.BuyNow > 0
 	if isBuying {
 		t.fact("Cost", words.Dollars(r.BuyNowCost)+" over the term, used or not")
