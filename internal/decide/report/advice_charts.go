@@ -57,7 +57,7 @@ func (c *chart) addLevels(m measure.Measurement, levels []level) {
 func demandChart(m measure.Measurement, levels ...level) chart {
 	c := demandFrame(m, levels)
 	c.Title = "Demand in the measured window"
-	c.Caption = "The floor is the lowest hour. What is held under it was never idle."
+	c.Caption = "The floor is the lowest hour, so all that is held under it was in use throughout."
 	c.X = dateAxis(m.WindowStart, m.WindowEnd)
 
 	bands := measurereport.Bands(m.History.Hours, chartSteps)

@@ -55,7 +55,7 @@ func decisionPage(r advice.Result, measured measure.Measurement) page {
 	chosen := r.Chosen()
 	pool := poolInWords([]string{r.InstanceType}, cmp.Or(r.Zone, r.Region))
 	p := page{
-		Title: strings.TrimSuffix("Capacity decision: "+pool, ": "),
+		Title: titled("Capacity decision", pool),
 		Subtitle: fmt.Sprintf("For %s from %s to %s. Advised on %s, in US dollars.", words.Count(r.Days, "day"),
 			r.Start.Format(time.DateOnly), r.End.Format(time.DateOnly), r.AdvisedAt.Format(time.DateOnly)),
 		Decision: r.Advice,
@@ -85,7 +85,7 @@ func decisionPage(r advice.Result, measured measure.Measurement) page {
 func refusalPage(why error, measured measure.Measurement) page {
 	headline, rest, _ := strings.Cut(why.Error(), "\n")
 	p := page{
-		Title:    strings.TrimSuffix("No decision: "+poolInWords(measured.InstanceTypes, measured.Region), ": "),
+		Title:    titled("No decision", poolInWords(measured.InstanceTypes, measured.Region)),
 		Subtitle: fmt.Sprintf("Measured on %s.", measured.MeasuredAt.Format(time.DateOnly)),
 		Decision: "Do not commit on this page: " + strings.TrimRight(headline, ".:") + ".",
 		Refused:  true,

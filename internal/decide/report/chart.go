@@ -126,15 +126,17 @@ func seconds(at time.Time) float64 { return float64(at.Unix()) }
 
 // briefDollars fits an axis, as in $2.5M.
 func briefDollars(dollars float64) string {
-	switch size := math.Abs(dollars); {
-	case size >= 1e9:
+	switch {
+	case dollars < 0:
+		return "-" + briefDollars(-dollars)
+	case dollars >= 1e9:
 		return fmt.Sprintf("$%.4gB", dollars/1e9)
-	case size >= 1e6:
+	case dollars >= 1e6:
 		return fmt.Sprintf("$%.4gM", dollars/1e6)
-	case size >= 1e3:
+	case dollars >= 1e3:
 		return fmt.Sprintf("$%.4gk", dollars/1e3)
 	}
-	return fmt.Sprintf("$%.4g", dollars)
+	return fmt.Sprintf("$%.4g", math.Abs(dollars))
 }
 
 func briefPercent(share float64) string { return fmt.Sprintf("%.4g%%", 100*share) }

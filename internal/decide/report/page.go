@@ -86,6 +86,8 @@ func unitLabel(unit string) string {
 	return label
 }
 
+func titled(title, pool string) string { return strings.TrimSuffix(title+": "+pool, ": ") }
+
 // poolInWords leaves out what is not known.
 func poolInWords(instanceTypes []string, place string) string {
 	pool := strings.Join(instanceTypes, " or ")
