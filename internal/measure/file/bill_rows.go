@@ -24,8 +24,11 @@ type billRows struct {
 	// places are the pool's zones, or else its region. Spend may have neither, and is then of every place.
 	places []string
 	// units are by the start of their hour.
-	units   map[int64]float64
-	counted countedLines
+	units map[int64]*float64
+	// latestUnits are those of latestHour, which most lines share with the line before.
+	latestUnits *float64
+	latestHour  int64
+	counted     countedLines
 	// first and last are the starts of the earliest and the latest hourly usage line, of any service.
 	first, last int64
 
@@ -51,7 +54,7 @@ func newBillRows(pool usage.Pool) *billRows {
 	return &billRows{
 		pool:     pool,
 		places:   places,
-		units:    map[int64]float64{},
+		units:    map[int64]*float64{},
 		counted:  newCountedLines(),
 		first:    math.MaxInt64,
 		times:    map[string]int64{},
@@ -126,8 +129,19 @@ func (r *billRows) count(s *sheet, row []string, when period, unitsPerInstance f
 		return err
 	}
 	instanceHours, err = r.counted.uncounted(s.bill, row, when.start, instanceHours)
-	r.units[when.start-when.start%hourSeconds] += instanceHours * unitsPerInstance
+	*r.unitsAt(when.start) += instanceHours * unitsPerInstance
 	return err
+}
+
+func (r *billRows) unitsAt(at int64) *float64 {
+	hour := at - at%hourSeconds
+	if r.latestUnits == nil || hour != r.latestHour {
+		if r.units[hour] == nil {
+			r.units[hour] = new(0.0)
+		}
+		r.latestUnits, r.latestHour = r.units[hour], hour
+	}
+	return r.latestUnits
 }
 
 func (r *billRows) coverAs(whole *reading) { r.first, r.last = whole.bills.first, whole.bills.last }
@@ -136,7 +150,7 @@ func (r *billRows) isEmpty() bool { return len(r.units) == 0 }
 
 func (r *billRows) bytes() int {
 	const bytesInEntry = 32
-	return (len(r.units) + r.counted.entries()) * bytesInEntry
+	return (len(r.units) + r.counted.entries() + r.counted.onlyParts) * bytesInEntry
 }
 
 func (r *billRows) timeIn(s *sheet, row []string, column int) (int64, error) {
@@ -183,7 +197,7 @@ func (r *billRows) series() (usage.Series, error) {
 	}
 	hours := usage.Hourly{}
 	for start, units := range r.units {
-		err := hours.Add(time.Unix(start, 0), units, units)
+		err := hours.Add(time.Unix(start, 0), *units, *units)
 		if err != nil {
 			return usage.Series{}, err
 		}

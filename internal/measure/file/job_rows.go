@@ -60,7 +60,7 @@ func (r *jobRows) count(s *sheet, row []string, job usage.Job) error {
 	case s.isStep(row):
 		r.steps++
 		return nil
-	case waitingState.MatchString(cellIn(row, s.state)), !hasStart && !s.mayHaveRun(row, job):
+	case s.state != none && waitingState.MatchString(row[s.state]), !hasStart && !s.mayHaveRun(row, job):
 		r.neverRan++
 		return nil
 	case job.End == usage.StillRunning && !s.mayBeRunning(row):
