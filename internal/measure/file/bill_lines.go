@@ -110,8 +110,8 @@ func unitsIn(instanceType string, pool usage.Pool) float64 {
 	}
 	// SageMaker has Savings Plans of its own, so its types count only where they are named.
 	poolsAllOfEC2 := len(pool.InstanceTypes) == 0 && !strings.HasPrefix(instanceType, catalog.SageMakerPrefix)
-	isNamed := slices.ContainsFunc(pool.InstanceTypes, func(name string) bool { return strings.EqualFold(name, instanceType) })
-	if poolsAllOfEC2 || isNamed {
+	isThisType := func(name string) bool { return strings.EqualFold(name, instanceType) }
+	if poolsAllOfEC2 || slices.ContainsFunc(pool.InstanceTypes, isThisType) {
 		return 1
 	}
 	return 0

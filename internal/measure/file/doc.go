@@ -14,6 +14,9 @@
 //	sample_rows.go    rows to a usage.Series
 //	job_rows.go, bill_rows.go
 //
+// pools*.go reads all pools at once, by handing each row to a sum of its pool's own.
+// bill_spend.go and plain_dollars.go count dollars in place of instances.
+//
 // Most files are read once. reading.go reads them again when a pass has learnt something that changes what counts.
 //
 // # What is guessed, and which way each guess errs

@@ -51,6 +51,8 @@ type gpuTypes struct {
 	chosen, poolModels []string
 	rule               typeRule
 	seen               map[string]gpuType
+	// othersHavePools is set where each model is a pool, so that no caveat tells of leaving the others out.
+	othersHavePools bool
 
 	// These size what is not a whole NVIDIA GPU. resourceGPUs remembers the answers of accelerators.
 	neuronCores  float64
@@ -177,6 +179,7 @@ func (g *gpuTypes) review() (caveats []string, err error) {
 		return nil, fmt.Errorf("no GPU is of the pool's model, %s, and the types are %s: "+
 			"correct the pool, or name the types that stand for it in gpu_types",
 			strings.Join(g.poolModels, " or "), listSome(leftOut))
+	case g.othersHavePools:
 	case len(leftOut) > 0:
 		caveats = append(caveats, fmt.Sprintf("GPUs of the type %s count, and those of %s are left out. "+
 			"To choose others, set gpu_types.", listSome(counted), listSome(leftOut)))

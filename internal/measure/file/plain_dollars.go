@@ -11,6 +11,8 @@ import (
 var (
 	moneyName = regexp.MustCompile(`[$]|cost|price|\b(usd|spend|spent|dollars|charges?)\b`)
 	rateName  = regexp.MustCompile(`\b(hourly|per (hour|hr|h)|an hour|rate)\b`)
+	// payerName is such as cost_center, whose numbers are no money.
+	payerName = regexp.MustCompile(`(center|centre|code|category|\bid)$`)
 	// notHourlyDollars is money of another currency, or for another span than the row's hour.
 	notHourlyDollars = regexp.MustCompile(
 		`[€£%]|\b(eur|gbp|jpy|cny|inr|cad|aud|chf|cents|percent|cumulative|running total|to date|[my]td|` +
@@ -39,7 +41,9 @@ func (r *reading) dollarsSheet(t table) (*sheet, error) {
 // inferredDollars takes the one numeric column that is named as money, or else what any other unit would take.
 func (r *reading) inferredDollars(s *sheet) (amount, error) {
 	money := those(s.freeColumns(), func(column int) bool {
-		return moneyName.MatchString(wordsOf(s.header[column])) && s.mostly(column, looksLikeNumber)
+		name := wordsOf(s.header[column])
+		mayBeNumbers := s.mostly(column, looksLikeNumber) || len(s.cells(column)) == 0
+		return moneyName.MatchString(name) && !payerName.MatchString(name) && mayBeNumbers
 	})
 	if len(money) == 0 {
 		return r.inferredAmount(s)

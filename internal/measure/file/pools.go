@@ -73,8 +73,8 @@ type poolName struct{ region, instanceType string }
 type onePool struct {
 	usage.Pool
 	learnt *lessons
-	// byModel is set for a pool that is known only by its model of GPU, and so may turn out to have no rows.
-	byModel bool
+	// isNamed is set once a file names its type. Until then only a model of GPU stands for it, which no row may have.
+	isNamed bool
 	// measure is the CloudWatch ID that its rows have.
 	measure string
 

@@ -88,7 +88,7 @@ func (r *billRouter) count(s *sheet, row []string, when period, to *billRoute) e
 		return nil
 	}
 	bills := to.pool.reading.bills
-	bills.sawKind[runningLine] = true
+	bills.sawKind[runningLine], to.pool.isNamed = true, true
 	err := bills.count(s, row, when, to.meaning.unitsPerInstance)
 	return r.afterRow(to.pool, bills.bytes(), err)
 }

@@ -47,7 +47,7 @@ func (t gpuType) hasModel() bool { return t.model != "" }
 // lacksItsModel is true of a pool that was only a candidate, since no row names its model.
 func (p *onePool) lacksItsModel() bool {
 	model := catalog.ModelOf(p.InstanceTypes[0])
-	return p.byModel && !p.outcome.gpuTypes.saw(func(t gpuType) bool { return t.model == model })
+	return !p.isNamed && !p.outcome.gpuTypes.saw(func(t gpuType) bool { return t.model == model })
 }
 
 // modelCaveats names the types of GPU that no pool counted, in some region.
@@ -55,7 +55,7 @@ func (a *allPools) modelCaveats() []string {
 	type placed struct{ region, name string }
 	seen, counted := map[placed]gpuType{}, map[placed]bool{}
 	for _, pool := range a.found {
-		if !pool.byModel {
+		if pool.isNamed {
 			continue
 		}
 		isKept := !pool.lacksItsModel()

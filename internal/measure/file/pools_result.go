@@ -124,6 +124,7 @@ func (p *onePool) end(whole *reading) {
 		own.used = own.samples
 	}
 	own.used.coverAs(whole)
+	own.gpuTypes.othersHavePools = !p.isNamed
 	own.notes, own.readAs, own.caveats = whole.notes, whole.readAs, whole.caveats
 	series, err := own.result()
 	if !errors.Is(err, errReadAgain) {
@@ -134,14 +135,14 @@ func (p *onePool) end(whole *reading) {
 
 func (a *allPools) errNoPools(caveats []string) error {
 	const mostCaveatsShown = 3
-	namesNoModel := func(pool *onePool) bool { return pool.byModel && !pool.outcome.gpuTypes.saw(gpuType.hasModel) }
+	hasTypeOrModel := func(pool *onePool) bool { return pool.isNamed || pool.outcome.gpuTypes.saw(gpuType.hasModel) }
 	text := "no row passes every filter together: check where, and the types, region and zones that narrow the pools"
 	switch {
 	case a.readsBills() && a.whole.bills.isOnlyCoarse():
 		return errCoarseBill
 	case a.readsBills():
 		text = "no line bills a running instance: check the bill's accounts and period, and what narrows the pools"
-	case len(a.found) > 0 && !slices.ContainsFunc(a.found, func(pool *onePool) bool { return !namesNoModel(pool) }):
+	case len(a.found) > 0 && !slices.ContainsFunc(a.found, hasTypeOrModel):
 		return errNoTypes
 	case len(a.found) > 0 || len(a.strays) > 0:
 		text = "no pool has any usage"

@@ -137,7 +137,7 @@ func (r *router) newRoute(p *split, row []string) (*route, error) {
 		if err != nil {
 			return nil, err
 		}
-		pool.byModel = p.isByModel()
+		pool.isNamed = pool.isNamed || !p.isByModel()
 		err = pool.checkMeasure(cellIn(row, p.measure))
 		if err != nil {
 			return nil, err

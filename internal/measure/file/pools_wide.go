@@ -11,8 +11,8 @@ import (
 
 var (
 	mentionedType = regexp.MustCompile(`(?:ml\.)?` + instanceTypePattern)
-	// mentionedRegion leaves out a zone, whose name goes on after the number.
-	mentionedRegion = regexp.MustCompile(`(?:^|[^a-z0-9-])(` + regionPattern + `)(?:$|[^a-z0-9-])`)
+	// mentionedRegion finds one in a zone's name too.
+	mentionedRegion = regexp.MustCompile(`(?:^|[^a-z0-9-])(` + regionPattern + `)[a-f]?(?:$|[^a-z0-9-])`)
 )
 
 // wideColumn holds one pool's amounts, under a name such as "p5.48xlarge" or "us-east-1 p5.48xlarge GPUs".
@@ -69,6 +69,12 @@ func (r *reading) wideAmount(s *sheet) (amount, error) {
 		s.split.wide[i].amount = own
 		all.columns = append(all.columns, wide.column)
 		all.unit = cmp.Or(all.unit, own.unit)
+	}
+	others := those(except(s.freeColumns(), all.columns), func(column int) bool {
+		return s.mostly(column, looksLikeNumber) && !rowNumberName.MatchString(s.bareName(column))
+	})
+	if len(others) > 0 {
+		s.caveats = append(s.caveats, "Columns that name no instance type count for no pool: "+s.list(others)+".")
 	}
 	return all, nil
 }

@@ -35,6 +35,7 @@ func TestSpend(t *testing.T) {
 		{"a job's rate", "start,end,cost_per_hour\n@1,@3,5\n", "[5 5]"},
 		{"a job's total", "start,end,cost\n@1,@3,5\n", "may be its total"},
 		{"two prices", "time,list_cost,net_cost\n@1,8,7\n", "set value_column"},
+		{"a cost center", "time,cost_center,spend\n@1,4100,7\n", "[7]"},
 		{"GPUs", "time,gpus\n@1,8\n", "set unit to gpu"},
 		{"euros", "time,cost_eur\n@1,8\n", "another currency"},
 		{"a column of currencies", "time,cost,currency\n@1,8,EUR\n", "is in USD"},
