@@ -16,10 +16,10 @@ import (
 )
 
 type ladderFlags struct {
-	usage                    usageFlags
-	spec                     ladder.Spec
-	held                     []string
-	limit, inventory, format string
+	usage             usageFlags
+	spec              ladder.Spec
+	held, inventories []string
+	limit, format     string
 }
 
 // ladderJSON is capacity_ladder's results, with how the usage was read.
@@ -56,6 +56,8 @@ func ladderCommand(env Env) *cobra.Command {
 	flags.StringArrayVar(&f.held, "held", nil,
 		"`[TYPE=]COUNT[,END[,START]]` held: instances, or the history's units if it has no types, "+
 			"or a Savings Plan's commitment; may be repeated")
+	flags.StringArrayVar(&f.inventories, "inventory", nil,
+		"what is held, as the JSON `FILE` of capacity inventory; may be repeated")
 	flags.IntVar(&f.spec.MaxIgnoredHours, "max-ignored-hours", 0,
 		"skipped or excluded hours that the reviewers allow in 90 days")
 	choiceFlag(cmd, &f.format, "format", "text", "form of the output", "text", "json")
@@ -92,9 +94,6 @@ func (f *ladderFlags) readTerms(cmd *cobra.Command) error {
 	given := cmd.Flags().Changed
 	if !given("on-demand-rate") || !given("committed-rate") {
 		return errors.New("a ladder needs --on-demand-rate and --committed-rate: for 25% off, give 1 and 0.75")
-	}
-	if given("inventory") && f.inventory == "" {
-		return errors.New("--inventory is empty: name a file from capacity inventory --format json")
 	}
 	f.spec.Limit = ladder.Limit(f.limit)
 	for _, text := range f.held {

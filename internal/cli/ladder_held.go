@@ -1,12 +1,18 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
+	"os"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/ladder"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/inventory"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/market"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure"
 )
 
@@ -36,12 +42,42 @@ func parseLadderHeld(text string) (ladder.Held, error) {
 
 // addHeld returns the inventory's caveats. As in capacity advise, --held counts instances if the pool has types.
 func (f *ladderFlags) addHeld(measured measure.Measurement, now time.Time) ([]string, error) {
-	countsInstances := len(measured.UnitsPerInstance) > 0 && measured.Unit != ladder.SpendUnit
+	countsInstances := len(measured.UnitsPerInstance) > 0 && measured.Unit != catalog.HourlySpend
 	for i := range f.spec.Held {
 		held := &f.spec.Held[i]
 		if countsInstances || held.InstanceType != "" {
 			held.InstanceCount, held.Quantity = held.Quantity, 0
 		}
 	}
-	return nil, nil
+	if len(f.inventories) == 0 {
+		return nil, nil
+	}
+	var taken []inventory.Inventory
+	for _, path := range f.inventories {
+		one, err := readLadderInventory(path, measured, now)
+		if err != nil {
+			return nil, fmt.Errorf("--inventory %s: %w", path, err)
+		}
+		taken = append(taken, one)
+	}
+	return market.AddToLadder(&f.spec, taken, measured.Region, measured.Zones), nil
+}
+
+func readLadderInventory(path string, measured measure.Measurement, now time.Time) (inventory.Inventory, error) {
+	countsSpend := measured.Unit == catalog.HourlySpend
+	namesPool := len(measured.UnitsPerInstance) > 0 && measured.Region != ""
+	if !countsSpend && !namesPool {
+		return inventory.Inventory{}, errors.New(
+			"to pick out the pool's holdings, give --instance-types, --region and --unit")
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return inventory.Inventory{}, err
+	}
+	taken, err := market.ReadInventory(file)
+	if countsSpend {
+		// Savings Plans belong to no region, so any inventory may speak for them.
+		taken.Regions = nil
+	}
+	return taken, cmp.Or(err, file.Close(), market.CheckInventory(taken, measured.Region, now, ladder.MaxAgeDays))
 }

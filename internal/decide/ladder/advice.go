@@ -109,9 +109,9 @@ func (r *Result) caveats(spec Spec, o outlook) []string {
 		add("The gate holds a plan to every capacity_floor in it, and this history's whole window has a floor of "+
 			"only %s. Buy from a configuration that measures %d days.", r.amount(wholeFloor), usage.DefaultWindowDays)
 	}
-	for i, held := range spec.Held {
+	for _, held := range spec.Held {
 		if held.endedBy(r.AsOf) {
-			add("Holding %d ended on %s, and is not counted.", i+1, held.Expires.UTC().Format(time.DateOnly))
+			add("A holding that ended on %s is not counted.", held.Expires.UTC().Format(time.DateOnly))
 		}
 	}
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/decimal"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
@@ -27,7 +28,7 @@ const (
 	maxTermDays       = 5 * 366
 
 	// SpendUnit is On-Demand dollars an hour, which Savings Plans are bought against.
-	SpendUnit = "hourly_spend"
+	SpendUnit = string(catalog.HourlySpend)
 	cent      = 0.01
 	// maxRate is far above any price, and keeps every sum of money finite.
 	maxRate = 1e9
