@@ -22,6 +22,7 @@ const planOnStdin = "-"
 
 type checkFlags struct {
 	plans, settings, policies         []string
+	inventories                       []string
 	format, configDir                 string
 	baseline, additions, settingsOnly bool
 }
@@ -37,6 +38,7 @@ func checkCommand(env Env) *cobra.Command {
 			"With settings and no plan, it exits with 0 if the settings are valid, and 2 if they are not.",
 		Example: "  terraform plan -out plan && terraform show -json plan > plan.json\n" +
 			"  capacity check plan.json --settings capacity.yaml\n" +
+			"  capacity check plan.json --settings capacity.yaml --inventory inventory.json\n" +
 			"  capacity check live/*/plan.json --settings company.yaml --settings team.yaml\n" +
 			"  tofu show -json plan | capacity check --format json\n" +
 			"  capacity check --settings capacity.yaml\n" +
@@ -48,6 +50,8 @@ func checkCommand(env Env) *cobra.Command {
 	}
 	cmd.Flags().StringArrayVar(&flags.settings, "settings", nil,
 		"the reviewers' settings `FILE`, in YAML or JSON; several are merged")
+	cmd.Flags().StringArrayVar(&flags.inventories, "inventory", nil,
+		"a `FILE` of capacity inventory --format json, whose holdings count too; may be repeated")
 	cmd.Flags().BoolVar(&flags.settingsOnly, "settings-only", false,
 		"validate the settings, and read no plan even if standard input is a pipe")
 	cmd.Flags().StringVar(&flags.configDir, "config-dir", "",
@@ -62,6 +66,8 @@ func checkCommand(env Env) *cobra.Command {
 	cmd.MarkFlagsMutuallyExclusive("baseline", "additions", "format")
 	cmd.MarkFlagsMutuallyExclusive("baseline", "additions", "settings-only")
 	cmd.MarkFlagsMutuallyExclusive("additions", "settings")
+	cmd.MarkFlagsMutuallyExclusive("inventory", "additions")
+	cmd.MarkFlagsMutuallyExclusive("inventory", "settings-only")
 	_ = cmd.MarkFlagDirname("config-dir")
 	return cmd
 }
@@ -69,7 +75,7 @@ func checkCommand(env Env) *cobra.Command {
 func (f checkFlags) run(ctx context.Context, env Env) error {
 	// An empty pipe is a `terraform show` that failed, and must not pass as valid settings.
 	hasNoPlan := len(f.plans) == 0 && !isRedirected(env.Stdin)
-	needsPlan := len(f.settings) == 0 || f.baseline
+	needsPlan := len(f.settings) == 0 || f.baseline || len(f.inventories) > 0
 	switch {
 	case f.settingsOnly, hasNoPlan && !needsPlan:
 		return f.validate(ctx, env)
@@ -79,7 +85,12 @@ func (f checkFlags) run(ctx context.Context, env Env) error {
 		f.plans = []string{planOnStdin}
 	}
 
-	request := gate.Request{Plans: f.planInputs(env), Settings: gate.Paths(f.settings...), Policies: f.policies}
+	request := gate.Request{
+		Plans:       f.planInputs(env),
+		Settings:    gate.Paths(f.settings...),
+		Inventories: gate.Paths(f.inventories...),
+		Policies:    f.policies,
+	}
 	switch {
 	case f.baseline:
 		return writeBaseline(ctx, env, request)

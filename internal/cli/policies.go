@@ -24,22 +24,22 @@ func policyFlag(cmd *cobra.Command, dirs *[]string) {
 
 func exportCommand(env Env) *cobra.Command {
 	var (
-		host               string
-		settings, teamDirs []string
-		force              bool
+		host                            string
+		settings, inventories, teamDirs []string
+		force                           bool
 	)
 	cmd := &cobra.Command{
 		Use:   "export DIR",
 		Short: "Write the rules in the form that a policy host takes",
 		Long: "Write the rules to a directory, in the form that a policy host takes. " +
-			"The settings are built in, so export again when they change.",
+			"The settings and inventories are built in, so export again when they change.",
 		Example: "  capacity policies export policy/\n" +
 			"  capacity policies export --host spacelift --settings capacity.yaml policy/",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			dir := args[0]
-			files, err := gate.Export(cmd.Context(), host, gate.Paths(settings...), teamDirs)
+			files, err := gate.Export(cmd.Context(), host, gate.Paths(settings...), teamDirs, gate.Paths(inventories...)...)
 			if err != nil {
 				return err
 			}
@@ -54,6 +54,8 @@ func exportCommand(env Env) *cobra.Command {
 	choiceFlag(cmd, &host, "host", "conftest", "where the rules will run; opa is a bundle", gate.Hosts...)
 	cmd.Flags().StringArrayVar(&settings, "settings", nil,
 		"the reviewers' settings `FILE`, to build in; several are merged")
+	cmd.Flags().StringArrayVar(&inventories, "inventory", nil,
+		"a `FILE` of capacity inventory --format json, to build in; may be repeated")
 	cmd.Flags().BoolVar(&force, "force", false, "overwrite files that differ")
 	policyFlag(cmd, &teamDirs)
 	return cmd

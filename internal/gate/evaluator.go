@@ -14,6 +14,8 @@ import (
 type evaluator struct {
 	compiler *ast.Compiler
 	settings settings
+	// inventories is a list of their names and contents. It may be nil.
+	inventories *ast.Term
 	// planFile is the name and directory of a plan on its own. It may be nil.
 	planFile *ast.Term
 }
@@ -23,6 +25,9 @@ func (e evaluator) data() ast.Object {
 	data := ast.NewObject()
 	if e.settings.values != nil {
 		data.Insert(ast.StringTerm(settingsKey), e.settings.values)
+	}
+	if e.inventories != nil {
+		data.Insert(ast.StringTerm(inventoriesKey), inventoriesData(e.inventories))
 	}
 	if e.planFile != nil {
 		data.Insert(ast.StringTerm("conftest"), ast.ObjectTerm(item("file", e.planFile)))

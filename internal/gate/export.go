@@ -24,8 +24,9 @@ const entryFile = "entry.rego"
 // Hosts lists what Export can write for.
 var Hosts = []string{"conftest", "atlantis", "hcp", "spacelift", "scalr", "env0", "opa"}
 
-// Export returns the rules in a host's form. Any settings are merged and built in, since most hosts take no data file.
-func Export(ctx context.Context, host string, settingsFiles []Input, teamDirs []string) (Files, error) {
+// Export returns the rules in a host's form. Any settings are merged and built in, and so are any inventories, since
+// most hosts take no data file.
+func Export(ctx context.Context, host string, settingsFiles []Input, teamDirs []string, inventories ...Input) (Files, error) {
 	settings, err := usableSettings(ctx, settingsFiles, teamDirs)
 	if err != nil {
 		return nil, err
@@ -35,7 +36,13 @@ func Export(ctx context.Context, host string, settingsFiles []Input, teamDirs []
 		return nil, err
 	}
 	if settings != nil {
-		modules["settings.rego"], err = settingsModule(settings)
+		modules["settings.rego"], err = dataModule("settings.rego", settingsPackage, settings)
+		if err != nil {
+			return nil, err
+		}
+	}
+	if len(inventories) > 0 {
+		modules[inventoriesFile], err = inventoriesModule(ctx, inventories)
 		if err != nil {
 			return nil, err
 		}
@@ -71,11 +78,11 @@ func parseEmbedded(name string) (*ast.Module, error) {
 	return parse(name, string(source))
 }
 
-// settingsModule gives the settings as the package capacity, with a rule for each key.
-func settingsModule(settings *ast.Term) (*ast.Module, error) {
-	module := &ast.Module{Package: &ast.Package{Path: settingsPackage.Copy()}}
+// dataModule gives a map as a package, with a rule for each key.
+func dataModule(name string, home ast.Ref, values *ast.Term) (*ast.Module, error) {
+	module := &ast.Module{Package: &ast.Package{Path: home.Copy()}}
 	module.SetRegoVersionSpan(ast.RegoVersionSpanOf(ast.RegoV1))
-	given := asMap(settings)
+	given := asMap(values)
 	for _, key := range given.Keys() {
 		head := ast.RefHead(ast.Ref{ast.VarTerm(textOf(key))}, given.Get(key))
 		head.Assign = true
@@ -83,7 +90,7 @@ func settingsModule(settings *ast.Term) (*ast.Module, error) {
 		module.Rules = append(module.Rules, &ast.Rule{Head: head, Body: always, Module: module})
 	}
 	// Parsing it again gives it the locations that the compiler and the formatter go by.
-	return parse("settings.rego", module.String())
+	return parse(name, module.String())
 }
 
 // sourceTree gives our policies as they are written, and the team's and the settings formatted.

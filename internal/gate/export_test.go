@@ -35,26 +35,29 @@ func asSpacelift(t *testing.T, text string) string {
 	return fmt.Sprintf(`{"spacelift": {"request": {"timestamp_ns": %d}}, "terraform": {"resource_changes": %s}}`, plan.Timestamp.UnixNano(), changes)
 }
 
+func under(format string) func(*testing.T, string) string {
+	return func(_ *testing.T, plan string) string { return fmt.Sprintf(format, plan) }
+}
+
+// hosts has what each host queries, and the input that it makes of a plan.
+var hosts = map[string]struct {
+	query string
+	shape func(*testing.T, string) string
+}{
+	"conftest":  {"[d.msg | some d in data.main.deny]", under("%s")},
+	"atlantis":  {"[d.msg | some d in data.main.deny]", under("%s")},
+	"opa":       {"[d.msg | some d in data.main.deny]", under("%s")},
+	"hcp":       {"data.capacity_policy.deny", under(`{"plan": %s, "run": {}}`)},
+	"scalr":     {"data.terraform.deny", under(`{"tfplan": %s, "tfrun": {}}`)},
+	"env0":      {"data.env0.deny", under(`{"plan": %s}`)},
+	"spacelift": {"data.spacelift.deny", asSpacelift},
+}
+
 func TestEachExportInItsHostsShape(t *testing.T) {
 	t.Parallel()
 	opa := testenv.Tool(t, "opa")
 	settings := testenv.Contents(t, "testdata", "plans", "settings.yaml")
 	team := filepath.Join("testdata", "team")
-	under := func(format string) func(*testing.T, string) string {
-		return func(_ *testing.T, plan string) string { return fmt.Sprintf(format, plan) }
-	}
-	hosts := map[string]struct {
-		query string
-		shape func(*testing.T, string) string
-	}{
-		"conftest":  {"[d.msg | some d in data.main.deny]", under("%s")},
-		"atlantis":  {"[d.msg | some d in data.main.deny]", under("%s")},
-		"opa":       {"[d.msg | some d in data.main.deny]", under("%s")},
-		"hcp":       {"data.capacity_policy.deny", under(`{"plan": %s, "run": {}}`)},
-		"scalr":     {"data.terraform.deny", under(`{"tfplan": %s, "tfrun": {}}`)},
-		"env0":      {"data.env0.deny", under(`{"plan": %s}`)},
-		"spacelift": {"data.spacelift.deny", asSpacelift},
-	}
 	for _, name := range gate.Hosts {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()

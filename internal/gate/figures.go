@@ -65,7 +65,7 @@ type Holder struct {
 	Address string `json:"address,omitempty"`
 	// Adds says that the plan adds to the pool with it.
 	Adds bool `json:"adds,omitempty"`
-	// Source is held_elsewhere or capacity_reservations for what other states hold.
+	// Source is held_elsewhere, capacity_reservations or inventory for what other states hold.
 	Source  string  `json:"source,omitempty"`
 	Owner   string  `json:"owner,omitempty"`
 	Account string  `json:"account,omitempty"`

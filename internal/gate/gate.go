@@ -20,6 +20,7 @@ const (
 	validationRule = "data.capacity_gate.validation.report"
 	scopeRule      = "data.capacity_gate.scope.of_input"
 	fieldsRule     = "data.capacity_gate.settings_schema.fields"
+	trimmedRule    = "data.capacity_gate.inventory_files.trimmed"
 	namesRule      = "data.capacity_gate.rules.unreadable_plan.adjustable_rules"
 )
 
@@ -29,6 +30,8 @@ type Request struct {
 	Plans []Input
 	// Settings are merged. There may be none.
 	Settings []Input
+	// Inventories are files of `capacity inventory --format json`. There may be none.
+	Inventories []Input
 	// Policies are directories of a team's own rules.
 	Policies []string
 
@@ -108,10 +111,11 @@ func evaluate[T any](ctx context.Context, request Request, rule string) (T, erro
 		return none, err
 	}
 	settings, settingsErr := loadSettings(ctx, compiler, request)
-	err = errors.Join(settingsErr, plansErr)
+	inventories, inventoriesErr := readInventories(request.Inventories)
+	err = errors.Join(settingsErr, inventoriesErr, plansErr)
 	if err != nil {
 		return none, err
 	}
-	policies := evaluator{compiler: compiler, settings: settings, planFile: plans.file}
+	policies := evaluator{compiler: compiler, settings: settings, inventories: inventories, planFile: plans.file}
 	return ask[T](ctx, policies, rule, plans.input)
 }

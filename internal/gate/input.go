@@ -14,11 +14,12 @@ import (
 
 // Limits on each file. They are far above real use.
 const (
-	MaxPlanBytes     = 1 << 30
-	MaxSettingsBytes = 16 << 20
+	MaxPlanBytes      = 1 << 30
+	MaxSettingsBytes  = 16 << 20
+	MaxInventoryBytes = 256 << 20
 )
 
-// Input is a plan or a settings file.
+// Input is a plan, a settings file or an inventory.
 type Input struct {
 	// Name is its path, as findings show it.
 	Name string

@@ -20,7 +20,7 @@ import (
 )
 
 var (
-	fence    = regexp.MustCompile("(?s)```(hcl|yaml)\n(.*?)```")
+	fence    = regexp.MustCompile("(?s)```(hcl|yaml|json)\n(.*?)```")
 	pageDate = regexp.MustCompile(`\b202\d-\d\d-\d\d`)
 )
 
@@ -68,7 +68,12 @@ func TestTheExamplesOnEachRulesPage(t *testing.T) {
 					w.Configure(head + config)
 					w.PlanJSON()
 				}
-				return check(t, filepath.Join(w.Dir, "plan.json"), filepath.Join(w.Dir, "capacity.yaml"))
+				plan, settings := filepath.Join(w.Dir, "plan.json"), filepath.Join(w.Dir, "capacity.yaml")
+				if inventory := code[side+" json"]; inventory != "" {
+					request := gate.Request{Plans: gate.Paths(plan), Settings: gate.Paths(settings), Inventories: given(inventory)}
+					return gate.Check(t.Context(), request)
+				}
+				return check(t, plan, settings)
 			}
 			if failing := judge("Fails"); !slices.Contains(strings.Fields(rules(failing.Findings, rule.Level)), name) {
 				t.Errorf("the failing example gives %+v", failing.Findings)

@@ -55,7 +55,7 @@ var formerFiles = []string{
 	"settings_check", "settings_schema", "stray_settings", "summary", "timeline", "verdict", "waiver", "words",
 }
 
-// superseded lists the paths of an earlier export that these files replace under other names.
+// superseded lists the paths of an earlier export that these files replace under other names, or no longer have.
 func (f Files) superseded() []string {
 	_, isSourceTree := f["main.rego"]
 	if !isSourceTree {
@@ -64,6 +64,9 @@ func (f Files) superseded() []string {
 	var paths []string
 	for _, name := range formerFiles {
 		paths = append(paths, "capacity_gate/"+name+".rego")
+	}
+	if _, hasInventories := f[inventoriesFile]; !hasInventories {
+		paths = append(paths, inventoriesFile)
 	}
 	return paths
 }

@@ -7,6 +7,9 @@ inputs:
   settings:
     description: The reviewers' settings, from the top of the repository. Several, one a line, are merged. A pull request is judged by its base branch's. Empty for none.
     default: capacity.yaml
+  inventory:
+    description: Files of `capacity inventory --format json`, one a line, whose holdings count too. One that is committed is read from the base branch.
+    default: ""
   policy:
     description: A directory of your team's own rules, also read from the base branch.
     default: ""
@@ -42,6 +45,7 @@ runs:
       env:
         PLAN: ${{ inputs.plan }}
         SETTINGS: ${{ inputs.settings }}
+        INVENTORY: ${{ inputs.inventory }}
         POLICY: ${{ inputs.policy }}
         CONFIG_DIR: ${{ inputs.config-dir }}
         NAME: ${{ inputs.name }}

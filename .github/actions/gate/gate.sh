@@ -5,10 +5,13 @@ set -euo pipefail
 here=$(dirname "${BASH_SOURCE[0]}")
 # shellcheck source=.github/actions/gate/settings.sh
 source "$here/settings.sh"
+# shellcheck source=.github/actions/gate/inventory.sh
+source "$here/inventory.sh"
 # shellcheck source=.github/actions/gate/comment.sh
 source "$here/comment.sh"
 
 work=$(mktemp -d "$RUNNER_TEMP/capacity.XXXXXX")
+base_inventories=$work/inventories/
 : >"$work/note.md"
 
 # Sets `plans` from the lines of $PLAN. A pattern that matches nothing is kept, so that the report names it.
@@ -30,17 +33,26 @@ find_plans() {
 
 # Prints the report in a format, by the settings in $rules.
 judge() {
-  check_by "$rules" --format="$1" ${CONFIG_DIR:+"--config-dir=$CONFIG_DIR"} -- "${plans[@]}"
+  check_by "$rules" --format="$1" ${CONFIG_DIR:+"--config-dir=$CONFIG_DIR"} \
+    ${inventories[@]+"${inventories[@]}"} -- "${plans[@]}" | as_in_repository "$base_inventories"
 }
 
 find_plans
 status=0
 rules=
-if [[ -n $BASE_REF && -n $SETTINGS$POLICY ]]; then
+if [[ -n $BASE_REF && -n $SETTINGS$POLICY${INVENTORY:-} ]]; then
   fetch_base
   rules=$base
 fi
+find_inventories
 judge markdown >"$work/report.md" || status=$?
+
+if [[ $status != 0 ]] && only_repairs_inventories; then
+  refer_inventories_to_reviewers
+  inventories=("${proposed_inventories[@]}")
+  judge markdown >"$work/report.md"
+  status=0
+fi
 
 if [[ -n $rules ]] && changes_the_rules; then
   if ! proposal_is_valid; then

@@ -37,9 +37,10 @@ extract() {
   done < <(rule_paths)
 }
 
-# Sets `base` and `proposed` to the directories of the two copies, and `fork` to what the pull request changes.
+# Sets `base` and `proposed` to the directories of the two copies, `tip` to the base branch's commit, and `fork` to
+# what the pull request changes.
 fetch_base() {
-  local depth='' tip
+  local depth=''
   # --depth would make a full clone shallow for the steps after this one.
   [[ $(git rev-parse --is-shallow-repository) == false ]] || depth=1
   git fetch --quiet --no-tags ${depth:+--depth=1} origin "refs/heads/${BASE_REF#refs/heads/}"
@@ -71,7 +72,7 @@ changes_only_settings() {
   local path others=(':(top)')
   while IFS= read -r path; do
     others+=(":(exclude,literal)$path")
-  done < <(lines "$SETTINGS")
+  done < <(lines "$SETTINGS"; committed_inventories)
   git diff --quiet "$fork" HEAD -- "${others[@]}"
 }
 
@@ -104,7 +105,7 @@ refuse_proposal() {
 proposal_only_repairs() {
   changes_only_settings || return 1
   capacity check --additions ${POLICY:+"--policy=$proposed$POLICY"} -- "${plans[@]}" >/dev/null 2>&1 || return 1
-  check_by "$proposed" -- "${plans[@]}" >/dev/null
+  check_by "$proposed" ${inventories[@]+"${inventories[@]}"} -- "${plans[@]}" >/dev/null
 }
 
 refer_to_reviewers() {

@@ -34,6 +34,8 @@ declared["aws_savingsplans_savings_plan"] := {
 	},
 }
 
+ended_discount_states := {"retired", "payment-failed", "queued-deleted", "returned"}
+
 own_pools["savings_plan"] := {"unit": "hourly_spend", "region": "global", "label": "Savings Plans", "parts": 100}
 
 advice["aws_ec2_capacity_reservation"] := {
@@ -77,7 +79,7 @@ commitment(resource) := {
 	"term_days": days,
 	"term_is_assumed": _savings_plan_term_is_assumed(resource),
 	"hourly_spend": _number(_value(resource, "commitment")),
-	"ended": _state(resource) in {"retired", "payment-failed", "queued-deleted", "returned"},
+	"ended": _state(resource) in ended_discount_states,
 	"free_to_cancel": _state(resource) == "queued",
 	"count_is_fixed": _is_bought(resource),
 } if {

@@ -6,6 +6,9 @@ hour := 3600
 
 day := 86400
 
+# The hours that AWS counts in a month.
+month_hours := 730
+
 # Later than any real end, and still within what OPA's time functions take.
 never := 9000000000
 
@@ -39,3 +42,5 @@ last_day(written) := date(through(written) - 1)
 date(at) := time.format([at * _nanoseconds, "UTC", "2006-01-02"])
 
 timestamp(at) := time.format(at * _nanoseconds)
+
+minute(at) := time.format([at * _nanoseconds, "UTC", "2006-01-02 15:04 UTC"])

@@ -6,11 +6,12 @@ package capacity_gate.billed
 import data.capacity_gate.commitments
 import data.capacity_gate.documents
 import data.capacity_gate.holdings
+import data.capacity_gate.inventoried
 import data.capacity_gate.plan
 
-before := array.concat(holdings.before, _spend_without_floor({"before"}))
+before := array.concat(holdings.before, array.concat(_spend_without_floor({"before"}), inventoried.unpooled))
 
-after := array.concat(holdings.after, _spend_without_floor({"after", "remains"}))
+after := array.concat(holdings.after, array.concat(_spend_without_floor({"after", "remains"}), inventoried.unpooled))
 
 # Whether any of it cannot be cancelled. Most plans have no such term, and then need no search for one.
 has_terms if max({held.bound_until | some list in [before, after]; some held in list}) > plan.now

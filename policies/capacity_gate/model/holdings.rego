@@ -10,22 +10,32 @@ import data.capacity_gate.calendar
 import data.capacity_gate.catalog
 import data.capacity_gate.commitments
 import data.capacity_gate.documents
+import data.capacity_gate.inventoried
+import data.capacity_gate.inventories
 import data.capacity_gate.plan
 import data.capacity_gate.settings
 
 before := _without_repeats(array.concat(_own("before"), others)) if {
-	others := _unwaived(array.concat(documents.before, _elsewhere))
+	others := _others(documents.before, inventoried.before)
 }
 
 after := _without_repeats(array.concat(array.concat(_own("after"), _own("remains")), others)) if {
-	others := _unwaived(array.concat(documents.after, _elsewhere))
+	others := _others(documents.after, inventoried.after)
+}
+
+# The first record of an ID is kept, so the freshest comes first: the plan's own read, an inventory, the settings.
+_others(in_documents, in_inventories) := array.concat(_unwaived(read), array.concat(in_inventories, declared)) if {
+	read := array.concat(in_documents, [held | some held in _elsewhere; held.inventory])
+	declared := _unwaived([held | some held in _elsewhere; not held.inventory])
 }
 
 default counts_other_states := false
 
 counts_other_states if settings.get(["held_elsewhere"], false)
 
-counts_other_states if _inventories != []
+counts_other_states if _reads != []
+
+counts_other_states if inventories.listed != []
 
 _own(side) := [commitment |
 	unsized := commitments.unsized_keys[side]
@@ -54,17 +64,17 @@ _rank(commitment) := [0, 0 - commitment.count, 0 - commitment.end] if {
 
 _own_ids := {change.before.id | some change in commitments.changes; is_string(change.before.id)}
 
-_inventories := plan.results("capacity_reservations", "reservations")
+_reads := plan.results("capacity_reservations", "reservations")
 
 _elsewhere := [object.union_n([adapters.blank, held, identity]) |
-	some i, held in array.concat(_inventoried, _declared)
+	some i, held in array.concat(_read_by_plans, _declared)
 	not held.id in _own_ids
 	held.end > plan.now
 	identity := {"key": i, "address": "", "secret": false, "managed": false, "binds_from": null}
 ]
 
-_inventoried := [held |
-	some inventory in _inventories
+_read_by_plans := [held |
+	some inventory in _reads
 	some row in inventory.values.reservations
 	not row.state in adapters.ended_states
 
@@ -98,6 +108,9 @@ _bound_key(kind) := "end_date" if {
 
 _declared := [held |
 	some i, entry in _entries
+
+	# An inventory's record is the fresher, even where that is a slice that a plan's own count includes.
+	not object.get(entry, "id", null) in inventoried.ids
 	zone := object.get(entry, "zone", null)
 	held := {
 		"id": _declared_id(i, entry),
@@ -117,9 +130,10 @@ _entries := settings.entries("held_elsewhere")
 disputed_ids := {i: first |
 	ids := [entry.id | some entry in _entries]
 	count({id | some id in ids}) < count(ids)
-	shown := _own_ids | {held.id | some held in _inventoried}
+	shown := _own_ids | {held.id | some held in _read_by_plans}
 	some i, entry in _entries
 	not entry.id in shown
+	not entry.id in inventoried.ids
 	first := min([j | some j, other in _entries; other.id == entry.id])
 	entry != _entries[first]
 }

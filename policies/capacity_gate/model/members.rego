@@ -6,7 +6,9 @@ package capacity_gate.members
 import data.capacity_gate.contents
 import data.capacity_gate.groups
 import data.capacity_gate.holdings
+import data.capacity_gate.inventoried
 import data.capacity_gate.model.floors
+import data.capacity_gate.names
 import data.capacity_gate.plan
 import data.capacity_gate.timeline
 
@@ -14,8 +16,15 @@ import data.capacity_gate.timeline
 under_floors := [object.union_n([pool.entry, pool.members, found]) |
 	some entry in floors.listed
 	held := {"before": _under_floor("before", entry), "after": _under_floor("after", entry)}
-	some pool in contents.pools_of(entry, held)
+	some pool in array.concat(contents.pools_of(entry, held), _reserved_instances(entry))
 	found := {"key": object.get(pool.entry, "key", entry.address), "levels": levels(pool.entry, pool.members, "count")}
+]
+
+# Regional Reserved Instances pay for reserved capacity, so each is held to the floor apart and they are not added up.
+_reserved_instances(entry) := [{"entry": apart, "members": {"before": list, "after": list}} |
+	list := [held | some held in inventoried.discounts; floors.covers(entry, held)]
+	list != []
+	apart := object.union(entry, {"key": names.join(entry.address, " (discounts)"), "only": "Reserved Instances"})
 ]
 
 _under_floor(side, entry) := _in_zones(entry.zones, groups.joined([of_shape(side, entry.region, type) |

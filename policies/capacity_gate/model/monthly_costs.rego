@@ -10,8 +10,6 @@ import data.capacity_gate.plan
 import data.capacity_gate.prices
 import data.capacity_gate.timeline
 
-_month := 730
-
 # Rounding can part two equal totals by a cent.
 _noise := 0.015
 
@@ -60,7 +58,9 @@ _hourly(group, rate) := group.alike.hourly_spend * count(group.counts) if {
 hourly(held) := _hourly({"alike": held, "counts": [held.count]}, _rate(held)) if held.kind != "block"
 
 # The hours that a holding is billed for in the month from an instant.
-hours(held, at) := max([0, min([held.end, at + (_month * calendar.hour)]) - max([held.start, at])]) / calendar.hour
+hours(held, at) := max([0, min([held.end, month_end]) - max([held.start, at])]) / calendar.hour if {
+	month_end := at + (calendar.month_hours * calendar.hour)
+}
 
 # METADATA
 # description: |
@@ -84,7 +84,7 @@ _turns(list) := [turn |
 	some turn in _turns_at(at, sign * line.hourly)
 ]
 
-_turns_at(at, slope) := [{"hour": hour - _month, "slope": slope}, {"hour": hour, "slope": 0 - slope}] if {
+_turns_at(at, slope) := [{"hour": hour - calendar.month_hours, "slope": slope}, {"hour": hour, "slope": 0 - slope}] if {
 	hour := (at - plan.now) / calendar.hour
 }
 

@@ -140,7 +140,7 @@ outline(pool) := object.filter(pool, {"instance_types", "region", "zones"})
 
 # A pool at one level, for text.pool_change. `from` is null for a level that holds now.
 figures(pool, level) := object.union(
-	object.filter(pool, {"instance_types", "region", "zones", "unit", "units", "floor"}),
+	object.filter(pool, {"instance_types", "region", "zones", "unit", "units", "floor", "only"}),
 	{"before": level.before, "after": level.after, "from": _if_later(level.at)},
 )
 
@@ -151,4 +151,8 @@ _if_later(at) := at if {
 # Wording, for a pool, its outline or its figures.
 label(pool) := own.label if {
 	own := _own_pool(pool)
-} else := concat(" ", array.concat([concat("+", pool.instance_types), pool.region], pool.zones))
+} else := sprintf("%s (regional %s)", [_place(pool), pool.only]) if {
+	pool.only
+} else := _place(pool)
+
+_place(pool) := concat(" ", array.concat([concat("+", pool.instance_types), pool.region], pool.zones))

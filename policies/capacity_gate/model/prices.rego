@@ -9,7 +9,7 @@ import data.capacity_gate.plan
 import data.capacity_gate.settings
 
 # The keys of a holding that its rate depends on.
-shape_keys := {"kind", "instance_type", "region", "tenancy", "platform", "hourly_rate"}
+shape_keys := {"kind", "instance_type", "region", "tenancy", "platform", "hourly_rate", "listed_rate"}
 
 reviewers_quotes(shape) := [quote |
 	some quote in settings.entries("quotes")
@@ -63,7 +63,7 @@ rate(shape) := {"hourly": shape.hourly_rate, "source": "own_price"} if {
 } else := on_demand(shape) if {
 	# A Dedicated Host has a price of its own, which is not that of the instances on it.
 	not shape.kind == "host"
-}
+} else := {"hourly": shape.listed_rate, "source": "inventory"}
 
 # A quote for the region wins over one for every region.
 quoted(shape) := hourly if {

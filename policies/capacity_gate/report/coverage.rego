@@ -5,6 +5,7 @@ package capacity_gate.coverage
 import data.capacity_gate.billed
 import data.capacity_gate.calendar
 import data.capacity_gate.catalog
+import data.capacity_gate.inventory_coverage
 import data.capacity_gate.model.floors
 import data.capacity_gate.plan
 import data.capacity_gate.plan_files
@@ -21,12 +22,13 @@ unsized := sort({held.address | some held in billed.unpooled})
 of_pool(pool) := {
 	"counts_other_states": counted != [],
 	"counted": counted,
-	"not_counted": array.concat(_beyond(covering, declared), missing),
+	"not_counted": array.concat(_beyond(covering, declared, files.counted), missing),
 } if {
 	declared := [entry | some entry in settings.entries("held_elsewhere"); _is_in(pool, entry)]
 	covering := [inventory | some inventory in _inventories; not _misses(inventory, pool)]
-	counted := array.concat(_declared_words(declared), _inventory_words(covering))
-	missing := _missing_words(pool, covering)
+	files := inventory_coverage.of_pool(pool)
+	counted := array.concat(files.counted, array.concat(_declared_words(declared), _inventory_words(covering)))
+	missing := array.concat(files.not_counted, _missing_words(pool, covering, files.counted))
 }
 
 _is_in(pool, entry) if {
@@ -118,7 +120,9 @@ _filters(values) := array.concat(lists, array.concat(tags, owner)) if {
 
 _owner_filters := {"self": "only its own", "others": "only those shared with it"}
 
-_beyond(covering, declared) := ["other accounts"] if {
+_beyond(covering, declared, files) := ["other accounts"] if {
+	files != []
+} else := ["other accounts"] if {
 	some inventory in covering
 	_is_unfiltered(inventory)
 } else := ["other accounts", "what the filters leave out"] if {
@@ -133,8 +137,9 @@ _is_unfiltered(inventory) if {
 	_filters(object.remove(inventory.values, {"instance_types"})) in [[], [_owner_filters.self]]
 }
 
-_missing_words(pool, covering) := [phrase | some phrases in [types, elsewhere, deferred]; some phrase in phrases] if {
+_missing_words(pool, covering, files) := array.concat(types, array.concat(elsewhere, deferred)) if {
 	types := [sprintf("other states' %s", [type]) |
+		files == []
 		covering != []
 		some type in pool.instance_types
 		every inventory in covering {

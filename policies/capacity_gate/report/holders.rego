@@ -86,6 +86,8 @@ _elsewhere(pool, present) := {"holdings": count(list), "rows": rows} if {
 
 _other(held) := {"source": "capacity_reservations", "account": _owner(held)} if {
 	held.inventory
+} else := {"source": "inventory", "account": _owner(held)} if {
+	held.listed_by == "inventory"
 } else := {"source": "held_elsewhere", "owner": _owner(held)}
 
 # An owner in the settings may be an account's number.

@@ -134,4 +134,5 @@ _phrases := {
 	"reviewers_quote": "the reviewers' quote",
 	"authors_on_demand": "the author's on-demand rate",
 	"on_demand": "the public on-demand price",
+	"inventory": "the inventory's price",
 }

@@ -4,7 +4,9 @@ package capacity_gate.rules.unclear_settings
 
 import data.capacity_gate.calendar
 import data.capacity_gate.holdings
+import data.capacity_gate.inventoried
 import data.capacity_gate.names
+import data.capacity_gate.plan
 import data.capacity_gate.settings
 import data.capacity_gate.text
 import data.capacity_gate.waiver
@@ -26,6 +28,14 @@ facts contains {"address": place, "problem": "same_id", "first": first, "waive":
 	first := names.indexed("capacity.held_elsewhere", earlier)
 }
 
+facts contains {"address": place, "problem": "no_id", "advisory": true, "waive": [{"address": place}]} if {
+	some i, entry in settings.entries("held_elsewhere")
+	not entry.id
+	[entry.region, entry.instance_type] in inventoried.shapes
+	not _has_ended(entry)
+	place := names.indexed("capacity.held_elsewhere", i)
+}
+
 # Settings with such an approval are valid, so it only warns, whatever the rule's severity.
 facts contains {
 	"address": place,
@@ -39,6 +49,8 @@ facts contains {
 	_approval_has(problem, approval)
 	place := names.indexed("capacity.evidence.exclusions", i)
 }
+
+_has_ended(entry) if calendar.through(entry.end) <= plan.now
 
 _approval_has("empty_period", approval) if calendar.seconds(approval.end) <= calendar.seconds(approval.start)
 
@@ -54,6 +66,11 @@ _words("blank", fact) := {
 _words("same_id", fact) := {
 	"message": sprintf("It has the id of %s and differs from it, so both count.", [fact.first]),
 	"remedy": "If they are one reservation, make them the same or remove one. If not, correct or remove the id.",
+}
+
+_words("no_id", _) := {
+	"message": "It has no id, and the inventory lists the same type in that region, so it may count twice.",
+	"remedy": "Remove it if the inventory covers its account. Otherwise give it its id.",
 }
 
 _words("empty_period", fact) := {

@@ -3,6 +3,8 @@
 package capacity_gate.rules.unreadable_plan
 
 import data.capacity_gate.commitments
+import data.capacity_gate.inventory_check
+import data.capacity_gate.inventory_files
 import data.capacity_gate.plan
 import data.capacity_gate.plan_files
 import data.capacity_gate.records
@@ -29,6 +31,8 @@ facts contains {"address": file.module, "problem": "too_old", "commitment": plan
 facts contains {"problem": "not_a_plan"} if plan_files.listed == []
 
 facts contains mistake if some mistake in settings_check.mistakes
+
+facts contains mistake if some mistake in inventory_check.mistakes
 
 facts contains {"problem": "wrong_value", "path": node.path, "value": node.value, "field": field} if {
 	field := {"is": "choice", "of": adjustable_rules}
@@ -82,7 +86,47 @@ wording := {fact: _words(fact) | some fact in facts}
 
 _words(fact) := {"message": sprintf("In the settings, %s.", [mistake]), "remedy": "Correct the settings file."} if {
 	mistake := _mistake(fact.problem, fact)
+} else := _inventory_words(fact.problem, fact) if {
+	fact.file
 } else := _plan_words(fact.problem, fact)
+
+_make_inventory := "Write it again with `capacity inventory --format json`, and do not edit it."
+
+_inventory_words("not_an_inventory", fact) := {
+	"message": sprintf("%s is not an inventory: it has no list of holdings.", [fact.file]),
+	"remedy": _make_inventory,
+}
+
+_inventory_words("newer_inventory", fact) := {
+	"message": sprintf(
+		"The inventory %s has format_version %v, and these rules read up to %d.",
+		[fact.file, fact.version, inventory_files.format_version],
+	),
+	"remedy": "Use a newer release of these rules, or write the inventory with the same release.",
+}
+
+_inventory_words("inventory_lacks", fact) := {
+	"message": sprintf("In the inventory %s, %s is missing.", [fact.file, _inventory_place(fact)]),
+	"remedy": _make_inventory,
+}
+
+_inventory_words("wrong_in_inventory", fact) := {
+	"message": sprintf(
+		"In the inventory %s, %s must be %s, not %s.",
+		[fact.file, _inventory_place(fact), _inventory_kinds[fact.wanted], substring(json.marshal(fact.value), 0, 80)],
+	),
+	"remedy": _make_inventory,
+}
+
+_inventory_place(fact) := trim_prefix(concat("", [_selector(step) | some step in fact.path]), ".")
+
+_inventory_kinds := object.union(_kinds, {
+	"map": "an object",
+	"name": "text that is not blank",
+	"names": "a list of text in quotes",
+	"count": "a number of 0 or more",
+	"time": "a time such as 2027-03-01T00:00:00Z",
+})
 
 _make_plan := "Run `terraform plan -out plan && terraform show -json plan > plan.json`, and check that file."
 

@@ -1,0 +1,97 @@
+package capacity_gate.rules.weak_inventory_test
+
+import data.capacity_gate.fleet_test as fleet
+import data.capacity_gate.made_test as made
+
+denied(changes, inventories) if "deny weak_inventory" in fleet.outcomes(fleet.judged(changes, inventories))
+
+allowed(changes, inventories) if fleet.judged(changes, inventories).verdict == "allow"
+
+with_gap(gap) := fleet.inventory({"gaps": [gap]})
+
+test_a_gap_that_hides_holdings_denies_only_additions if {
+	every gap in [
+		{"account": fleet.theirs, "region": "us-east-1", "subject": "reservations"},
+		{"account": fleet.theirs, "region": "", "subject": "everything"},
+		{"region": "US-EAST-1", "subject": "reserved_instances"},
+		{"subject": "newer"},
+		{},
+	] {
+		denied([fleet.adding(1)], [with_gap(gap)])
+		allowed([made.keep("capacity_reservation.a", made.reservation(1))], [with_gap(gap)])
+	}
+}
+
+test_other_gaps_hide_nothing_of_it if {
+	every gap in [
+		{"region": "us-west-2"}, {"subject": "prices"}, {"subject": "use"}, {"subject": "billing"},
+		{"subject": "savings_plans"},
+	] {
+		allowed([fleet.adding(1)], [with_gap(gap)])
+	}
+}
+
+test_it_goes_stale_like_a_floor if {
+	allowed([fleet.adding(1)], [fleet.inventory({"measured_at": made.in_days(-7)})])
+	every days, says in {-8: "taken on 2026-05-24, over 7 days ago", 1: "after the plan"} {
+		dated := [fleet.inventory({"measured_at": made.in_days(days)})]
+		contains(fleet.finding("weak_inventory", fleet.judged([fleet.adding(1)], dated)).message, says)
+		allowed([], dated)
+	}
+}
+
+fix(changes, values) := fleet.finding("weak_inventory", fleet.judged(changes, [fleet.inventory(values)])).fix
+
+test_the_remedy_adds_what_is_not_covered if {
+	contains(
+		fix([fleet.adding(1)], {"regions": ["us-west-2"]}),
+		"`capacity inventory --accounts 111111111111,222222222222 --region us-east-1,us-west-2 --format json > 0.json`",
+	)
+	contains(fix([fleet.adding(1)], {"regions": [], "account_names": {"1": "a"}}), "--organization --region us-east-1 ")
+	contains(fix([fleet.adding(1)], {"accounts": []}), "--organization")
+	contains(fix([fleet.adding(1)], {"regions": ["a; b"]}), "--region 'a; b',us-east-1 ")
+	startswith(fix([fleet.adding(1)], {"gaps": [{"remedy": "allow ec2:Describe*"}]}), "Allow ec2:Describe*. Run ")
+
+	stranger := made.keep("capacity_reservation.a", made.sized(1, {"owner_id": "333333333333"}))
+	contains(fix([stranger, fleet.adding(1)], {}), "--accounts 111111111111,222222222222,333333333333 ")
+}
+
+configured(expressions, alias) := object.union(made.plan([fleet.adding(1)], [made.four]), {"configuration": {"provider_config": {"capacity": object.union({"name": "capacity", "expressions": expressions}, alias)}}})
+
+test_the_providers_arguments_show_the_account if {
+	every expressions in [
+		{"allowed_account_ids": {"constant_value": ["333333333333"]}},
+		{"assume_role": [{"role_arn": {"constant_value": "arn:aws:iam::333333333333:role/a"}}]},
+	] {
+		fleet.outcomes(fleet.report(configured(expressions, {}), {}, [fleet.listing([])])) == {"deny weak_inventory"}
+		fleet.outcomes(fleet.report(configured(expressions, {"alias": "other"}), {}, [fleet.listing([])])) == set()
+	}
+}
+
+test_one_inventory_makes_up_for_another if {
+	partial := with_gap({"account": fleet.theirs})
+	allowed([fleet.adding(1)], [partial, fleet.inventory({"accounts": [fleet.theirs]})])
+	denied([fleet.adding(1)], [partial, fleet.inventory({"accounts": [fleet.ours]})])
+	denied([fleet.adding(1)], [partial, fleet.inventory({"measured_at": made.in_days(-8)})])
+	allowed([fleet.adding(1)], [fleet.listing([]), fleet.inventory({"measured_at": made.in_days(-8)})])
+}
+
+test_a_savings_plan_needs_the_other_savings_plans if {
+	settings := {"floors": [{"unit": "hourly_spend", "floor": 100, "measured_through": made.now}], "max_term_months": 36}
+	document := made.plan([made.create("aws_savingsplans_savings_plan.a", {"commitment": "1"})], [])
+	no_amount := fleet.listing([fleet.holding("sp-a", 0, {"kind": "savings_plan"})])
+	every inventory, want in {
+		with_gap({"subject": "savings_plans"}): {"deny weak_inventory"},
+		no_amount: {"deny weak_inventory"},
+		with_gap({"subject": "reservations"}): set(),
+	} {
+		fleet.outcomes(fleet.report(document, settings, [inventory])) == want
+	}
+}
+
+test_its_waiver_passes if {
+	settings := {"waivers": [made.waiver("weak_inventory", "capacity_reservation.new", {"up_to": 1})]}
+	every size, want in {1: "allow", 2: "deny"} {
+		fleet.report(made.plan([fleet.adding(size)], [made.four]), settings, [with_gap({})]).verdict == want
+	}
+}
