@@ -22,3 +22,4 @@ jobs:
         with:
           plan: plan.json
           settings: capacity.yaml # read from the base branch
+          # inventory: inventory.json # what every account holds, from capacity inventory --format json

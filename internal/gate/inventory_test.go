@@ -130,7 +130,8 @@ func TestConftestTakesAnInventoryAsItIs(t *testing.T) {
 func TestEachExportBuildsInAnInventory(t *testing.T) {
 	t.Parallel()
 	opa := testenv.Tool(t, "opa")
-	for _, name := range gate.Hosts {
+	// One host for each form: a source tree, a bundle and one file.
+	for _, name := range []string{"conftest", "opa", "spacelift"} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
 			settings := given(withFloor(4, "")["capacity.yaml"])

@@ -35,25 +35,27 @@ _has_aliases if {
 	config.alias
 }
 
-_by_provider[provider(record)] contains account if {
+_by_provider[key] contains account if {
 	some record in records.listed
 	account := record.before.owner_id
 	_is_account(account)
+	key := provider(record)
 }
 
-_by_provider[[plan_files.module_of(read.address), alias]] contains account if {
+_by_provider[key] contains account if {
 	some read in plan.results("capacity_reservations", "reservations")
 	account := read.values.account_id
 	_is_account(account)
-	alias := configuration.alias(configuration.place_of(read))
+	key := [plan_files.module_of(read.address), configuration.alias(configuration.place_of(read))]
 }
 
-_by_provider[[file.module, object.get(config, "alias", "")]] contains account if {
+_by_provider[key] contains account if {
 	some file in plan_files.listed
 	some config in file.contents.configuration.provider_config
 	config.name in {"capacity", "aws"}
 	account := _configured(config.expressions)
 	_is_account(account)
+	key := [file.module, object.get(config, "alias", "")]
 }
 
 # Roles are assumed in order, so the last one's account is the provider's.

@@ -27,6 +27,16 @@ unpooled := array.concat(discounts, [held | some held in _savings_plans; commitm
 
 ids := {row.id | some row in _rows}
 
+# The `hourly` dollars for one instance of each shape that is billed in full. Before its start, one costs nothing.
+rates := {object.union(_shape(given), {"count": 1, "hourly": _rate(given.monthly_cost, given.count)}) |
+	some row in {object.filter(row, _pricing_keys) | some row in _rows; row.kind in {"immediate", "future", "slice"}}
+	given := _filled(row)
+	given.monthly_cost > 0
+	object.get(given, "undelivered", 0) == 0
+}
+
+_pricing_keys := {"instance_type", "region", "tenancy", "platform", "count", "undelivered", "monthly_cost"}
+
 # Each [region, type] that an inventory has, whoever manages it.
 shapes := {[lower(row.region), lower(row.instance_type)] | some row in _rows}
 
@@ -48,12 +58,25 @@ _rows := all_rows if {
 
 _newest_and_largest(group) := max([[at, object.get(row, "count", 0), row] | some [at, row] in group])[2]
 
-_holdings := [object.union(alike, {"key": row.id, "id": row.id, "source_id": object.get(row, "source_id", "")}) |
+_holdings := [object.union(alike, own) |
 	some row in _rows
 	not row.id in _own_ids
-	alike := _holding(object.filter(row, _shaping_keys))
+	alike := _holding(object.filter(row, _shaping_keys[row.kind in _discount_kinds]))
 	alike.end > plan.now
+	own := {
+		"key": row.id,
+		"id": row.id,
+		"source_id": object.get(row, "source_id", ""),
+		"owner": object.get(row, "account", null),
+		"start": _start(row.kind, object.get(row, "start", null)),
+	}
 ]
+
+# Holdings that have begun are then alike, which keeps a long bill short. A block's fee needs its whole length.
+_start(kind, written) := 0 if {
+	kind != "block"
+	calendar.seconds_or(written, 0) <= plan.now
+} else := calendar.seconds_or(written, 0)
 
 # This has those that a plan shows to have ended too, which an inventory may still list.
 _own_ids := {id |
@@ -62,13 +85,20 @@ _own_ids := {id |
 	some id in object.filter(record.before, {"id", "savings_plan_id"})
 }
 
-_shaping_keys := object.keys(inventory_files.fields.holdings) - {"id", "source_id"}
+_discount_kinds := {"savings_plan", "reserved_instance"}
+
+# What is read of a discount, and of anything else.
+_shaping_keys := {true: keys, false: keys - {"monthly_cost", "monthly_commitment"}} if {
+	keys := object.keys(inventory_files.fields.holdings) - {"id", "source_id", "account", "start"}
+}
 
 # OPA works out a function once for the same arguments, so rows that are alike are read once.
 _holding(row) := commitments.unwaived(object.union_n([adapters.blank, _any_kind(given), _of_kind(given)])) if {
-	given := {key: value | some key, value in row; not value in {null, ""}}
+	given := _filled(row)
 	not object.get(given, "state", "") in _ended_states
 }
+
+_filled(row) := {key: value | some key, value in row; not value in {null, ""}}
 
 _ended_states := adapters.ended_states | adapters.ended_discount_states
 
@@ -78,8 +108,6 @@ _any_kind(row) := {
 	"managed": false,
 	"binds_from": null,
 	"listed_by": "inventory",
-	"owner": object.get(row, "account", null),
-	"start": _time(row, "start", 0),
 	"end": _time(row, "end", calendar.never),
 }
 
@@ -96,7 +124,7 @@ _of_kind(row) := object.union(adapters.declared.aws_savingsplans_savings_plan.tr
 	hourly := round((inventories.monthly(row) / calendar.month_hours) * 1000) / 1000
 } else := object.union_n([_shape(row), _reserved_instance(row), _own_rate(row)]) if {
 	row.kind == "reserved_instance"
-} else := object.union_n([_shape(row), _reservation(row), _listed_rate(row)]) if {
+} else := object.union(_shape(row), _reservation(row)) if {
 	row.kind != "savings_plan"
 }
 
@@ -138,9 +166,6 @@ _kind(kind) := kind if {
 } else := "immediate"
 
 _own_rate(row) := {"hourly_rate": rate | rate := _rate(inventories.monthly(row), row.count)}
-
-# A reservation costs nothing before it starts, which says nothing of its rate.
-_listed_rate(row) := {"listed_rate": rate | row.monthly_cost > 0; rate := _rate(row.monthly_cost, row.count)}
 
 _rate(monthly, instances) := round(((monthly / calendar.month_hours) / instances) * 1000000) / 1000000
 

@@ -126,6 +126,15 @@ test_what_it_lists_is_billed if {
 	not "savings_plan" in {type | some pool in result.pools; some type in pool.instance_types}
 }
 
+test_its_prices_serve_the_plan_too if {
+	held := [
+		fleet.holding("cr-a", 2, {"monthly_cost": 14600}),
+		fleet.holding("cr-b", 1, {"monthly_cost": 0, "kind": "future", "start": made.in_days(1)}),
+	]
+	monthly := fleet.judged([fleet.adding(1)], [fleet.listing(held)]).cost.monthly
+	[monthly.after, monthly.sources, monthly.partial] == [4 * 7300, ["inventory"], false]
+}
+
 test_the_report_claims_only_what_was_read if {
 	gaps := [{"account": fleet.theirs, "region": "us-east-1", "subject": "reservations"}]
 	pool := fleet.judged([], [fleet.inventory({"gaps": gaps})]).pools[0]

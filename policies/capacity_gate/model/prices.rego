@@ -3,13 +3,14 @@
 # description: A shape is anything with an instance_type and a region. It may have a tenancy and a platform.
 package capacity_gate.prices
 
+import data.capacity_gate.inventoried
 import data.capacity_gate.model.floors
 import data.capacity_gate.names
 import data.capacity_gate.plan
 import data.capacity_gate.settings
 
 # The keys of a holding that its rate depends on.
-shape_keys := {"kind", "instance_type", "region", "tenancy", "platform", "hourly_rate", "listed_rate"}
+shape_keys := {"kind", "instance_type", "region", "tenancy", "platform", "hourly_rate"}
 
 reviewers_quotes(shape) := [quote |
 	some quote in settings.entries("quotes")
@@ -63,7 +64,7 @@ rate(shape) := {"hourly": shape.hourly_rate, "source": "own_price"} if {
 } else := on_demand(shape) if {
 	# A Dedicated Host has a price of its own, which is not that of the instances on it.
 	not shape.kind == "host"
-} else := {"hourly": shape.listed_rate, "source": "inventory"}
+}
 
 # A quote for the region wins over one for every region.
 quoted(shape) := hourly if {
@@ -78,6 +79,12 @@ on_demand(shape) := {"hourly": hourly, "source": "on_demand"} if {
 		price.region == shape.region
 		_given(price, "tenancy", "default") == tenancy(shape)
 		_given(price, "operating_system", "Linux") == operating_system(shape)
+	])
+} else := {"hourly": hourly, "source": "inventory"} if {
+	hourly := max([listed.hourly |
+		some listed in inventoried.rates
+		[listed.instance_type, listed.region] == [shape.instance_type, shape.region]
+		[tenancy(listed), operating_system(listed)] == [tenancy(shape), operating_system(shape)]
 	])
 } else := {"hourly": hourly, "source": "authors_on_demand"} if {
 	hourly := max([(quote.values.on_demand_rate * quote.units[shape.instance_type]) |

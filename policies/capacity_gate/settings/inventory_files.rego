@@ -60,6 +60,7 @@ fields := {
 		"availability_zone_id": {"is": "text"},
 		"reserves_capacity": {"is": "flag"},
 		"count": {"is": "count"},
+		"undelivered": {"is": "count"},
 		"start": {"is": "time"},
 		"end": {"is": "time"},
 		"commitment_end": {"is": "time"},
