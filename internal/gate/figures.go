@@ -28,6 +28,8 @@ type Figure struct {
 	Partial  bool     `json:"partial"`
 	Unpriced []string `json:"unpriced"`
 	Withheld bool     `json:"withheld"`
+	// Netted says whether any discount was set against a reservation. It is nil unless a total has both.
+	Netted *bool `json:"netted,omitempty"`
 	// Limit is the reviewers' limit on a total, if they set one.
 	Limit *float64 `json:"limit,omitempty"`
 }

@@ -134,7 +134,15 @@ func explanation(figure gate.Figure) string {
 	if figure.Partial {
 		text += ". " + leftOut(figure)
 	}
+	if figure.Netted != nil {
+		text += ". " + netting[*figure.Netted]
+	}
 	return text
+}
+
+var netting = map[bool]string{
+	true:  "A discount is set against the reservations that it is known to cover in its account, dollar for dollar",
+	false: "Discounts are added in full, since none is known to cover a priced reservation in its account",
 }
 
 func leftOut(figure gate.Figure) string {

@@ -25,6 +25,8 @@
 #     platform            EC2's name for the operating system
 #     fees                what a block is paid up front, as block_fees.rego describes
 #     hourly_spend        the dollars an hour that it commits, whatever its count
+#     plan_type           AWS's type of a Savings Plan, or null
+#     covers              the region, family or instance_type that a discount pays for. {} is all of EC2, null unknown
 #     term_is_assumed     the plan does not show its term, so it has the longest that there is
 #     term_is_cap         its term is the longest that a postponement may make it
 #     state               AWS's state of a future-dated request

@@ -28,3 +28,9 @@ test_only_a_types_own_sensitive_attributes_withhold_it if {
 }
 
 test_a_type_with_no_declaration_has_the_usual_ones if withheld("aws_rds_reserved_instance", "instance_count")
+
+test_assigning_a_bill_commits_nothing if {
+	every type in ["capacity_billing_assignment", "capacity_billing_accepter"] {
+		made.check([made.create(concat(".", [type, "a"]), {"reservation_id": "cr-a"})], {}) == set()
+	}
+}

@@ -52,8 +52,11 @@ advice["aws_ec2_capacity_block_reservation"] := {"bought_by_offering": {
 }}
 
 advice["aws_savingsplans_savings_plan"] := {"no_spend_floor": {
-	"message": "A Savings Plan commits dollars an hour, and the settings have no floor in that unit.",
-	"remedy": "Add a floor with unit: hourly_spend to the settings.",
+	"message": "A Savings Plan commits dollars an hour, and there is no floor in that unit.",
+	"remedy": concat(" ", [
+		"Measure one with `capacity floor BILL --unit hourly_spend --update capacity.yaml`,",
+		`or add a capacity_floor with unit = "hourly_spend".`,
+	]),
 }}
 
 commitment(resource) := _ec2_reservation(resource) if resource.type == "aws_ec2_capacity_reservation"
@@ -82,9 +85,12 @@ commitment(resource) := {
 	"ended": _state(resource) in ended_discount_states,
 	"free_to_cancel": _state(resource) == "queued",
 	"count_is_fixed": _is_bought(resource),
+	"plan_type": scope.type,
+	"covers": _savings_plan_covers(scope),
 } if {
 	resource.type == "aws_savingsplans_savings_plan"
 	start := _time(resource, "start", _time(resource, "purchase_time", 0))
+	scope := _savings_plan_scope(resource)
 	days := _savings_plan_days(resource)
 	end := _time(resource, "end", max([start, plan.now]) + (days * calendar.day))
 }
@@ -118,11 +124,33 @@ _savings_plan_days(resource) := max(_offered_seconds(resource)) / calendar.day i
 	_offered_seconds(resource) != []
 } else := 1095
 
-_offered_seconds(resource) := [offering.duration_seconds |
+_offered_seconds(resource) := [offering.duration_seconds | some offering in _offerings(resource)]
+
+_offerings(resource) := [offering |
 	some search in plan.results("aws_savingsplans_offerings", "offerings")
 	some offering in search.values.offerings
 	offering.offering_id == resource.values.savings_plan_offering_id
 ]
+
+# Like the term, these are outputs, so a new plan shows them only through its offering.
+_savings_plan_scope(resource) := {
+	"type": resource.values.savings_plan_type,
+	"region": _value(resource, "region"),
+	"family": _value(resource, "ec2_instance_family"),
+} if {
+	is_string(resource.values.savings_plan_type)
+} else := {"type": offering.plan_type, "region": region, "family": family} if {
+	offering := _offerings(resource)[0]
+	properties := {property.name: property.value | some property in offering.properties}
+	region := object.get(properties, "region", null)
+	family := object.get(properties, "instanceFamily", null)
+} else := {"type": null}
+
+_savings_plan_covers(scope) := {} if {
+	scope.type == "Compute"
+} else := {"region": lower(scope.region), "family": lower(scope.family)} if {
+	scope.type == "EC2Instance"
+} else := null
 
 default _savings_plan_term_is_assumed(_) := false
 

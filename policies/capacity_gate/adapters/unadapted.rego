@@ -10,8 +10,11 @@ _commitment_names := [
 	`(_commitment|savings_plan|provisioned_model_throughput|training_plan)$`,
 ]
 
-# These rearrange capacity that is already held.
-_free_types := {"capacity_topology", "capacity_share", "capacity_share_accepter", "capacity_group", "capacity_loan"}
+# These rearrange capacity that is already held, or say who pays for it.
+_free_types := {
+	"capacity_topology", "capacity_share", "capacity_share_accepter", "capacity_group", "capacity_loan",
+	"capacity_billing_assignment", "capacity_billing_accepter",
+}
 
 unadapted(type) if {
 	not type in types

@@ -6,6 +6,7 @@ package capacity_gate.bound_costs
 import data.capacity_gate.billed
 import data.capacity_gate.calendar
 import data.capacity_gate.monthly_costs
+import data.capacity_gate.overlaps
 import data.capacity_gate.plan
 import data.capacity_gate.prices
 
@@ -15,8 +16,9 @@ total := charges(billed.before, billed.after)
 # description: |
 #   The charges `before` and `after` the plan. Each has what it is for as `held`, its `dollars`, which are null where
 #   it has no price, their `source`, whether they are the most that it may be as `is_cap`, and whether it is `secret`.
-#   A fee that is not paid yet names the attribute that caps it, as `cap`.
-charges(before, after) := {"before": _charges(bound_before), "after": _charges(bound_after)} if {
+#   A fee that is not paid yet names the attribute that caps it, as `cap`. One that `is_credit` is for no holding:
+#   it takes off what a discount and a reservation both count.
+charges(before, after) := {"before": _netted(bound_before), "after": _netted(bound_after)} if {
 	bound_before := among(before)
 	previous := {held.key: held | some held in bound_before}
 	bound_after := [_as_committed(held, previous) | some held in among(after)]
@@ -34,6 +36,20 @@ _as_committed(held, previous) := object.union(held, {"count": min([held.count, w
 	was := previous[held.key]
 	was.id == held.id
 } else := held
+
+_netted(list) := array.concat(_charges(list), credits) if {
+	credits := [{"dollars": credit.size * hours, "is_credit": true, "secret": false, "is_cap": false, "source": null} |
+		overlaps.may_be_in(list)
+		some credit in overlaps.credits([_span(held) | some held in list])
+		hours := (credit.end - credit.start) / calendar.hour
+	]
+}
+
+# It is undefined for a term with no price, and for one whose dates only bracket it.
+_span(held) := {"held": held, "start": held.start, "end": held.bound_until, "size": monthly_costs.hourly(held)} if {
+	held.bound_until < calendar.never
+	_length(held, plan.now) == held.bound_until - max([held.start, plan.now])
+}
 
 _charges(list) := [object.union({"held": held, "secret": held.secret, "is_cap": false, "source": null}, charge) |
 	some held in list

@@ -79,6 +79,20 @@ _terms := {"instance_type", "region", "tenancy", "platform", "start", "end", "bo
 # A waiver may restate a Savings Plan as instances, and those are not what its attribute holds.
 _is_its_own_count(held) if object.get(held, "hourly_spend", held.count) == held.count
 
+# The holdings after a plan, as they would be with cuts to their counts.
+applied(cuts, after, before) := array.concat(kept, restored) if {
+	by_address := {cut.address: cut | some cut in cuts}
+	kept := [_with_cut(held, object.get(by_address, held.address, null)) | some held in after]
+	restored := [held | some held in before; by_address[held.address].undo]
+}
+
+# It is undefined for a holding that is removed, or whose change is undone.
+_with_cut(held, null) := held
+
+_with_cut(held, cut) := object.union_n([held, {"count": value}, {"hourly_spend": value | held.hourly_spend}]) if {
+	value := cut.value
+}
+
 # The cuts as a finding's edits. An undone change is no single edit, and then there are none.
 edits(cuts) := [] if {
 	some cut in cuts

@@ -11,6 +11,7 @@ import data.capacity_gate.names
 import data.capacity_gate.plan
 import data.capacity_gate.plan_files
 import data.capacity_gate.settings
+import data.capacity_gate.spend_floors
 
 # METADATA
 # description: |
@@ -35,15 +36,14 @@ _identity(entry) := object.filter(entry, {"units", "region", "zones", "unit", "f
 
 deferred := plan.deferred_reads("capacity_floor", "floor")
 
-reviewers_units := {entry.unit | some entry in _reviewers}
+units := {entry.unit | some entry in given}
 
 _reviewers := [entry |
 	some i, written in settings.entries("floors")
-	values := object.union(written, _pool_of_unit(written.unit))
-	entry := object.union(_floor(values), {
+	entry := object.union(_floor_of(written, object.get(written, "basis", "commitment")), {
 		"origin": "reviewers",
 		"address": names.indexed("capacity.floors", i),
-		"through": _measured_through(object.get(values, "measured_through", null)),
+		"through": _measured_through(object.get(written, "measured_through", null)),
 		"secret": false,
 	})
 ]
@@ -55,8 +55,12 @@ _measured_through(written) := min([last_second, max([start, plan.now])]) if {
 	last_second := (start + calendar.day) - 1
 } else := calendar.seconds_or(written, null)
 
+_floor_of(values, basis) := object.union(_floor(in_pool), spend_floors.converted(values, basis)) if {
+	in_pool := object.union(values, _pool_of_unit(values.unit))
+}
+
 # A floor in a unit that has a pool of its own need not name it.
-_pool_of_unit(unit) := {"instance_types": [type], "region": pool.region} if {
+_pool_of_unit(unit) := {"instance_types": [type], "region": pool.region, "zones": []} if {
 	some type, pool in adapters.own_pools
 	pool.unit == unit
 } else := {}
@@ -65,7 +69,7 @@ _authors := [entry |
 	some resource in plan.results("capacity_floor", "floor")
 	is_number(resource.values.floor)
 	marks := plan.sensitive_marks(resource)
-	entry := object.union(_floor(resource.values), {
+	entry := object.union(_floor_of(resource.values, "on_demand"), {
 		"origin": "author",
 		"address": resource.address,
 		"history": history_hash(object.get(resource.values, "history", resource.address)),
@@ -165,6 +169,13 @@ zone_doubt(entry, held) if {
 
 # Any part of a deferred floor's pool may be unknown too.
 may_cover(read, commitment) if {
+	commitment.unit == "hourly_spend"
+	object.get(read.change.after, "unit", null) in {null, "hourly_spend"}
+}
+
+may_cover(read, commitment) if {
+	commitment.unit != "hourly_spend"
+	object.get(read.change.after, "unit", null) != "hourly_spend"
 	object.get(read.change.after, "region", null) in {null, commitment.region}
 	some type in object.get(read.change.after, "instance_types", [null])
 	type in {null, commitment.instance_type}

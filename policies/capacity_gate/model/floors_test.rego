@@ -27,7 +27,7 @@ reviewed(fields) := {"floors": [object.union(made.floor_of("p5.48xlarge", "us-ea
 test_a_date_lasts_to_the_end_of_its_day if {
 	every through, want in {
 		"2026-05-24": {"deny weak_floor"},
-		"2026-05-25": set(),
+		"2026-05-25": {"warn expiring_evidence"},
 		"2026-05-25T00:00:00Z": {"deny weak_floor"},
 		"2026-06-01": set(),
 		"2026-06-02": {"deny weak_floor"},

@@ -138,18 +138,20 @@ _shape(row) := {
 	"platform": object.get(row, "platform", null),
 }
 
-# The description is all that says what a plan is for, and it does not name an EC2 Instance plan's family.
+# The description is all that says what type a plan is.
 _covered_by_plan(row) := {} if {
 	startswith(row.plan, "Compute ")
-} else := {"region": lower(row.region), "family": split(lower(row.instance_type), ".")[0]} if {
+} else := {"region": lower(row.region), "family": _family(row)} if {
 	startswith(row.plan, "EC2")
 } else := null
+
+_family(row) := split(lower(row.instance_type), ".")[0]
 
 # One that does not say whether it holds capacity is taken to, which lowers no count.
 _reserved_instance(row) := {"kind": "discount", "bound_until": end, "releasable": false, "covers": covers} if {
 	row.reserves_capacity == false
 	end := _time(row, "end", calendar.never)
-	covers := {"region": lower(row.region), "instance_type": lower(row.instance_type)}
+	covers := {"region": lower(row.region), "family": _family(row), "instance_type": lower(row.instance_type)}
 } else := {"kind": "reserved_instance", "bound_until": _time(row, "end", calendar.never), "releasable": false}
 
 _reservation(row) := {"kind": "block", "bound_until": _time(row, "end", calendar.never)} if {

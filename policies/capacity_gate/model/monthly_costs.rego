@@ -6,6 +6,7 @@ package capacity_gate.monthly_costs
 import data.capacity_gate.billed
 import data.capacity_gate.calendar
 import data.capacity_gate.groups
+import data.capacity_gate.overlaps
 import data.capacity_gate.plan
 import data.capacity_gate.prices
 import data.capacity_gate.timeline
@@ -19,7 +20,16 @@ total := {"before": lines(billed.before), "after": lines(billed.after)}
 # description: |
 #   Holdings as the lines of a bill. Each has its shape, whether it is `secret`, and the `hourly` dollars for all of
 #   its instances, which are null where it has no price. A priced one has its `source`, `start` and `end`.
-lines(list) := array.concat(unpriced, priced) if {
+#   One that `is_credit` takes off what a discount and a reservation both count.
+lines(list) := array.concat(gross_lines(list), credits) if {
+	credits := [{"hourly": credit.size, "start": credit.start, "end": credit.end, "is_credit": true, "secret": false} |
+		overlaps.may_be_in(list)
+		spans := [{"held": held, "start": held.start, "end": held.end, "size": hourly(held)} | some held in list]
+		some credit in overlaps.credits(spans)
+	]
+}
+
+gross_lines(list) := array.concat(unpriced, priced) if {
 	shapes := {object.filter(held, _shape_keys) | some held in list}
 	rates := {shape: _rate(shape) | some shape in shapes; shape.kind != "block"}
 	unpriced := [object.union(shape, {"hourly": null}) | some shape, rate in rates; rate == null]
@@ -55,7 +65,10 @@ _hourly(group, rate) := group.alike.hourly_spend * count(group.counts) if {
 } else := rate.hourly * sum(group.counts)
 
 # The dollars an hour for all of one holding. It is undefined for a block, and for one with no price.
-hourly(held) := _hourly({"alike": held, "counts": [held.count]}, _rate(held)) if held.kind != "block"
+hourly(held) := _hourly({"alike": shape, "counts": [held.count]}, _rate(shape)) if {
+	held.kind != "block"
+	shape := object.filter(held, _shape_keys)
+}
 
 # The hours that a holding is billed for in the month from an instant.
 hours(held, at) := max([0, min([held.end, month_end]) - max([held.start, at])]) / calendar.hour if {

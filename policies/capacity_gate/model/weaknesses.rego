@@ -56,6 +56,9 @@ of[entry.address] contains {"problem": "reuses_data", "other": other.address} if
 	entry.floor > 0
 	some other in _authors
 	other.values.data_fingerprint == entry.values.data_fingerprint
+
+	# A bill shows both what ran and what it cost.
+	not "hourly_spend" in {entry.unit, other.unit}
 	not _within(entry, other)
 	not _within(other, entry)
 }

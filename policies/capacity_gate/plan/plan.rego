@@ -137,6 +137,16 @@ any_marked(true, _) := true
 
 any_marked(marks, attributes) if marked(object.filter(marks, attributes))
 
+# Whether a topology's slices are marked in anything but their tags, which no report prints.
+default slices_marked(_) := false
+
+slices_marked(true) := true
+
+slices_marked(marks) if {
+	walk(marks.slices, [path, true])
+	not array.slice(path, 1, 2) in {["tags"], ["tags_all"]}
+}
+
 # Walking every value of a state is slow, so only modules below the third level are found that way.
 _modules(contents) := [module |
 	first := [root | root := contents.prior_state.values.root_module]

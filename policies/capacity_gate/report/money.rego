@@ -12,15 +12,25 @@ import data.capacity_gate.calendar
 import data.capacity_gate.cost_limits
 import data.capacity_gate.monthly_costs
 import data.capacity_gate.names
+import data.capacity_gate.overlaps
 import data.capacity_gate.plan
 import data.capacity_gate.prices
 
 default total := null
 
 total := {
-	"monthly": _in_all(_monthly(monthly_costs.total), _unsized_monthly, [limit | limit := cost_limits.monthly]),
-	"non_cancellable": _in_all(_bound(bound_costs.total), _unsized_bound, [limit | limit := cost_limits.non_cancellable]),
+	"monthly": _with_netting(monthly, billed.after, monthly_costs.total.after),
+	"non_cancellable": _with_netting(bound, bound_costs.among(billed.after), bound_costs.total.after),
+} if {
+	monthly := _in_all(_monthly(monthly_costs.total), _unsized_monthly, [limit | limit := cost_limits.monthly])
+	bound := _in_all(_bound(bound_costs.total), _unsized_bound, [limit | limit := cost_limits.non_cancellable])
 }
+
+# Where a total has both discounts and reservations, `netted` says whether any were set against each other.
+_with_netting(figure, held, items) := object.union(figure, {"netted": netted}) if {
+	overlaps.may_be_in(held)
+	netted := true in {item.is_credit | some item in items}
+} else := figure
 
 _unsized_monthly := {held.address | some held in billed.unsized; held.kind != "block"}
 

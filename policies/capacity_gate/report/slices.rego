@@ -44,7 +44,7 @@ _size(slice) := slice.held_count if {
 
 _details(change, sizes) := {"sensitive": true} if {
 	some side in ["before_sensitive", "after_sensitive"]
-	plan.any_marked(change.change[side], {"slices"})
+	plan.slices_marked(change.change[side])
 } else := _in_pool(_sources(change)[0], sizes) if {
 	_sources(change) != []
 } else := object.union(_scaled(sizes, 1, "instance"), {"to_source": 0}) if {

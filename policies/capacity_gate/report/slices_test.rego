@@ -40,3 +40,11 @@ test_a_source_that_is_cancelled_gets_nothing_back if {
 	cancelled := made.delete("capacity_reservation.a", made.sized(9, {"id": "cr-1"}))
 	moves([cancelled, made.delete("capacity_topology.t", sliced(6, 2))])[0].to_source == 0
 }
+
+test_a_slices_tags_withhold_nothing if {
+	planned := made.create("capacity_topology.a", {"source_id": "cr-a", "slices": {"a": {"instance_count": 1}}})
+	every key, withheld in {"tags": false, "instance_count": true} {
+		marked := object.union(planned, {"change": {"after_sensitive": {"slices": {"a": {key: true}}}}})
+		object.get(made.report(made.plan([marked], []), {}).slices[0], "sensitive", false) == withheld
+	}
+}

@@ -12,6 +12,7 @@ import data.capacity_gate.money
 import data.capacity_gate.plan
 import data.capacity_gate.pools
 import data.capacity_gate.shares
+import data.capacity_gate.spend_floors
 import data.capacity_gate.text
 
 rows := [_row(pool) | some pool in pools.listed]
@@ -37,7 +38,7 @@ _row(pool) := {"key": key(pool), "label": "A pool with sensitive values", "sensi
 		"shown": _shown(pool, level, parts),
 		"moments": _moments(pool, level),
 		"holders": holders.largest(pool, level.at),
-		"evidence": _evidence(pool),
+		"evidence": _with_conversion(pool, _evidence(pool)),
 		"caveats": _caveats(pool),
 	},
 ]) if {
@@ -193,6 +194,10 @@ _successor_caveats(successor) := array.concat([inherits], counts_as) if {
 		successor.replaces != 1
 	]
 }
+
+_with_conversion(pool, evidence) := sprintf("%s; %s", [evidence, spend_floors.conversion(pool)]) if {
+	pool.on_demand
+} else := evidence
 
 _evidence(pool) := sprintf("%s, %s to %s, %s missing; %s%s%s%s", [
 	_source(pool),

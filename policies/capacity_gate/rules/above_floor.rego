@@ -5,6 +5,7 @@ package capacity_gate.rules.above_floor
 import data.capacity_gate.edits
 import data.capacity_gate.fixes
 import data.capacity_gate.pools
+import data.capacity_gate.spend_floors
 import data.capacity_gate.text
 
 title := "Commit to no more than the floor"
@@ -35,15 +36,24 @@ _words(fact) := {
 	"note": note,
 	"remedy": _remedy(fact.edits),
 } if {
-	note := object.get(_without_dips, fact.pool, "")
+	note := concat(" ", [notes[fact.pool] | some notes in [_conversions, _without_dips]])
+}
+
+_conversions[pool.key] := note if {
+	some pool in pools.measured
+	note := sprintf("The floor is %s.", [spend_floors.conversion(pool)])
 }
 
 # A floor that no outage sets has no suggestion, and nor has one from an earlier release.
 _without_dips[pool.key] := note if {
 	some pool in pools.measured
-	amount := text.amount(pool.values.suggested_exclusion.floor, pool.values.unit)
+	amount := text.amount(_as_committed(pool, pool.values.suggested_exclusion.floor), pool.values.unit)
 	note := sprintf("The floor would be %s without the dips in its suggested_exclusion.", [amount])
 }
+
+_as_committed(pool, measured) := spend_floors.committed(measured) if {
+	pool.on_demand
+} else := measured
 
 _remedy([]) := "Commit to less in this pool."
 

@@ -7,6 +7,7 @@ import data.capacity_gate.calendar
 import data.capacity_gate.cost_cuts
 import data.capacity_gate.cost_limits
 import data.capacity_gate.monthly_costs
+import data.capacity_gate.overlaps
 import data.capacity_gate.plan
 import data.capacity_gate.text
 
@@ -31,15 +32,28 @@ facts contains {
 	dearest_month := _breaches[first]
 }
 
-_breaches := [month |
-	some month in monthly_costs.months(monthly_costs.total)
+_breaches := _over_the_limit(monthly_costs.total.after)
+
+_over_the_limit(lines) := [month |
+	some month in monthly_costs.months({"before": monthly_costs.total.before, "after": lines})
 	month.after > cost_limits.monthly
 	monthly_costs.raised(month)
 ]
 
+# Cutting what a discount covers saves nothing. Where the first cuts fall short for that, they are made as if nothing
+# were netted, which is sure to pass.
+_cuts := cuts if {
+	cuts := _cuts_for(_breaches)
+	_are_enough(cuts)
+} else := _cuts_for(_over_the_limit(monthly_costs.gross_lines(billed.after)))
+
+_are_enough(_) if not overlaps.may_be_in(billed.after)
+
+_are_enough(cuts) if _over_the_limit(monthly_costs.lines(cost_cuts.applied(cuts, billed.after, billed.before))) == []
+
 # Each month that is over needs its own cuts. Where there are too many to work out, undoing every addition passes.
-_cuts := cost_cuts.deepest([cut | some month in _breaches; some cut in _cuts_in(month)]) if {
-	count(_breaches) * count(_priced) <= 50000
+_cuts_for(months) := cost_cuts.deepest([cut | some month in months; some cut in _cuts_in(month)]) if {
+	count(months) * count(_priced) <= 50000
 } else := [cost_cuts.whole(_cause(change, 0)) | some change in _priced]
 
 # Going back to the cost before the plan is enough, even where that is over the limit.

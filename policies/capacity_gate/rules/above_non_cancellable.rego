@@ -31,7 +31,10 @@ facts contains {
 	# Going back to the total before the plan is enough, even where that is over the limit.
 	excess := after - max([limit, before])
 	excess > 0
-	cuts := cost_cuts.spread(_causes, excess)
+
+	# What a discount covers costs nothing to keep, so a cut may have to go through all of it first.
+	covered := 0 - bound_costs.dollars([charge | some charge in bound_costs.total.after; charge.is_credit])
+	cuts := cost_cuts.spread(_causes, excess + covered)
 }
 
 _causes := [_cause(change) | some change in billed.changed; change.held.bound_until > 0]

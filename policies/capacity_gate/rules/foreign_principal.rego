@@ -52,7 +52,7 @@ _grants contains {
 	"address": topology.address,
 	"principals": [principal | some slice in topology.values.slices; some principal in slice.share_with],
 	"unknown": _share_with_unknown(topology.unknown),
-	"secret": plan.any_marked(topology.sensitive, {"slices"}),
+	"secret": plan.slices_marked(topology.sensitive),
 } if {
 	_allowed != null
 	some topology in plan.staying("capacity_topology")

@@ -69,8 +69,28 @@ wording := {fact: _words(fact) | some fact in facts}
 
 _words(fact) := {
 	"message": sprintf("%s, and the settings allow %s.", [_term(fact), text.counted(fact.allowed_months, "month")]),
-	"remedy": concat("", [_fix(fact, terms.most_days_in(fact.allowed_months)), _how_to_earn(fact)]),
+	"remedy": concat("", [_fix(fact, most), _how_to_buy_a_year(fact, most), _how_to_earn(fact)]),
+} if {
+	most := terms.most_days_in(fact.allowed_months)
 }
+
+default _how_to_buy_a_year(_, _) := ""
+
+# A Savings Plan has no argument for its term: that comes with its offering.
+_how_to_buy_a_year(fact, most) := concat(" ", array.concat(["", _year_lookup(fact)], for_this_alone)) if {
+	fact.product.kind == "savings_plan"
+	fact.days_bound == null
+	fact.days > 365
+	for_this_alone := ["To allow a year for this one alone, its waiver has term_days: 365." | most < 365]
+}
+
+_year_lookup(fact) := concat(" ", [
+	`For a year, add data "aws_savingsplans_offerings" "one_year" with durations = [31536000],`,
+	`plan_types = ["Compute"], payment_options = ["No Upfront"] (or your own type and payment), and set`,
+	"savings_plan_offering_id = data.aws_savingsplans_offerings.one_year.offerings[0].offering_id.",
+]) if {
+	fact.product.term_is_assumed
+} else := "For a year, set durations = [31536000] on the aws_savingsplans_offerings that it takes its offering from."
 
 _term(fact) := sprintf("The plan does not show its term, which may be %s", [_length(fact.days)]) if {
 	fact.product.term_is_assumed

@@ -179,6 +179,8 @@ _mistake("type_without_size", fact) := sprintf(
 	[_place(fact), fact.unit, fact.type],
 )
 
+_mistake("needless_basis", fact) := sprintf("%s has a basis, which is only for the unit hourly_spend", [_place(fact)])
+
 _mistake("unbounded_waiver", fact) := sprintf("%s needs up_to, the number of instances that it waives", [_place(fact)])
 
 _mistake("empty_requirement", fact) := sprintf("%s needs capacity_guarantee or single_tenant", [_place(fact)])

@@ -6,6 +6,7 @@ import data.capacity_gate.accounting
 import data.capacity_gate.adapters
 import data.capacity_gate.commitments
 import data.capacity_gate.declarations
+import data.capacity_gate.model.floors
 import data.capacity_gate.unsized_holdings
 import data.capacity_gate.waiver
 
@@ -73,6 +74,10 @@ _problem(commitment) := "no_adapter" if {
 } else := "unknown_values" if {
 	commitments.counts_spend(commitment)
 	commitment.count == null
+} else := "floor_deferred" if {
+	commitments.counts_spend(commitment)
+	some read in floors.deferred
+	floors.may_cover(read, commitment)
 } else := "adapters_reason" if {
 	commitment.unsized_reason
 } else := "unknown_values"
@@ -86,6 +91,11 @@ _declaration(commitment) := object.union(
 wording := {fact: _words(fact.problem, fact) | some fact in facts}
 
 _words("adapters_reason", fact) := adapters.advice[fact.type][fact.reason]
+
+_words("floor_deferred", _) := {
+	"message": "A Savings Plan commits dollars an hour, and its floor is not read until apply.",
+	"remedy": "Take depends_on, and references to changing resources, off the floor and the module that holds it.",
+}
 
 _words("no_adapter", fact) := {
 	"message": sprintf("%s commits money, and these rules cannot read it.", [fact.type]),

@@ -8,6 +8,7 @@ import data.capacity_gate.model.floors
 import data.capacity_gate.plan
 import data.capacity_gate.pools
 import data.capacity_gate.settings
+import data.capacity_gate.spend_floors
 import data.capacity_gate.text
 import data.capacity_gate.weaknesses
 
@@ -51,6 +52,14 @@ facts contains _about(held, {"problem": "inventory_left_over", "read": inventory
 	commitments.holds_ec2_capacity(held)
 }
 
+facts contains _about(held, {"problem": "other_usage", "plan_type": held.plan_type, "covers": held.covers}) if {
+	spend := [pool | some pool in pools.measured; pool.unit == "hourly_spend"]
+	some held in spend[0].adders
+	every pool in spend {
+		not spend_floors.is_evidence_for(pool, held)
+	}
+}
+
 facts contains {"address": pool.address, "pool": pool.key, "advisory": true, "problem": "undated"} if {
 	some pool in pools.measured
 	pool.through == null
@@ -88,6 +97,19 @@ _words("inventory_deferred", fact) := {
 _words("inventory_left_over", fact) := {
 	"message": sprintf("What other states hold is not known, since %s is left over from an earlier run.", [fact.read]),
 	"remedy": "Plan without -target or -exclude, or target that data source too.",
+}
+
+_words("other_usage", fact) := {
+	"message": sprintf("It applies only to %s in %s, and its floor is of other usage too.", [family, region]),
+	"remedy": sprintf(
+		"Buy a Compute Savings Plan, or measure with `%s --region %s --instance-types TYPES`, for types of %s.",
+		["capacity floor BILL --unit hourly_spend", region, family],
+	),
+} if {
+	{"family": family, "region": region} = fact.covers
+} else := {
+	"message": sprintf("Its floor is of EC2 usage, which this %s Savings Plan may not apply to.", [fact.plan_type]),
+	"remedy": "Buy a Compute Savings Plan, or a reviewer sets an hourly_spend floor with basis: commitment.",
 }
 
 _words("undated", _) := {

@@ -28,7 +28,7 @@ _tidied_entry(entry) := {key: _tidied_value(key, value) |
 _tidied_value(key, value) := to_number(value) if {
 	key in _number_keys
 } else := lower(value) if {
-	key in {"rule", "unit", "region", "instance_type", "zone", "from", "to"}
+	key in {"rule", "unit", "basis", "region", "instance_type", "zone", "from", "to"}
 } else := [lower(item) | some item in value] if {
 	key in {"instance_types", "zones"}
 } else := {type: size | some type in _lowered_keys(value); size := _largest_size(value, type)} if {
@@ -52,5 +52,8 @@ max_age_days := to_number(get(["evidence", "max_age_days"], 7))
 max_ignored_hours := to_number(get(["evidence", "max_ignored_hours"], 0))
 
 max_term_months := to_number(get(["max_term_months"], catalog.term.usual_months))
+
+# AWS advertises up to 72%. The deeper a discount, the more usage a commitment needs, so the default errs safe.
+savings_plan_discount := to_number(get(["savings_plan_discount"], 0.72))
 
 sources := {lower(source) | some source in get(["evidence", "sources"], catalog.sources)}

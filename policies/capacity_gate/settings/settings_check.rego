@@ -50,6 +50,12 @@ mistakes contains {"problem": "type_without_size", "path": ["floors", i], "unit"
 	not catalog.size_under(entry, type)
 }
 
+mistakes contains {"problem": "needless_basis", "path": ["floors", i]} if {
+	some i, entry in settings.entries("floors")
+	entry.basis
+	entry.unit != "hourly_spend"
+}
+
 mistakes contains {"problem": "unbounded_waiver", "path": ["waivers", i]} if {
 	some i, entry in settings.entries("waivers")
 	entry.rule == "above_floor"
