@@ -25,7 +25,9 @@ var (
 	validUltraServer = stringvalidator.RegexMatches(regexp.MustCompile(`^u-[a-z0-9-]+$`), "must be an UltraServer type, such as u-p6e-gb200x72")
 
 	typeOrUltraServer = []validator.String{
-		validInstanceType, stringvalidator.ExactlyOneOf(path.MatchRoot("ultraserver_type")), stringvalidator.AlsoRequires(path.MatchRoot("instance_count")),
+		validInstanceType,
+		stringvalidator.AtLeastOneOf(path.MatchRoot("ultraserver_type")),
+		stringvalidator.AlsoRequires(path.MatchRoot("instance_count")),
 	}
 )
 

@@ -31,8 +31,9 @@ var odcrAttributes = resourceAttributes{
 			"At most 1,000 at creation. Write a literal: the floor is a limit, never an input.",
 	},
 	"availability_zone": schema.StringAttribute{
-		Optional: true, Computed: true, Validators: []validator.String{stringvalidator.ExactlyOneOf(path.MatchRoot("availability_zone_id"))},
-		MarkdownDescription: "Zone name. Set this or `availability_zone_id`. Fixed.",
+		Optional: true, Computed: true,
+		Validators:          []validator.String{stringvalidator.AtLeastOneOf(path.MatchRoot("availability_zone_id"))},
+		MarkdownDescription: "Zone name. Set this or `availability_zone_id`. Only what is imported may have both. Fixed.",
 	},
 	"availability_zone_id": schema.StringAttribute{
 		Optional: true, Computed: true, MarkdownDescription: "Zone ID, which unlike the name is the same in every account. Fixed.",

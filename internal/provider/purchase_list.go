@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/list"
 	"github.com/hashicorp/terraform-plugin-framework/list/schema"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -57,12 +59,33 @@ func (r *purchaseResource[M, P]) List(ctx context.Context, req list.ListRequest,
 			if r.checkImport(client, f, listing) != nil {
 				continue
 			}
-			listed := req.NewListResult(ctx)
-			listed.DisplayName = strings.TrimSpace(fmt.Sprintf("%s %d x %s in %s", f.Name(), f.Count(), f.InstanceType, f.Zone))
-			r.adopt(ctx, r.environment, f, (*tfsdk.State)(listed.Resource), listed.Identity, &listed.Diagnostics)
-			if !push(listed) {
+			if !push(r.listed(ctx, req, client, f, listing)) {
 				return
 			}
 		}
 	}
+}
+
+// listed has the arguments that an import would read, so that a configuration generated from it changes nothing.
+func (r *purchaseResource[M, P]) listed(ctx context.Context, req list.ListRequest, client *reservation.Client,
+	f reservation.Family, listing reservation.Listing,
+) list.ListResult {
+	result := req.NewListResult(ctx)
+	record := reservation.Imported(f, listing)
+	name := cmp.Or(f.Name(), reservation.NameFromTags(f.Tags))
+	result.DisplayName = strings.TrimSpace(fmt.Sprintf("%s %d x %s in %s", name, record.Count(), f.InstanceType, f.Zone))
+	setIdentity(ctx, result.Identity, types.StringValue(f.ID), types.StringValue(f.Region), &result.Diagnostics)
+	if !req.IncludeResource {
+		return result
+	}
+	state := (*tfsdk.State)(result.Resource)
+	result.Diagnostics.Append(state.SetAttribute(ctx, path.Root("id"), f.ID)...)
+	model := r.decode(ctx, state, &result.Diagnostics)
+	err := model.refresh(ctx, r.environment, client, f, record)
+	if failed(&result.Diagnostics, "Could not read "+f.ID, err) {
+		return result
+	}
+	model.common().suggestName(f.Reservation, listing)
+	result.Diagnostics.Append(state.Set(ctx, model)...)
+	return result
 }

@@ -2,7 +2,6 @@ package provider
 
 import (
 	"maps"
-	"regexp"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework-timetypes/timetypes"
@@ -22,8 +21,7 @@ const (
 	settlingNote = "It follows a change by a topology or a loan 15 minutes later, so that the plan after an apply is empty."
 )
 
-// The name goes into an EC2 filter and a suggested shell command, so it has no wildcard, comma or quote.
-var validName = stringvalidator.RegexMatches(regexp.MustCompile(`^[\pL\pN_]([\pL\pN_ .:/=+@-]{0,198}[\pL\pN_.:/=+@-])?$`),
+var validName = stringvalidator.RegexMatches(reservation.NamePattern,
 	"must be up to 200 letters, digits, inner spaces and any of _ . : / = + @ -")
 
 // purchaseModel is what reservations, requests and blocks all have.

@@ -47,6 +47,7 @@ func (r *purchaseResource[M, P]) planDestroy(ctx context.Context, req resource.M
 
 func (r *purchaseResource[M, P]) planCreate(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	plan := r.decodePlan(ctx, resp)
+	refuseAlternatives(req.Config.Raw, &resp.Diagnostics)
 	if resp.Diagnostics.HasError() {
 		return
 	}
@@ -130,6 +131,9 @@ func (r *purchaseResource[M, P]) planChange(ctx context.Context, req resource.Mo
 	r.walk.numberRepeats(decision.Verdict)
 	showVerdict(&resp.Diagnostics, decision.Verdict, howToDestroyPurchase(prior.holding))
 	resp.Diagnostics.Append(resp.Plan.Set(ctx, plan)...)
+	if decision.Effects.Has(reservation.Rename) && plan.common().Name.Equal(state.common().Name) {
+		planSuggestedName(ctx, req, resp, prior.id, plan.common().Name)
+	}
 }
 
 // planCounts plans held_count and available_count, and returns the change for a topology to go by.

@@ -45,6 +45,9 @@ func (r *purchaseResource[M, P]) prior(ctx context.Context, state P, private pri
 		holding.Record = reservation.Recalled(holding.Terms, holding.Seen)
 	}
 	known := m.label()
+	if neverNamed(holding.Record) {
+		holding.Terms.Name, known.name = "", ""
+	}
 	known.name = cmp.Or(known.name, holding.Asked.Name)
 	return priorResource{
 		label: known, resourceType: resourceTypes[r.kind], key: m.ID.ValueString(), id: m.ID.ValueString(),

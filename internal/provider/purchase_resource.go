@@ -152,7 +152,9 @@ func (r *purchaseResource[M, P]) refresh(ctx context.Context, client *reservatio
 			return last, err
 		}
 		record := reservation.Imported(f, listing)
-		return record, model.refresh(ctx, r.environment, client, f, record)
+		err = model.refresh(ctx, r.environment, client, f, record)
+		m.suggestName(f.Reservation, listing)
+		return record, err
 	}
 	record := last.Reconcile(f, listing)
 	switch {

@@ -14,6 +14,9 @@ type index struct {
 	byPlace  map[place][]*Reservation
 	// fingerprints holds a uint64 for each place, worked out on first use.
 	fingerprints sync.Map
+	// nameWanted counts the purchases that could be given each name, on first use.
+	nameWanted map[ownedName]int
+	countNames sync.Once
 }
 
 func newListing(at time.Time, all []Reservation) Listing {

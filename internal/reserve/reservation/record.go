@@ -169,7 +169,12 @@ func newRecord(f Family, terms Terms) Record {
 // Imported is the record of a purchase that no state has known. It takes any gap as lost, so an import never buys.
 func Imported(f Family, around Listing) Record {
 	tagged, isTagged := parseCounts(f.Tags[TagCount])
-	seen := f.Standing(tagged.held)
+	expected := tagged.held
+	if !isTagged {
+		// One that has lent all of its slots shows a total of 0.
+		expected = f.Count() + f.AllLent()
+	}
+	seen := f.Standing(expected)
 	record := Record{Asked: Asked{Count: seen.Held, Name: f.Name(), End: f.End}, Expected: seen.Held, Seen: seen}
 	switch {
 	case isTagged && f.Tags[TagSource] == "":

@@ -1,0 +1,11 @@
+# terraform query -generate-config-out=generated.tf
+list "capacity_future_reservation" "all" {
+  provider = capacity
+
+  # Terraform stops at 100 otherwise.
+  limit = 1000
+
+  config {
+    region = "us-east-1"
+  }
+}
