@@ -11,6 +11,7 @@ locals {
 
 variable "instances" {
   description = "How the instances are divided. The one that is left stays in the source."
+  type        = object({ production = number, staging = number, research = number })
   default     = { production = 10, staging = 2, research = 3 }
 }
 
