@@ -186,11 +186,26 @@ func (r *groupResource) Update(ctx context.Context, req resource.UpdateRequest, 
 		err = r.checkWithdrawal(ctx, state, &model, resp.Private, &resp.Diagnostics)
 	}
 	if err == nil {
-		err = client.Update(ctx, state.group(), model.group())
+		err = updateGroup(ctx, client, state.group(), model.group())
 	}
 	if !failed(&resp.Diagnostics, "Could not change the group", err) {
 		r.sync(ctx, client, model, textsOf[string](state.Reservations), req.Plan, &resp.State, &resp.Diagnostics)
 	}
+}
+
+// updateGroup also puts the name tag on a group that was imported, so that capacity adopt knows it for managed.
+func updateGroup(ctx context.Context, client *group.Client, have, want group.Group) error {
+	found, err := client.Get(ctx, have.Name)
+	if err != nil {
+		return err
+	}
+	isMarked := found.Tags[reservation.TagAttempt] != "" || found.Tags[reservation.TagName] != ""
+	set, _ := reservation.TagChanges(found.Tags, want.Tags)
+	hasRoom := len(found.Tags)+len(set) < reservation.MaxTags
+	if !isMarked && hasRoom {
+		want.Tags[reservation.TagName] = want.Name
+	}
+	return client.Update(ctx, have, want)
 }
 
 func (r *groupResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {

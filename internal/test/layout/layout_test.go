@@ -39,9 +39,10 @@ var mayImport = map[string][]string{
 	"decide/report": {
 		"decide", "decide/advice", "decide/ladder", "measure", "measure/usage", "measure/report", "catalog", "lib/...",
 	},
-	"gate":    {"gate/...", "catalog", "lib/..."},
-	"reserve": {"reserve/...", "aws/...", "catalog", "lib/..."},
-	"fleet":   {"fleet/...", "reserve/reservation", "aws/...", "catalog", "lib/..."},
+	"gate":        {"gate/...", "catalog", "lib/..."},
+	"reserve":     {"reserve/...", "aws/...", "catalog", "lib/..."},
+	"fleet":       {"fleet/...", "reserve/reservation", "aws/...", "catalog", "lib/..."},
+	"fleet/adopt": {"fleet/...", "reserve/...", "aws/...", "catalog", "lib/..."},
 	"fleet/market": {
 		"fleet/...", "decide", "decide/advice", "decide/ladder", "reserve/reservation", "aws/...", "catalog", "lib/...",
 	},
