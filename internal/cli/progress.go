@@ -3,9 +3,14 @@ package cli
 import (
 	"fmt"
 	"os"
+	"strings"
+	"sync"
 	"time"
 
 	"github.com/mattn/go-isatty"
+
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/accounts"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 )
 
 const (
@@ -62,4 +67,58 @@ func (p *progress) clear() {
 	if p.shown && p.terminal {
 		fmt.Fprint(p.env.Stderr, clearLine)
 	}
+}
+
+// accountProgress repeats its line while nothing happens, so that a run which waits says what for.
+type accountProgress struct {
+	mu       sync.Mutex
+	progress *progress
+	line     string
+
+	stopped   chan struct{}
+	repeating sync.WaitGroup
+}
+
+func followAccounts(env Env) *accountProgress {
+	p := &accountProgress{progress: newProgress(env), line: "Finding the accounts", stopped: make(chan struct{})}
+	p.repeating.Go(func() {
+		for {
+			select {
+			case <-p.stopped:
+				return
+			case <-time.After(terminalInterval):
+				p.mu.Lock()
+				p.progress.show(p.line)
+				p.mu.Unlock()
+			}
+		}
+	})
+	return p
+}
+
+func (p *accountProgress) update(total int, unread []accounts.Member) {
+	// So many accounts are sure to take a while, and so few fit on the line.
+	const manyAccounts, fewAccounts = 20, 3
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.line = fmt.Sprintf("Read %d of %s", total-len(unread), words.Count(total, "account"))
+	switch {
+	case len(unread) == 0:
+		p.line += ", looking up prices"
+	case len(unread) <= fewAccounts:
+		var ids []string
+		for _, member := range unread {
+			ids = append(ids, member.ID)
+		}
+		p.line += ", waiting for " + strings.Join(ids, ", ")
+	case len(unread) == total && total >= manyAccounts:
+		p.progress.next = time.Time{}
+		p.progress.show(p.line)
+	}
+}
+
+func (p *accountProgress) stop() {
+	close(p.stopped)
+	p.repeating.Wait()
+	p.progress.clear()
 }

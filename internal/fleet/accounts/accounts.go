@@ -53,10 +53,11 @@ type Fleet struct {
 	Inactive []Member
 	// Home is the region in which global services are asked.
 	Home string
+	// Partition is the second part of every ARN, such as aws.
+	Partition string
 
-	spec      Spec
-	session   *awsconfig.Session
-	partition string
+	spec    Spec
+	session *awsconfig.Session
 }
 
 // Account is one account, ready to read.
@@ -79,6 +80,10 @@ func Find(ctx context.Context, spec Spec) (*Fleet, error) {
 	f.Access = f.session.Bulk()
 	f.Home = f.homeRegion(ctx)
 	err := f.identify(ctx)
+	if err != nil {
+		return nil, err
+	}
+	err = f.checkRegions(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -110,7 +115,7 @@ func (f *Fleet) identify(ctx context.Context) error {
 		return fmt.Errorf("STS named the caller %q: %w", aws.ToString(identity.Arn), err)
 	}
 	f.Caller = aws.ToString(identity.Account)
-	f.partition = caller.Partition
+	f.Partition = caller.Partition
 	return nil
 }
 

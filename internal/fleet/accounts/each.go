@@ -80,7 +80,7 @@ func (f *Fleet) enter(ctx context.Context, id string) (awsconfig.Access, error) 
 }
 
 func (f *Fleet) roleARN(id string) string {
-	return fmt.Sprintf("arn:%s:iam::%s:role/%s", f.partition, id, f.spec.Role)
+	return fmt.Sprintf("arn:%s:iam::%s:role/%s", f.Partition, id, f.spec.Role)
 }
 
 func (f *Fleet) roleGap(err error, id string) Gap {

@@ -2,6 +2,7 @@ package accounts
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
 )
 
 // alwaysEnabled are the commercial regions that no account can disable. Every later one is opt-in.
@@ -35,6 +37,24 @@ func (f *Fleet) homeRegion(ctx context.Context) string {
 		}
 	}
 	return alwaysEnabled[0]
+}
+
+// checkRegions refuses a misspelt region, which would pass for one that no account has enabled.
+// AWS is asked about a name that the catalog lacks, since it may be a new region's.
+func (f *Fleet) checkRegions(ctx context.Context) error {
+	for _, region := range f.spec.Regions {
+		if slices.Contains(catalog.Regions["aws"], region) {
+			continue
+		}
+		all, err := describeRegions(ctx, f.Access, f.Home, &ec2.DescribeRegionsInput{AllRegions: new(true)})
+		if err != nil {
+			return fmt.Errorf("%s is not a region known here, and AWS could not be asked: %w", region, awsconfig.Brief(err))
+		}
+		if !slices.Contains(all, region) {
+			return fmt.Errorf("AWS has no region %s: check its spelling in --region", region)
+		}
+	}
+	return nil
 }
 
 // regionsOf gives the regions that were asked for, less those that the account has not enabled.
@@ -111,11 +131,17 @@ func (f *Fleet) spareRegion() string {
 
 // EnabledRegions asks one region for all that the account can use. They are in order.
 func EnabledRegions(ctx context.Context, access awsconfig.Access, from string) ([]string, error) {
+	return describeRegions(ctx, access, from, nil)
+}
+
+func describeRegions(
+	ctx context.Context, access awsconfig.Access, from string, input *ec2.DescribeRegionsInput,
+) ([]string, error) {
 	cfg, err := access.Config(ctx, awsconfig.EC2, from)
 	if err != nil {
 		return nil, err
 	}
-	reply, err := ec2.NewFromConfig(cfg).DescribeRegions(ctx, nil)
+	reply, err := ec2.NewFromConfig(cfg).DescribeRegions(ctx, input)
 	if err != nil {
 		return nil, err
 	}

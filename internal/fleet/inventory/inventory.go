@@ -102,6 +102,8 @@ type Holding struct {
 	Name string `json:"name"`
 	// Account owns it. That account is not in Inventory.Accounts if it was seen only through a share.
 	Account string `json:"account"`
+	// SeenFrom is the consumer whose view this is, with that account's tags. It is empty for the owner's view.
+	SeenFrom string `json:"seen_from"`
 	// Region is empty for a Savings Plan that applies in all of them.
 	Region string `json:"region"`
 	Kind   Kind   `json:"kind"`
@@ -112,6 +114,7 @@ type Holding struct {
 	// Managed is true if it has this provider's tags.
 	Managed bool `json:"managed"`
 
+	// InstanceType is a family, such as p5, for an EC2 Instance Savings Plan.
 	InstanceType string `json:"instance_type"`
 	Platform     string `json:"platform"`
 	Tenancy      string `json:"tenancy"`
@@ -124,7 +127,7 @@ type Holding struct {
 	// Count leaves out its slices and its loan, which have rows of their own, so that counts can be added.
 	// For what is not yet delivered it is the number asked for.
 	Count int `json:"count"`
-	// Idle is the slots that are delivered and empty.
+	// Idle is the slots that are billed and empty, which is all of one that is cancelling.
 	Idle int `json:"idle"`
 	// Undelivered is how many of Count were asked for and are not there, although the start has passed.
 	Undelivered int    `json:"undelivered"`
@@ -140,11 +143,12 @@ type Holding struct {
 	Tags map[string]string `json:"tags"`
 
 	// MonthlyCost and IdleMonthlyCost are what the capacity bills now, before discounts. They are 0 before it starts
-	// and for what is only a discount. They are null with no price, and Unpriced then says why.
+	// and for a Savings Plan or a Reserved Instance. They are null with no price, and Unpriced then says why.
 	MonthlyCost     *float64 `json:"monthly_cost"`
 	IdleMonthlyCost *float64 `json:"idle_monthly_cost"`
 	Unpriced        string   `json:"unpriced"`
 	// MonthlyCommitment is what a discount costs, with its upfront payment spread over its term.
+	// The totals leave it out while the discount is queued.
 	MonthlyCommitment float64 `json:"monthly_commitment"`
 	// Plan describes a discount, as in "Compute Savings Plan, 1 year, no upfront".
 	Plan string `json:"plan"`

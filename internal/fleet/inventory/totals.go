@@ -1,0 +1,102 @@
+package inventory
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// The values of GroupBy. A tag's key follows byTag.
+const (
+	byAccount = "account"
+	byRegion  = "region"
+	byType    = "type"
+	byTag     = "tag:"
+)
+
+// ParseGroupBy takes any letter case, but keeps that of a tag's key, as AWS does.
+func ParseGroupBy(typed string) (string, error) {
+	word, key, hasKey := strings.Cut(typed, ":")
+	word = strings.ToLower(strings.TrimSpace(word))
+	key = strings.TrimSpace(key)
+	switch {
+	case word+":" == byTag && key != "":
+		return byTag + key, nil
+	case !hasKey && slices.Contains([]string{byAccount, byRegion, byType}, word):
+		return word, nil
+	}
+	return "", fmt.Errorf("%q is not a grouping: use account, region, type or tag:KEY, as in tag:team", typed)
+}
+
+func (inv *Inventory) addTotals(groupBy string) {
+	byID := map[string]Holding{}
+	for _, h := range inv.Holdings {
+		byID[h.ID] = h
+	}
+	var all Total
+	groups := map[string]*Total{}
+	for _, h := range inv.Holdings {
+		name := groupOf(h, groupBy, byID)
+		if groups[name] == nil {
+			groups[name] = &Total{Group: name}
+		}
+		groups[name].add(h)
+		all.add(h)
+	}
+
+	inv.GroupBy = groupBy
+	inv.Money = all.Money
+	inv.Unpriced = all.Unpriced
+	inv.Totals = []Total{}
+	for _, total := range groups {
+		inv.Totals = append(inv.Totals, *total)
+	}
+	slices.SortFunc(inv.Totals, func(a, b Total) int {
+		return cmp.Or(
+			cmp.Compare(b.MonthlyCost, a.MonthlyCost),
+			cmp.Compare(b.MonthlyCommitment, a.MonthlyCommitment),
+			cmp.Compare(a.Group, b.Group),
+		)
+	})
+}
+
+func groupOf(h Holding, groupBy string, byID map[string]Holding) string {
+	switch groupBy {
+	case byAccount:
+		return h.Account
+	case byRegion:
+		return h.Region
+	case byType:
+		return h.InstanceType
+	}
+	key := strings.TrimPrefix(groupBy, byTag)
+	// The longest line is a loan, its slice and that slice's source. The limit also ends a circle of edited tags.
+	const longestLine = 3
+	for range longestLine {
+		value, tagged := h.Tags[key]
+		if tagged {
+			return value
+		}
+		h = byID[h.SourceID]
+	}
+	return ""
+}
+
+func (t *Total) add(h Holding) {
+	t.Holdings++
+	if h.ReservesCapacity {
+		t.Count += h.Count
+		t.Idle += h.Idle
+	}
+	if h.MonthlyCost == nil {
+		t.Unpriced++
+		return
+	}
+	t.MonthlyCost = toCents(t.MonthlyCost + *h.MonthlyCost)
+	t.IdleMonthlyCost = toCents(t.IdleMonthlyCost + *h.IdleMonthlyCost)
+	// What is queued often renews what is active, and would count the same hours twice.
+	if h.State != queued {
+		t.MonthlyCommitment = toCents(t.MonthlyCommitment + h.MonthlyCommitment)
+	}
+}
