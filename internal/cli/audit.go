@@ -6,16 +6,20 @@ import (
 	"io"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/accounts"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/health"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/quota"
 	fleetreport "github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/report"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/waste"
 )
+
+// auditTimeout allows for a page of a thousand instances, and for throttling.
+const auditTimeout = 90 * time.Second
 
 var regionName = regexp.MustCompile(`^[a-z]+(-[a-z]+)+-\d+$`)
 
@@ -26,29 +30,30 @@ var auditFormats = map[string]func(io.Writer, fleet.AuditReport) error{
 }
 
 type auditFlags struct {
-	regions, quotas []string
-	profile, format string
-	health          health.Spec
-	waste           waste.Spec
+	accounts accountFlags
+	quotas   []string
+	format   string
+	health   health.Spec
+	waste    waste.Spec
 }
 
 func auditCommand(env Env) *cobra.Command {
 	var f auditFlags
 	cmd := &cobra.Command{
 		Use:   "audit",
-		Short: "Check an account's reservation health, quota headroom and waste",
-		Long: "Check reservation health, quota headroom and waste, in every enabled region or those named. " +
-			"It only reads.\n" +
+		Short: "Check reservation health, quota headroom and waste",
+		Long: "Check reservation health, quota headroom and waste, in your own account or many, " +
+			"and in every enabled region or those named. It only reads.\n" +
 			"It exits with 0 if all was checked and nothing found, 1 with a finding or a gap, " +
 			"and 2 if it could not start.",
 		Example: "  capacity audit\n" +
+			"  capacity audit --organization --role CapacityReader\n" +
 			"  capacity audit --region us-east-1,us-west-2 --quota ebs/L-7A658B76 --format markdown",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd.Context(), env) },
 	}
+	f.accounts.register(cmd, auditTimeout)
 	flags := cmd.Flags()
-	flags.StringSliceVar(&f.regions, "region", nil, "regions to check (default: all that are enabled)")
-	flags.StringVar(&f.profile, "profile", "", "AWS profile")
 	flags.StringSliceVar(&f.quotas, "quota", nil,
 		"quotas to measure besides the vCPUs in use, each an instance type or SERVICE/CODE")
 	flags.IntVar(&f.health.MaxIdleSlots, "max-idle-slots", 0, "idle slots that a reservation may have")
@@ -78,20 +83,17 @@ func (f *auditFlags) audit(ctx context.Context, env Env) (fleet.AuditReport, err
 	if err != nil {
 		return fleet.AuditReport{}, err
 	}
-	regions, err := parseRegions(f.regions)
+	spec, err := f.accounts.spec(env)
 	if err != nil {
 		return fleet.AuditReport{}, err
 	}
-	session := awsconfig.New(awsconfig.Settings{Profile: f.profile})
-	scope, err := fleet.FindScope(ctx, session, env.access(session), regions)
+	found, err := accounts.Find(ctx, spec)
 	if err != nil {
 		return fleet.AuditReport{}, err
 	}
 	progress := newProgress(env)
 	defer progress.clear()
-	return fleet.Audit(ctx, env.access(session), fleet.AuditSpec{
-		Account:  scope.Account,
-		Regions:  scope.Regions,
+	return fleet.AuditAccounts(ctx, found, fleet.AuditSpec{
 		Health:   f.health,
 		Quotas:   quotas,
 		Waste:    f.waste,

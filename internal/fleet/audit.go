@@ -33,18 +33,41 @@ type AuditSpec struct {
 
 // AuditReport is the JSON of capacity audit.
 type AuditReport struct {
+	// Account is the one that was audited or, of several, the one whose credentials began the audit.
 	Account string `json:"account"`
 	// OK is true only with no finding and no gap.
-	OK      bool          `json:"ok"`
+	OK bool `json:"ok"`
+	// MonthlyCost is the waste that all checks found, with each resource counted once.
+	// With gaps or UnpricedFindings, there is more.
+	MonthlyCost float64 `json:"monthly_cost"`
+	// IdleMonthlyCost is the part of it that reservations bill.
+	IdleMonthlyCost  float64   `json:"idle_monthly_cost"`
+	UnpricedFindings int       `json:"unpriced_findings"`
+	Kinds            []KindSum `json:"kinds"`
+
+	// Accounts are all that were asked for, reached or not.
+	Accounts     []string          `json:"accounts"`
+	AccountNames map[string]string `json:"account_names"`
+	// Gaps are where no check could run. Each check has its own gaps too.
+	Gaps []AuditGap `json:"gaps"`
+	// Regions has an entry for each region of each account.
 	Regions []RegionAudit `json:"regions"`
 }
 
-// RegionAudit is one region's results.
+// AuditGap is something that was not checked. Its account or its region is empty if it is in all.
+type AuditGap struct {
+	Account string `json:"account"`
+	Region  string `json:"region"`
+	survey.Gap
+}
+
+// RegionAudit is the results of one account in one region.
 type RegionAudit struct {
-	Name   string         `json:"region"`
-	Health health.Report  `json:"health"`
-	Quota  quota.Overview `json:"quota"`
-	Waste  waste.Report   `json:"waste"`
+	Account string         `json:"account"`
+	Name    string         `json:"region"`
+	Health  health.Report  `json:"health"`
+	Quota   quota.Overview `json:"quota"`
+	Waste   waste.Report   `json:"waste"`
 }
 
 // Outcomes has one for each check.
@@ -52,37 +75,48 @@ func (r RegionAudit) Outcomes() []survey.Outcome {
 	return []survey.Outcome{r.Health.Outcome, r.Quota.Outcome, r.Waste.Outcome}
 }
 
-// Audit fails only if it is interrupted. What it cannot read is a gap.
+// Audit checks one account. It fails only if it is interrupted. What it cannot read is a gap.
 func Audit(ctx context.Context, access awsconfig.Access, spec AuditSpec) (AuditReport, error) {
-	names := slices.Compact(slices.Sorted(slices.Values(spec.Regions)))
-	report := AuditReport{Account: spec.Account, OK: true, Regions: make([]RegionAudit, len(names))}
-	checks := &progress{total: len(names) * len(RegionAudit{}.Outcomes()), tell: spec.Progress}
+	var surveys []*survey.Region
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(spec.Regions))) {
+		surveys = append(surveys, survey.Open(ctx, access, spec.Account, name))
+	}
+	report := AuditReport{
+		Account:      spec.Account,
+		Accounts:     []string{spec.Account},
+		AccountNames: map[string]string{},
+		Gaps:         []AuditGap{},
+		Regions:      auditRegions(ctx, surveys, spec, parallelRegions),
+	}
+	report.AddUp()
+	return report, ctx.Err()
+}
 
+func auditRegions(ctx context.Context, surveys []*survey.Region, spec AuditSpec, parallel int) []RegionAudit {
+	regions := make([]RegionAudit, len(surveys))
+	checks := &progress{total: len(surveys) * len(RegionAudit{}.Outcomes()), tell: spec.Progress}
 	var running errgroup.Group
-	running.SetLimit(parallelRegions)
-	for i, name := range names {
+	running.SetLimit(parallel)
+	for i, region := range surveys {
 		running.Go(func() error {
-			report.Regions[i] = auditRegion(ctx, survey.Open(ctx, access, spec.Account, name), spec, checks)
-			return ctx.Err()
+			regions[i] = auditRegion(ctx, region, spec, checks)
+			return nil
 		})
 	}
-	err := running.Wait()
-	for _, region := range report.Regions {
-		for _, outcome := range region.Outcomes() {
-			report.OK = report.OK && outcome.OK
-		}
-	}
-	return report, err
+	// No check returns an error.
+	_ = running.Wait()
+	return regions
 }
 
 func auditRegion(ctx context.Context, region *survey.Region, spec AuditSpec, checks *progress) RegionAudit {
-	result := RegionAudit{Name: region.Name}
+	result := RegionAudit{Account: region.Account, Name: region.Name}
 	result.Health = health.Check(ctx, region, spec.Health)
-	checks.ended("health in " + region.Name)
+	where := " in " + region.Account + " " + region.Name
+	checks.ended("health" + where)
 	result.Quota = quota.CheckAll(ctx, region, spec.Quotas)
-	checks.ended("quotas in " + region.Name)
+	checks.ended("quotas" + where)
 	result.Waste = waste.Check(ctx, region, spec.Waste)
-	checks.ended("waste in " + region.Name)
+	checks.ended("waste" + where)
 	return result
 }
 

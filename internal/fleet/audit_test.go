@@ -13,6 +13,7 @@ import (
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/quota"
+	fleetreport "github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/report"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/survey"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/sandbox"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/test/testenv"
@@ -54,6 +55,10 @@ func TestTheTroubledScenarioShowsEachFinding(t *testing.T) {
 	const volume, reservation, generation, advised = 2048*0.08 + 1000*0.005 + 512*0.04, 2 * 4 * 0.3 * 730, 4 * 0.05 * 730, 2628 + 876
 	if got := report.Regions[0].Waste.MonthlyCost; got != volume+reservation+generation+advised {
 		t.Errorf("the waste is %v", got)
+	}
+	// The empty reservation is both idle and unmatched, and counts once.
+	if want := volume + reservation + generation + advised + 2*192*0.3*730; report.MonthlyCost != want {
+		t.Errorf("the total is %v, want %v", report.MonthlyCost, want)
 	}
 	if serving := report.Regions[0].Health.Reservations[0]; *serving.IdleMonthlyCost != 2*192*0.3*730 || fmt.Sprint(serving.UsedByAccount) != "map[111111111111:1 222222222222:1]" {
 		t.Errorf("got %+v", serving)
@@ -115,7 +120,8 @@ func TestThePolicyIsTheCallsMade(t *testing.T) {
 func TestEachDeniedCallIsANamedGapAndTheRestRuns(t *testing.T) {
 	for _, permission := range policy(t) {
 		_, action, _ := strings.Cut(permission, ":")
-		if action == "DescribeRegions" {
+		// RAM's answer only words a remedy.
+		if action == "DescribeRegions" || action == "ListResources" {
 			continue
 		}
 		cloud := testenv.Staged(t, "troubled")
@@ -157,6 +163,14 @@ func TestALargeAccountIsReadWholeUnderThrottling(t *testing.T) {
 	}
 	if waste := report.Regions[0].Waste; waste.UnpricedFindings != 2500 || waste.MonthlyCost != 2500*(8+10+5) || waste.StorageRatio != nil {
 		t.Errorf("got $%v with %d unpriced", waste.MonthlyCost, waste.UnpricedFindings)
+	}
+	// Every tenth reservation has two idle slots, and the others one.
+	if idle := 2200 * 4 * 0.3 * 730; report.IdleMonthlyCost != idle || report.MonthlyCost != idle+2500*(8+10+5) {
+		t.Errorf("got $%v, of which $%v is idle", report.MonthlyCost, report.IdleMonthlyCost)
+	}
+	var table strings.Builder
+	if err := fleetreport.AuditTable(&table, report); err != nil || strings.Count(table.String(), "\n") > 60 {
+		t.Errorf("got %v, and the table\n%s", err, &table)
 	}
 	// Three types of volume have a price, and there are two of instance.
 	if lookups := slices.DeleteFunc(cloud.Calls("GetProducts"), func(c sandbox.Call) bool { return c.Error != "" }); len(lookups) != 5 {

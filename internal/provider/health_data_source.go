@@ -10,8 +10,8 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/health"
 )
 
-const healthKinds = "`idle`, `short_delivery`, `delayed`, `unavailable`, `impaired`, `ending_soon`, " +
-	"`launch_failures`, or `ended` for one of `reservation_ids`."
+const healthKinds = "`idle`, `short_delivery`, `delayed`, `unavailable`, `unlaunchable`, `impaired`, " +
+	"`cancelling`, `ending_soon`, `launch_failures`, or `ended` for one of `reservation_ids`."
 
 func newHealthDataSource() datasource.DataSource {
 	return &dataSource[health.Spec, health.Report]{
@@ -32,7 +32,7 @@ func newHealthDataSource() datasource.DataSource {
 				int64validator.AtMost(1008)),
 			"reservations": result.objects("Those checked.", dataAttributes{
 				"id":                result.text("ID."),
-				"name":              result.text("Its `capacity:name`, or empty."),
+				"name":              result.text("Its tag `capacity:slice`, `capacity:name` or `Name`, or empty."),
 				"kind":              result.text("`immediate`, `future`, `block` or `loan`."),
 				"state":             result.text("AWS's state."),
 				"instance_type":     result.text("Instance type."),
@@ -41,6 +41,7 @@ func newHealthDataSource() datasource.DataSource {
 				"instance_count":    result.whole("Its size, or the size asked for until it is delivered."),
 				"idle_slots":        result.whole("Free slots."),
 				"idle_monthly_cost": result.number("Their cost in US dollars. Null if it is unpriced."),
+				"idle_billed_to":    result.text("The account that pays for them, and so has the `idle` finding."),
 				"used_by_account": result.mapOf("Instances by account. Null for another account's reservation.",
 					types.Int64Type),
 			}),

@@ -40,6 +40,7 @@ type Row struct {
 	Instances       int            `json:"instance_count"`
 	IdleSlots       int            `json:"idle_slots"`
 	IdleMonthlyCost *float64       `json:"idle_monthly_cost"`
+	IdleBilledTo    string         `json:"idle_billed_to"`
 	UsedByAccount   map[string]int `json:"used_by_account"`
 }
 
@@ -58,6 +59,8 @@ type check struct {
 	listing reservation.Listing
 	// checked are the reservations asked for that have not ended, in the order of the report's rows.
 	checked []reservation.Reservation
+	// unlaunchable is by ID.
+	unlaunchable map[string]bool
 }
 
 // Check never fails: what it cannot read is a gap.
@@ -76,7 +79,7 @@ func Check(ctx context.Context, region *survey.Region, spec Spec) Report {
 	listing, err := region.Reservations()
 	report.GapOnError("reservations", err)
 	if err == nil {
-		c := check{Report: &report, region: region, spec: spec, listing: listing}
+		c := check{Report: &report, region: region, spec: spec, listing: listing, unlaunchable: map[string]bool{}}
 		c.run(ctx)
 	}
 	report.Finish()
@@ -85,15 +88,18 @@ func Check(ctx context.Context, region *survey.Region, spec Spec) Report {
 
 func (c *check) run(ctx context.Context) {
 	c.findEnded()
+	c.GapOnError("launch status", c.readLaunchStatus(ctx))
 	for _, r := range c.listing.All {
 		askedFor := len(c.spec.ReservationIDs) == 0 || slices.Contains(c.spec.ReservationIDs, r.ID)
 		if askedFor && !r.State.Ended() {
 			c.checked = append(c.checked, r)
 			c.addRow(ctx, r)
 			c.findUndelivered(r)
+			c.findCancelling(ctx, r)
 		}
 	}
 	c.findEndingSoon()
+	c.noteOtherPayers()
 	c.GapOnError("use by account", c.addUseByAccount(ctx))
 	c.GapOnError("block status", c.findImpairedBlocks(ctx))
 	c.GapOnError("launch failures", c.findLaunchFailures(ctx))
@@ -102,20 +108,15 @@ func (c *check) run(ctx context.Context) {
 
 func (c *check) owns(r reservation.Reservation) bool { return r.Owner == c.region.Account }
 
+func (c *check) pays(r reservation.Reservation) bool { return survey.Payer(r) == c.region.Account }
+
 // finding takes the rest of a sentence that starts with the reservation, such as "is unavailable".
 func (c *check) finding(kind string, r reservation.Reservation, problem, remedy string) survey.Finding {
-	subject := "It"
-	if r.InstanceType != "" {
-		subject = fmt.Sprintf("%s (%s, %s)", cmp.Or(r.Name(), "The reservation"), r.InstanceType, r.Zone)
-	}
-	if r.Owner != "" && !c.owns(r) {
-		remedy = fmt.Sprintf("Tell its owner, account %s. %s", r.Owner, remedy)
-	}
 	return survey.Finding{
 		Kind:     kind,
 		Resource: r.ID,
-		Message:  subject + " " + problem + ".",
-		Remedy:   remedy,
+		Message:  survey.Subject(r) + " " + problem + ".",
+		Remedy:   c.region.Remedy(r, remedy),
 		Verify: survey.Command(c.region.Name, "ec2 describe-capacity-reservations",
 			"--capacity-reservation-ids", r.ID),
 	}
@@ -135,7 +136,7 @@ func (c *check) findEnded() {
 func (c *check) addRow(ctx context.Context, r reservation.Reservation) {
 	row := Row{
 		ID:              r.ID,
-		Name:            r.Name(),
+		Name:            survey.Name(r),
 		Kind:            string(r.Kind),
 		State:           string(r.State),
 		InstanceType:    r.InstanceType,
@@ -143,17 +144,32 @@ func (c *check) addRow(ctx context.Context, r reservation.Reservation) {
 		Owned:           c.owns(r),
 		Instances:       r.Size(),
 		IdleMonthlyCost: new(0.0),
+		IdleBilledTo:    survey.Payer(r),
 	}
 	if hasFreeSlots(r) {
 		idle := c.idleFinding(ctx, r)
 		row.IdleSlots = r.Available
 		row.IdleMonthlyCost = idle.MonthlyCost
-		// Free slots that another account shares are that account's cost.
-		if row.Owned && row.IdleSlots > c.spec.MaxIdleSlots {
+		// Only the account that is billed has the finding, so a shared reservation has it once.
+		if c.pays(r) && row.IdleSlots > c.spec.MaxIdleSlots {
 			c.Add(idle)
 		}
 	}
 	c.Reservations = append(c.Reservations, row)
+}
+
+// noteOtherPayers says why an owner has no finding for slots that it can see are idle.
+func (c *check) noteOtherPayers() {
+	var ids []string
+	for _, r := range c.checked {
+		if c.owns(r) && !c.pays(r) && hasFreeSlots(r) {
+			ids = append(ids, r.ID)
+		}
+	}
+	if len(ids) > 0 {
+		c.Caveats = append(c.Caveats,
+			"Another account is billed for the idle slots of "+words.Some(ids)+", so they are that account's finding.")
+	}
 }
 
 func hasFreeSlots(r reservation.Reservation) bool {
@@ -162,7 +178,10 @@ func hasFreeSlots(r reservation.Reservation) bool {
 
 func (c *check) idleFinding(ctx context.Context, r reservation.Reservation) survey.Finding {
 	problem := fmt.Sprintf("has %d of %s idle", r.Available, words.Count(r.Total, "slot"))
-	idle := c.finding("idle", r, problem, c.idleRemedy(r))
+	if !c.owns(r) {
+		problem += ", billed to this account"
+	}
+	idle := c.finding(survey.Idle, r, problem, c.idleRemedy(r))
 	if r.Kind == reservation.Block {
 		return idle.WithCost(0, errors.New("a block is paid for upfront, at a price that AWS does not list"))
 	}
@@ -179,6 +198,8 @@ func (c *check) findUndelivered(r reservation.Reservation) {
 		c.Add(c.finding("delayed", r, "was not delivered on "+day(r.Start), remedy))
 	case r.State == reservation.Unavailable:
 		c.Add(c.finding("unavailable", r, "is unavailable, and AWS does not say why", c.unusableRemedy(r)))
+	case r.State == reservation.Active && c.unlaunchable[r.ID]:
+		c.Add(c.finding("unlaunchable", r, "is active, but AWS says that nothing can launch into it", c.unusableRemedy(r)))
 	case committed && delivered < r.Requested:
 		const remedy = "Ask AWS Support when the rest will come, " +
 			"and cover the difference with an immediate reservation."

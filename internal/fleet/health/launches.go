@@ -141,7 +141,7 @@ func (c *check) launchFinding(r reservation.Reservation, group string, target la
 	}
 	problem := fmt.Sprintf("shows %d free, and launches by the group %q failed for capacity (%d in %d hours)",
 		r.Available, group, failed, c.LookbackHours)
-	finding := c.finding("launch_failures", r, problem, remedy)
+	finding := c.finding(survey.LaunchFailures, r, problem, remedy)
 	finding.Verify = survey.Command(c.region.Name, "autoscaling describe-scaling-activities",
 		"--auto-scaling-group-name="+group)
 	return finding

@@ -1,17 +1,29 @@
 package health
 
-import "github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
+import (
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/survey"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
+)
 
 func (c *check) idleRemedy(r reservation.Reservation) string {
+	use := "Launch into it"
+	if c.region.CouldShare(r) {
+		use = "Launch into it or share it"
+	}
 	switch {
+	case c.unlaunchable[r.ID]:
+		return c.unusableRemedy(r)
 	case r.Kind == reservation.Block:
-		return "A block cannot be shrunk or cancelled. Launch into it, or share it within the organization."
+		return "A block cannot be shrunk or cancelled. " + use + "."
 	case r.Kind == reservation.Loan:
 		return "The borrowers do not use it all. Take the slots back, and shrink the source if you do not need them."
 	case r.InCommitment(c.listing.At):
-		return "It is committed until " + day(r.CommitmentEnd) + ". Launch into it or share it."
+		return "It is committed until " + day(r.CommitmentEnd) + ". " + use + "."
+	case survey.IsSlice(r):
+		return use + ", or lower its instance_count in the capacity_topology of " + r.SourceID() +
+			". The slots then return to that source, which is billed for them until it shrinks."
 	}
-	return "Target it in a launch template, share or lend the slots, or lower its count."
+	return use + ", lend the slots, or lower its count."
 }
 
 func (c *check) unusableRemedy(r reservation.Reservation) string {

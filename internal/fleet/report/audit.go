@@ -4,177 +4,114 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
+	"strconv"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/survey"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 )
 
-// shownOfEachKind keeps 10,000 volumes from burying one impaired block. The JSON has them all.
-const shownOfEachKind = 10
+const shownQuotas = 20
 
-var (
-	findingColumns = []string{"Finding", "Region", "Resource", "A month"}
-	quotaColumns   = []string{"Quota", "Region", "Limit", "Used", "Headroom"}
-)
-
-// section is one check over all regions.
-type section struct {
-	name string
-	// quotas are rows under quotaColumns.
-	quotas   [][]string
-	findings []regionFinding
-	notes    []string
-	hasGaps  bool
-}
-
-type regionFinding struct {
-	survey.Finding
-	region string
-}
-
-func sections(audit fleet.AuditReport) []section {
-	var health, quota, waste []survey.Outcome
-	for _, region := range audit.Regions {
-		health = append(health, region.Health.Outcome)
-		quota = append(quota, region.Quota.Outcome)
-		waste = append(waste, region.Waste.Outcome)
+// summary has the one total.
+func summary(audit fleet.AuditReport) string {
+	findings := 0
+	for _, kind := range audit.Kinds {
+		findings += kind.Findings
 	}
-	quotaSection := newSection("Quota", quota)
-	quotaSection.quotas = quotaRows(audit)
-	return []section{newSection("Health", health), quotaSection, newSection("Waste", waste)}
-}
-
-func newSection(name string, outcomes []survey.Outcome) section {
-	findings, leftOut := dearestFindings(outcomes)
-	gaps := gapNotes(outcomes)
-	return section{
-		name:     name,
-		findings: findings,
-		notes:    slices.Concat(leftOut, gaps, caveatNotes(outcomes)),
-		hasGaps:  len(gaps) > 0,
+	gapCount := len(placedGaps(audit))
+	accounts := "Account " + audit.Account
+	if len(audit.Accounts) > 1 {
+		accounts = words.Count(len(audit.Accounts), "account")
 	}
-}
-
-// dearestFindings also returns a note for each kind that has more than are shown.
-func dearestFindings(outcomes []survey.Outcome) (shown []regionFinding, notes []string) {
-	var all []regionFinding
-	for _, outcome := range outcomes {
-		for _, finding := range outcome.Findings {
-			all = append(all, regionFinding{Finding: finding, region: outcome.Region})
+	regions := groupInOrder(audit.Regions, func(region fleet.RegionAudit) string { return region.Name })
+	line := fmt.Sprintf("%s, %s: %s, %s.", accounts,
+		words.Count(len(regions), "region"), words.Count(findings, "finding"), words.Count(gapCount, "gap"))
+	if audit.MonthlyCost > 0 {
+		total := words.Dollars(audit.MonthlyCost)
+		if gapCount > 0 || audit.UnpricedFindings > 0 {
+			total = "at least " + total
 		}
-	}
-	slices.SortStableFunc(all, func(a, b regionFinding) int { return cmp.Compare(b.Cost(), a.Cost()) })
-	counts := map[string]int{}
-	for _, finding := range all {
-		counts[finding.Kind]++
-		if counts[finding.Kind] <= shownOfEachKind {
-			shown = append(shown, finding)
+		line += " Waste found: " + total + " a month"
+		if audit.IdleMonthlyCost > 0 {
+			line += ", of which " + words.Dollars(audit.IdleMonthlyCost) + " is idle reservations"
 		}
+		line += "."
 	}
-	for _, kind := range slices.Sorted(maps.Keys(counts)) {
-		more := counts[kind] - shownOfEachKind
-		if more > 0 {
-			notes = append(notes, fmt.Sprintf("%d more of %s are left out. --format json has them all.", more, kind))
-		}
+	if audit.UnpricedFindings > 0 {
+		line += fmt.Sprintf(" Unpriced: %s.", words.Count(audit.UnpricedFindings, "finding"))
 	}
-	return shown, notes
+	return line
 }
 
-// gapNotes has one note for a gap that several regions share.
-func gapNotes(outcomes []survey.Outcome) []string {
-	var gaps []survey.Gap
-	regionsOf := map[survey.Gap][]string{}
-	for _, outcome := range outcomes {
-		for _, gap := range outcome.Gaps {
-			if regionsOf[gap] == nil {
-				gaps = append(gaps, gap)
-			}
-			regionsOf[gap] = append(regionsOf[gap], outcome.Region)
-		}
-	}
-	var notes []string
-	for _, gap := range gaps {
-		regions := strings.Join(regionsOf[gap], ", ")
-		notes = append(notes, fmt.Sprintf("NOT CHECKED: %s in %s: %s", gap.Name, regions, gap.Reason))
-	}
-	return notes
-}
-
-func caveatNotes(outcomes []survey.Outcome) []string {
-	var notes []string
-	for _, outcome := range outcomes {
-		for _, caveat := range outcome.Caveats {
-			notes = append(notes, "Note: "+caveat)
-		}
-	}
-	slices.Sort(notes)
-	return slices.Compact(notes)
-}
-
-func (s section) nothingFound() string {
-	if s.hasGaps {
+func nothingFound(audit fleet.AuditReport) string {
+	if len(placedGaps(audit)) > 0 {
 		return "Nothing was found in what could be checked."
 	}
 	return "Nothing was found."
 }
 
-// cells are under findingColumns.
-func (f regionFinding) cells() []string {
-	cost := "-"
-	if f.MonthlyCost != nil {
-		cost = words.Dollars(*f.MonthlyCost)
-	} else if f.Unpriced != "" {
-		cost = "unpriced"
+// totalTables are the total's parts, by kind and, if there are several, by account.
+func totalTables(audit fleet.AuditReport) []table {
+	if len(audit.Kinds) == 0 {
+		return nil
 	}
-	return []string{f.Kind, f.region, f.Resource, cost}
+	byKind := sumTable("By kind", "Finding")
+	for _, kind := range audit.Kinds {
+		byKind.add(kind.Kind, strconv.Itoa(kind.Findings), costCell(kind.Sum))
+	}
+	if len(audit.Accounts) <= 1 {
+		return []table{byKind}
+	}
+	var accounts []entry
+	for _, findings := range groupInOrder(audit.Ranked(), func(f fleet.PlacedFinding) string { return f.Account }) {
+		accounts = append(accounts, newEntry(findings))
+	}
+	slices.SortStableFunc(accounts, dearerFirst)
+	byAccount := sumTable("By account", "Account")
+	for _, e := range accounts {
+		name := namedAccount(audit.AccountNames, e.findings[0].Account)
+		byAccount.add(name, strconv.Itoa(e.sum.Findings), costCell(e.sum))
+	}
+	return []table{byKind, byAccount}
 }
 
-func quotaRows(audit fleet.AuditReport) [][]string {
-	figure := func(value *float64) string {
-		if value == nil {
-			return "unknown"
-		}
-		return words.Number(*value)
+func sumTable(title, group string) table {
+	return table{Title: title, Columns: []column{textColumn(group), numberColumn("Findings"), numberColumn("A month")}}
+}
+
+// quotaTable puts the fullest quotas first, after those that could not be measured.
+func quotaTable(audit fleet.AuditReport) table {
+	t := table{Title: "Quotas", Columns: []column{textColumn("Quota")}}
+	for _, name := range append(accountCell(audit, "Account"), "Region") {
+		t.Columns = append(t.Columns, textColumn(name))
 	}
-	var rows [][]string
+	t.Columns = append(t.Columns, numberColumn("Limit"), numberColumn("Used"), numberColumn("Headroom"))
+
+	type quotaRow struct {
+		cells     []string
+		freeShare float64
+	}
+	var rows []quotaRow
 	for _, region := range audit.Regions {
 		for _, q := range region.Quota.Quotas {
-			name := cmp.Or(q.QuotaName, q.QuotaCode)
-			rows = append(rows, []string{name, region.Name, figure(q.Limit), figure(q.Used), figure(q.Headroom)})
+			row := quotaRow{cells: slices.Concat(
+				[]string{cmp.Or(q.QuotaName, q.QuotaCode)},
+				accountCell(audit, region.Account),
+				[]string{region.Name, numberOrUnknown(q.Limit), numberOrUnknown(q.Used), numberOrUnknown(q.Headroom)},
+			)}
+			if q.Headroom != nil && q.Limit != nil && *q.Limit > 0 {
+				row.freeShare = *q.Headroom / *q.Limit
+			}
+			rows = append(rows, row)
 		}
 	}
-	return rows
+	slices.SortStableFunc(rows, func(a, b quotaRow) int { return cmp.Compare(a.freeShare, b.freeShare) })
+	for _, row := range rows {
+		t.add(row.cells...)
+	}
+	t.keepFirst(shownQuotas, "json")
+	return t
 }
 
-func summary(audit fleet.AuditReport) string {
-	findings, gaps, unpriced, wasted := 0, 0, 0, 0.0
-	for _, region := range audit.Regions {
-		wasted += region.Waste.MonthlyCost
-		unpriced += region.Waste.UnpricedFindings
-		for _, outcome := range region.Outcomes() {
-			findings += len(outcome.Findings)
-			gaps += len(outcome.Gaps)
-		}
-	}
-	line := fmt.Sprintf("Account %s, %s: %s, %s.", audit.Account,
-		words.Count(len(audit.Regions), "region"), words.Count(findings, "finding"), words.Count(gaps, "gap"))
-	switch {
-	case unpriced > 0:
-		line += fmt.Sprintf(" Waste found: %s a month, and %d unpriced.", words.Dollars(wasted), unpriced)
-	case wasted > 0:
-		line += fmt.Sprintf(" Waste found: %s a month.", words.Dollars(wasted))
-	}
-	return line
-}
-
-func escaped(cells []string, escape func(string) string) []string {
-	safe := make([]string, len(cells))
-	for i, cell := range cells {
-		safe[i] = escape(cell)
-	}
-	return safe
-}
+func numberOrUnknown(value *float64) string { return cmp.Or(numberOrEmpty(value), unknown) }

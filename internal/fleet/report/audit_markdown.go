@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet"
@@ -14,38 +13,32 @@ import (
 func AuditMarkdown(w io.Writer, audit fleet.AuditReport) error {
 	var out strings.Builder
 	fmt.Fprintf(&out, "## Capacity audit\n\n**%s**\n", markdown.Escape(summary(audit)))
-	for _, s := range sections(audit) {
-		fmt.Fprintf(&out, "\n### %s\n\n", s.name)
-		if len(s.quotas) > 0 {
-			fmt.Fprintln(&out, markdownTable(quotaColumns, s.quotas))
-		}
-		out.WriteString(s.findingsAsMarkdown())
-		for _, note := range s.notes {
-			fmt.Fprintf(&out, "\n%s\n", markdown.Escape(note))
-		}
+	for _, t := range totalTables(audit) {
+		out.WriteString(t.asMarkdown())
 	}
+	out.WriteString(findingsAsMarkdown(audit))
+	quotas := quotaTable(audit)
+	if len(quotas.Rows) > 0 {
+		out.WriteString(quotas.asMarkdown())
+	}
+	out.WriteString(table{Title: "Gaps and notes", Notes: auditNotes(audit)}.asMarkdown())
 	_, err := io.WriteString(w, out.String())
 	return err
 }
 
-func (s section) findingsAsMarkdown() string {
-	if len(s.findings) == 0 {
-		return s.nothingFound() + "\n"
+func findingsAsMarkdown(audit fleet.AuditReport) string {
+	t := table{Title: "Findings"}
+	for _, name := range append(findingColumns(audit), "What", "Fix") {
+		t.Columns = append(t.Columns, textColumn(name))
 	}
-	var rows [][]string
 	var commands []string
-	for _, finding := range s.findings {
-		rows = append(rows, append(finding.cells(), finding.Message, finding.Remedy))
-		commands = append(commands, finding.Verify)
+	for _, e := range entries(audit) {
+		t.add(append(e.cells(audit), e.message(), e.findings[0].Remedy)...)
+		commands = append(commands, e.findings[0].Verify)
 	}
-	columns := slices.Concat(findingColumns, []string{"What", "Fix"})
-	return markdownTable(columns, rows) + "\nTo verify each, in order:\n\n" + markdown.CodeBlock("sh", commands)
-}
-
-func markdownTable(columns []string, rows [][]string) string {
-	table := markdown.TableHead(columns...)
-	for _, row := range rows {
-		table += markdown.TableRow(escaped(row, markdown.Escape)...)
+	if len(t.Rows) == 0 {
+		t.Notes = []string{nothingFound(audit)}
+		return t.asMarkdown()
 	}
-	return table
+	return t.asMarkdown() + "\nTo verify each, in order:\n\n" + markdown.CodeBlock("sh", commands)
 }

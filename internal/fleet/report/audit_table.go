@@ -11,42 +11,43 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 )
 
-// AuditTable writes an audit for a terminal.
+// AuditTable writes an audit for a terminal. The total is last, where a long report leaves the reader.
 func AuditTable(w io.Writer, audit fleet.AuditReport) error {
 	var out strings.Builder
-	for _, s := range sections(audit) {
-		fmt.Fprintln(&out, strings.ToUpper(s.name))
-		if len(s.quotas) > 0 {
-			head, lines := aligned(quotaColumns, s.quotas)
-			fmt.Fprintln(&out, head+strings.Join(lines, ""))
-		}
-		out.WriteString(s.findingsAsText())
-		for _, note := range s.notes {
-			fmt.Fprintln(&out, words.OneLine(note))
-		}
-		fmt.Fprintln(&out)
+	out.WriteString(findingsAsText(audit))
+	quotas := quotaTable(audit)
+	if len(quotas.Rows) > 0 {
+		out.WriteString(quotas.asText())
 	}
-	fmt.Fprintln(&out, summary(audit))
+	fmt.Fprintln(&out)
+	for _, note := range auditNotes(audit) {
+		fmt.Fprintln(&out, words.OneLine(note))
+	}
+	for _, t := range totalTables(audit) {
+		out.WriteString(t.asText())
+	}
+	fmt.Fprintf(&out, "\n%s\n", summary(audit))
 	_, err := io.WriteString(w, out.String())
 	return err
 }
 
-func (s section) findingsAsText() string {
-	if len(s.findings) == 0 {
-		return s.nothingFound() + "\n"
+func findingsAsText(audit fleet.AuditReport) string {
+	ranked := entries(audit)
+	if len(ranked) == 0 {
+		return nothingFound(audit) + "\n"
 	}
 	var rows [][]string
-	for _, finding := range s.findings {
-		rows = append(rows, finding.cells())
+	for _, e := range ranked {
+		rows = append(rows, e.cells(audit))
 	}
-	head, lines := aligned(findingColumns, rows)
+	head, lines := aligned(findingColumns(audit), rows)
 	var out strings.Builder
 	out.WriteString(head)
-	for i, finding := range s.findings {
+	for i, e := range ranked {
 		out.WriteString(lines[i])
-		fmt.Fprintf(&out, "    %s\n", words.OneLine(finding.Message))
-		fmt.Fprintf(&out, "    Fix: %s\n", words.OneLine(finding.Remedy))
-		fmt.Fprintf(&out, "    Verify: %s\n", words.OneLine(finding.Verify))
+		fmt.Fprintf(&out, "    %s\n", words.OneLine(e.message()))
+		fmt.Fprintf(&out, "    Fix: %s\n", words.OneLine(e.findings[0].Remedy))
+		fmt.Fprintf(&out, "    Verify: %s\n", words.OneLine(e.findings[0].Verify))
 	}
 	return out.String()
 }

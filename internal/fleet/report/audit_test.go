@@ -26,6 +26,7 @@ func TestEachFormatOfAnAudit(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	audit.AddUp()
 	for golden, render := range map[string]func(io.Writer, fleet.AuditReport) error{
 		"testdata/audit.txt":  report.AuditTable,
 		"testdata/audit.md":   report.AuditMarkdown,
@@ -75,7 +76,7 @@ func TestOneKindOfFindingDoesNotBuryAnother(t *testing.T) {
 		t.Fatal(err)
 	}
 	for text, want := range map[string]bool{
-		"vol-11": true, "vol-02": true, "vol-01": false, "storage_ratio": true, "2 more of unattached_volume": true,
+		"vol-11  ": true, "vol-02  ": true, "vol-01  ": false, "storage_ratio": true, "2 others": true,
 	} {
 		if strings.Contains(out.String(), text) != want {
 			t.Errorf("%q is shown: want %v in\n%s", text, want, &out)

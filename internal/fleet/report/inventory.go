@@ -28,7 +28,7 @@ func (r inventoryReport) facts() []fact {
 	return []fact{
 		{"Capacity a month", all.cost.dollars(), "before discounts; instances: " + all.count.count()},
 		{"Idle a month", all.idleCost.dollars(), "part of the capacity; instances: " + all.idle.count()},
-		{"Committed a month", all.commitment.dollars(), "Savings Plans and Reserved Instances; not to be added"},
+		{"Committed a month", all.commitment.dollars(), "Savings Plans and Reserved Instances, which overlap the capacity"},
 	}
 }
 
@@ -47,14 +47,7 @@ func (r inventoryReport) incomplete() string {
 	return "Incomplete: " + strings.Join(causes, ", and ") + ". A figure with + is at least that much."
 }
 
-// account has the name beside the ID, where the organization gave one.
-func (r inventoryReport) account(id string) string {
-	name := r.AccountNames[id]
-	if name == "" {
-		return id
-	}
-	return id + " (" + name + ")"
-}
+func (r inventoryReport) account(id string) string { return namedAccount(r.AccountNames, id) }
 
 // shortTables is for a terminal or a comment, where 2,000 rows would push the totals out of sight.
 func (r inventoryReport) shortTables() []table {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/inventory"
@@ -39,11 +40,11 @@ func (r inventoryReport) events() []event {
 
 func (r inventoryReport) dateTable() table {
 	t := table{Title: "What starts and ends", Columns: []column{
-		textColumn("When (UTC)"), numberColumn("In"), textColumn("What"), textColumn("Holding"), textColumn("Size"),
+		textColumn("When (UTC)"), numberColumn("In"), textColumn("What"), textColumn("Size"), textColumn("Holding"),
 	}}
 	for _, e := range r.events() {
 		when := e.at.UTC().Format("2006-01-02 15:04")
-		t.add(when, timeLeft(e.at.Sub(r.MeasuredAt)), e.what, cmp.Or(e.holding.Name, e.holding.ID), size(e.holding))
+		t.add(when, timeLeft(e.at.Sub(r.MeasuredAt)), e.what, size(e.holding), label(e.holding))
 	}
 	if len(t.Rows) == 0 {
 		t.Notes = []string{noneFound(r.overall().holdings.isPartial)}
@@ -60,6 +61,14 @@ func timeLeft(left time.Duration) string {
 		return words.Count(int(left/time.Hour), "hour")
 	}
 	return words.Count(int(left/oneDay), "day")
+}
+
+// label has the ID first, since names repeat and a terminal cuts the end. A discount's ID is too long, and tells little.
+func label(h inventory.Holding) string {
+	if isDiscount(h) {
+		return cmp.Or(h.Name, h.Plan, h.ID)
+	}
+	return strings.TrimSpace(h.ID + " " + h.Name)
 }
 
 func size(h inventory.Holding) string {

@@ -50,8 +50,8 @@ func (r inventoryReport) gapNotes() []gapNote {
 		cause, remedy string
 	}
 	groups := groupInOrder(r.Gaps, func(gap inventory.Gap) likeness {
-		withoutPlace := strings.NewReplacer(gap.Account, "", gap.Region, "")
-		return likeness{subject: gap.Subject, cause: gap.Cause, remedy: withoutPlace.Replace(gap.Remedy)}
+		remedy := withoutPlace(gap.Remedy, gap.Account, gap.Region)
+		return likeness{subject: gap.Subject, cause: gap.Cause, remedy: remedy}
 	})
 	var notes []gapNote
 	for _, group := range groups {
@@ -71,33 +71,10 @@ func (r inventoryReport) gapNotes() []gapNote {
 	return notes
 }
 
-// places names every account of the gaps, with its regions.
 func (r inventoryReport) places(group []inventory.Gap) string {
-	var places []string
-	for _, ofAccount := range groupInOrder(group, func(gap inventory.Gap) string { return gap.Account }) {
-		parts := []string{cmp.Or(r.account(ofAccount[0].Account), "every account")}
-		for _, gap := range ofAccount {
-			if gap.Region != "" && !slices.Contains(parts, gap.Region) {
-				parts = append(parts, gap.Region)
-			}
-		}
-		places = append(places, strings.Join(parts, ", "))
+	var places []place
+	for _, gap := range group {
+		places = append(places, place{account: cmp.Or(r.account(gap.Account), "every account"), region: gap.Region})
 	}
-	return strings.Join(places, "; ")
-}
-
-// groupInOrder puts items of one key together. The groups are in the order of their first items.
-func groupInOrder[Item any, Key comparable](items []Item, keyOf func(Item) Key) [][]Item {
-	var groups [][]Item
-	position := map[Key]int{}
-	for _, item := range items {
-		key := keyOf(item)
-		_, seen := position[key]
-		if !seen {
-			position[key] = len(groups)
-			groups = append(groups, nil)
-		}
-		groups[position[key]] = append(groups[position[key]], item)
-	}
-	return groups
+	return listPlaces(places)
 }

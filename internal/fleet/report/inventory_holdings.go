@@ -98,7 +98,7 @@ func (r inventoryReport) reservationTable() table {
 			t.Rows = append(t.Rows, row{Depth: m.depth, Cells: []string{
 				m.ID, string(m.Kind), m.InstanceType, strconv.Itoa(m.Count), strconv.Itoa(m.Idle),
 				dollarsOrUnpriced(m.MonthlyCost), dollarsOrUnpriced(m.IdleMonthlyCost),
-				m.Name, r.place(m.Holding), r.usedBy(m.Holding), r.idleBilledTo(m.Holding), r.term(m.Holding),
+				m.Name, r.location(m.Holding), r.usedBy(m.Holding), r.idleBilledTo(m.Holding), r.term(m.Holding),
 			}})
 		}
 	}
@@ -126,7 +126,7 @@ func (r inventoryReport) discountTable() table {
 		if h.ReservesCapacity {
 			plan += ", reserves capacity"
 		}
-		t.add(h.ID, h.InstanceType, count, words.Dollars(h.MonthlyCommitment), h.Name, plan, r.place(h), r.term(h))
+		t.add(h.ID, h.InstanceType, count, words.Dollars(h.MonthlyCommitment), h.Name, plan, r.location(h), r.term(h))
 	}
 	if len(t.Rows) == 0 {
 		t.Notes = []string{noneFound(gaps(r.Gaps).hide(inventory.SavingsPlans, inventory.ReservedInstances))}
@@ -148,12 +148,12 @@ func dollarsOrUnpriced(dollars *float64) string {
 	return words.Dollars(*dollars)
 }
 
-func (r inventoryReport) place(h inventory.Holding) string {
-	place := r.account(h.Account) + ", " + cmp.Or(h.Zone, h.ZoneID, h.Region, "every region")
+func (r inventoryReport) location(h inventory.Holding) string {
+	location := r.account(h.Account) + ", " + cmp.Or(h.Zone, h.ZoneID, h.Region, "every region")
 	if r.isSharedIn(h) {
-		return place + ", shared in"
+		return location + ", shared in"
 	}
-	return place
+	return location
 }
 
 func (r inventoryReport) isSharedIn(h inventory.Holding) bool {

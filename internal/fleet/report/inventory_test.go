@@ -124,7 +124,7 @@ func TestALargeFleetStaysReadable(t *testing.T) {
 func TestTheTimelinePutsADateOnItsTick(t *testing.T) {
 	inv := sample(t)
 	for label, end := range map[string]time.Time{
-		"Feb 2027": time.Date(2027, time.February, 1, 0, 0, 0, 0, time.UTC),
+		"1 Feb":    time.Date(2027, time.February, 1, 0, 0, 0, 0, time.UTC),
 		"Jan 2029": time.Date(2029, time.January, 1, 0, 0, 0, 0, time.UTC),
 	} {
 		inv.Holdings = []inventory.Holding{

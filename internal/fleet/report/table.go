@@ -8,7 +8,7 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 )
 
-// terminalWidth is the longest line of a report for a terminal. Only a command to copy may be longer.
+// terminalWidth is the longest line of a table or a paragraph in a terminal.
 const terminalWidth = 100
 
 // table is rows of plain text, which each format escapes in its own way. Its fields are exported for the template.
@@ -173,4 +173,12 @@ func (t table) details(r row) string {
 func paragraph(lead, text string) string {
 	lines := words.Wrap(text, terminalWidth-max(len(lead), len(indent)))
 	return lead + strings.Join(lines, "\n"+indent) + "\n"
+}
+
+func escaped(cells []string, escape func(string) string) []string {
+	safe := make([]string, len(cells))
+	for i, cell := range cells {
+		safe[i] = escape(cell)
+	}
+	return safe
 }

@@ -15,7 +15,7 @@ const (
 	// farthestYears keeps an end date in the year 9999 from squeezing all others into one pixel.
 	farthestYears = 5
 	// mostTicks is as many dates as fit across a phone.
-	mostTicks = 6
+	mostTicks = 5
 )
 
 // timeline has positions as percentages of its width. Its fields are exported for the template.
@@ -89,7 +89,7 @@ func (r inventoryReport) timeline(title string, a axis, holdings []inventory.Hol
 	for _, repeats := range groupInOrder(holdings, func(h inventory.Holding) string { return h.ID }) {
 		h := repeats[0]
 		l := lane{
-			Name:       cmp.Or(h.Name, h.ID),
+			Name:       cmp.Or(h.Name, h.Plan, h.ID),
 			Size:       size(h),
 			Dates:      r.term(h),
 			Term:       a.bar(h.Start, h.End),
@@ -113,9 +113,13 @@ func (a axis) ticks() []tick {
 	var ticks []tick
 	for _, months := range []int{1, 2, 3, 6, 12} {
 		ticks = nil
+		layout := "Jan 2006"
+		if months == 1 {
+			layout = "2 Jan"
+		}
 		newYear := time.Date(a.from.Year(), time.January, 1, 0, 0, 0, 0, time.UTC)
 		for at := newYear; at.Before(a.to); at = at.AddDate(0, months, 0) {
-			ticks = append(ticks, tick{At: a.position(at), Label: at.Format("Jan 2006")})
+			ticks = append(ticks, tick{At: a.position(at), Label: at.Format(layout)})
 		}
 		// A label at an edge would be cut off.
 		ticks = slices.DeleteFunc(ticks, func(t tick) bool { return t.At < 3 || t.At > 97 })

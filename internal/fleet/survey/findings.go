@@ -14,6 +14,16 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
 )
 
+// The kinds of finding whose cost is reserved capacity that nobody uses.
+const (
+	Idle       = "idle"
+	Cancelling = "cancelling"
+	Unmatched  = "unmatched_reservation"
+)
+
+// LaunchFailures is the one kind of finding about a reservation that depends on who is asking.
+const LaunchFailures = "launch_failures"
+
 // Finding is something to act on.
 type Finding struct {
 	Kind     string `json:"kind"`
@@ -46,6 +56,9 @@ func (f Finding) Cost() float64 {
 	}
 	return *f.MonthlyCost
 }
+
+// IsAboutMoney is true if it has a cost, known or not.
+func (f Finding) IsAboutMoney() bool { return f.MonthlyCost != nil || f.Unpriced != "" }
 
 // Cents rounds dollars to whole cents.
 func Cents(dollars float64) float64 { return math.Round(dollars*100) / 100 }

@@ -26,6 +26,8 @@ type Region struct {
 	// Instances are those that are pending or running.
 	Instances func() ([]Instance, error)
 	Volumes   func() ([]Volume, error)
+
+	sharedOut func() (map[string]bool, error)
 }
 
 // Open makes no call. Its listings are read with this context.
@@ -35,6 +37,7 @@ func Open(ctx context.Context, access awsconfig.Access, account, name string) *R
 	r.Reservations = sync.OnceValues(func() (reservation.Listing, error) { return r.listReservations(ctx) })
 	r.Instances = sync.OnceValues(func() ([]Instance, error) { return r.listInstances(ctx) })
 	r.Volumes = sync.OnceValues(func() ([]Volume, error) { return r.listVolumes(ctx) })
+	r.sharedOut = sync.OnceValues(func() (map[string]bool, error) { return r.listSharedOut(ctx) })
 	return r
 }
 

@@ -29,7 +29,7 @@ func (c *check) findUnmatchedReservations(ctx context.Context) error {
 	for _, r := range listing.All {
 		empty := r.State == reservation.Active && r.Total > 0 && r.Available == r.Total
 		// A block is spent already, and a loan is for others to fill.
-		oursToFill := r.Owner == c.region.Account && r.Kind != reservation.Block && r.Kind != reservation.Loan
+		oursToFill := survey.Payer(r) == c.region.Account && r.Kind != reservation.Block && r.Kind != reservation.Loan
 		kind := slotKind{instanceType: r.InstanceType, zone: r.Zone, platform: r.Platform, tenancy: r.Tenancy}
 		if empty && oursToFill && !running[kind] {
 			c.addOnce(c.unmatchedFinding(ctx, r, listing.At))
@@ -40,16 +40,33 @@ func (c *check) findUnmatchedReservations(ctx context.Context) error {
 
 func (c *check) unmatchedFinding(ctx context.Context, r reservation.Reservation, now time.Time) survey.Finding {
 	finding := survey.Finding{
-		Kind:     "unmatched_reservation",
+		Kind:     survey.Unmatched,
 		Resource: r.ID,
-		Message: fmt.Sprintf("It holds %s, and no %s (%s, %s tenancy) runs in %s.",
-			words.Count(r.Total, "slot"), r.InstanceType, r.Platform, r.Tenancy, r.Zone),
-		Remedy: "Cancel it, unless it is insurance or another account is about to use it.",
+		Message: fmt.Sprintf("%s holds %s, all idle, and this account runs nothing that fits (%s, %s tenancy).",
+			survey.Subject(r), words.Count(r.Total, "slot"), r.Platform, r.Tenancy),
+		Remedy: c.region.Remedy(r, c.unmatchedRemedy(r, now)),
 		Verify: survey.Command(c.region.Name, "ec2 get-capacity-reservation-usage", "--capacity-reservation-id", r.ID),
 	}
-	if r.InCommitment(now) {
-		finding.Remedy = "It is committed, so cancelling may cost. Move work to its zone and type, or share it."
+	// Only its owner may ask who uses it.
+	if r.Owner != c.region.Account {
+		finding.Verify = survey.Command(c.region.Name, "ec2 describe-capacity-reservations",
+			"--capacity-reservation-ids", r.ID)
 	}
 	each, err := c.region.Prices.Instance(ctx, r.InstanceType, r.Platform, r.Tenancy)
 	return finding.WithCost(each*float64(r.Total), err)
+}
+
+func (c *check) unmatchedRemedy(r reservation.Reservation, now time.Time) string {
+	const unlessNeeded = ", unless it is insurance or another account is about to use it."
+	switch {
+	case r.InCommitment(now) && c.region.CouldShare(r):
+		return "It is committed, so cancelling may cost. Move work to its zone and type, or share it."
+	case r.InCommitment(now):
+		return "It is committed, so cancelling may cost. Move work to its zone and type."
+	case survey.IsSlice(r):
+		return "Take it out of the capacity_topology of " + r.SourceID() + " and shrink that source" + unlessNeeded
+	case r.Lent > 0 || r.Tags[reservation.TagTopology] != "":
+		return "Lower its count to what its slices and its loan hold" + unlessNeeded
+	}
+	return "Cancel it" + unlessNeeded
 }
