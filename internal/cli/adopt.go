@@ -89,14 +89,28 @@ func (f *adoptFlags) run(ctx context.Context, env Env) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintln(env.Stderr, strings.Join(estate.Summary(), "\n"))
-	if f.waivers != "" {
-		fmt.Fprintf(env.Stderr, "\n%s has the waivers for %s.\n", f.waivers, words.Count(len(estate.Open), "open reservation"))
-	}
+	f.report(env, estate)
 	if len(estate.Gaps) > 0 {
 		return exitStatus(exitDenied)
 	}
 	return nil
+}
+
+func (f *adoptFlags) report(env Env, estate *adopt.Estate) {
+	fmt.Fprintln(env.Stderr, strings.Join(estate.Summary(), "\n"))
+	if f.waivers != "" {
+		waived := words.Count(len(estate.Open), "open reservation")
+		fmt.Fprintf(env.Stderr, "\n%s has the waivers for %s.\n", f.waivers, waived)
+	}
+	// The shell empties main.tf before this starts, so a second "capacity adopt > main.tf" cannot be refused.
+	_, err := os.Stat(".terraform")
+	terraformHasRunHere := err == nil
+	if terraformHasRunHere && f.into == "" && estate.LeavesOutManaged() {
+		fmt.Fprintln(env.Stderr, "\n"+
+			"WARNING: Terraform has run in this folder, and this output lacks what is already managed.\n"+
+			"If it has replaced the file that declared those, the next apply would cancel them. Restore that file,\n"+
+			"or write it again with --lost-state. To add to a configuration, write a new file with --into.")
+	}
 }
 
 func (f *adoptFlags) parseFilters() error {

@@ -43,7 +43,7 @@ func TestTheFleetIsAdoptedAndPassesTheGate(t *testing.T) {
 		// Every pool is over these floors, so whatever the gate took for new would be denied.
 		floors := "capacity:\n  floors:\n"
 		for _, region := range []string{"us-east-1", "us-west-2"} {
-			floors += fmt.Sprintf("    - {instance_types: [p5.48xlarge, g6.4xlarge], region: %s, unit: instance, floor: 0}\n", region)
+			floors += "    - {instance_types: [p5.48xlarge, g6.4xlarge], unit: instance, floor: 0, region: " + region + "}\n"
 		}
 		w.Write("capacity.yaml", floors)
 		contains(t, u.capacity(1, "check", plan, "--settings", "capacity.yaml").stdout, "untargeted", "1 denial")
@@ -52,7 +52,9 @@ func TestTheFleetIsAdoptedAndPassesTheGate(t *testing.T) {
 
 		applyChangingNothing(t, w, cloud)
 		waivers := testenv.Contents(t, w.Dir, "adopted.yaml")
-		wantAddresses(t, u.adopt("--waivers", "adopted.yaml", "--waiver-days", "300").stdout)
+		second := u.adopt("--waivers", "adopted.yaml", "--waiver-days", "300")
+		wantAddresses(t, second.stdout)
+		contains(t, second.stderr, "If it has replaced the file that declared those")
 		if again := testenv.Contents(t, w.Dir, "adopted.yaml"); again != waivers {
 			t.Errorf("a second run changed the waivers to:\n%s", again)
 		}

@@ -235,3 +235,22 @@ func TestThePolicyAllowsEveryCall(t *testing.T) {
 		}
 	}
 }
+
+func TestTakingALoanDoesNotTakeItsSource(t *testing.T) {
+	t.Parallel()
+	cloud := testenv.NewCloud(t, 1)
+	c := newConsole(t, cloud, testenv.Production)
+	c.lend(c.reserve(tags{"capacity:name": "managed"}), 1)
+	got := newUser(t, cloud).adopt("--take", cloud.Live()[1].ID)
+	wantAddresses(t, got.stdout)
+	contains(t, got.stderr, "It goes with its source")
+}
+
+func TestTheProfileGoesInTheProviderBlock(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, testenv.Staged(t, "fleet"))
+	u.write("credentials", "[research]\naws_access_key_id = 333333333333\naws_secret_access_key = sandbox\n")
+	u.env = []string{"AWS_SHARED_CREDENTIALS_FILE=credentials"}
+	contains(t, u.adopt("--profile", "research").stdout,
+		`provider "capacity" { region = "us-west-2" profile = "research" allowed_account_ids = ["333333333333"] }`)
+}

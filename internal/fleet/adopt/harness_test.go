@@ -23,6 +23,7 @@ type user struct {
 	cloud *testenv.Cloud
 	dir   string
 	stdin string
+	env   []string
 }
 
 type result struct {
@@ -45,7 +46,7 @@ func (u *user) capacity(code int, args ...string) result {
 	u.t.Helper()
 	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(u.t.Context(), testenv.Binary(u.t), args...)
-	cmd.Dir, cmd.Env = u.dir, append(os.Environ(), u.cloud.Env()...)
+	cmd.Dir, cmd.Env = u.dir, slices.Concat(os.Environ(), u.cloud.Env(), u.env)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(u.stdin), &stdout, &stderr
 	err := cmd.Run()
 	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {

@@ -113,7 +113,8 @@ func chooseLabels(regions []*region, into *Folder) labels {
 var (
 	notInLabel = regexp.MustCompile(`[^a-z0-9]+`)
 	// plainLetters are for the letters that have no accent to drop.
-	plainLetters = strings.NewReplacer("ß", "ss", "æ", "ae", "œ", "oe", "ø", "o", "ł", "l", "đ", "d", "ı", "i", "þ", "th")
+	plainLetters = strings.NewReplacer(
+		"ß", "ss", "æ", "ae", "œ", "oe", "ø", "o", "ł", "l", "đ", "d", "ı", "i", "þ", "th")
 )
 
 // asLabel keeps to what can be typed anywhere: lower-case ASCII letters, digits and underscores. It may be empty.

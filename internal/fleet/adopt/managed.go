@@ -18,7 +18,7 @@ const (
 	tools    = `terraform|opentofu|tofu|terragrunt|pulumi|crossplane|cloudformation|cdk|cdktf|ansible|tf`
 
 	managedByProvider = "A state already manages it: it has this provider's tags. " +
-		"If that state is lost, or this run overwrites its configuration, add --lost-state or --take ID."
+		"If that state is lost, add --lost-state or --take ID."
 )
 
 var (
@@ -82,6 +82,11 @@ func (a *adoption) managedElsewhere(ids []string, tags map[string]string) string
 		}
 	}
 	return ""
+}
+
+// LeavesOutManaged reports whether anything was left out for having this provider's tags.
+func (e *Estate) LeavesOutManaged() bool {
+	return slices.ContainsFunc(e.LeftOut, func(left LeftOut) bool { return left.Reason == managedByProvider })
 }
 
 // claimOn is what a state file or the existing configuration says. No flag overrides those.

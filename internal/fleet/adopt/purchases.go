@@ -119,7 +119,8 @@ func (a *adoption) whyNotPurchase(p purchase) string {
 	case p.Kind == reservation.Loan || a.isSlice(p.Reservation):
 		return fmt.Sprintf("It comes from %s, which does not show it as a part of its own.", p.SourceID())
 	}
-	return cmp.Or(a.managedElsewhere(p.ids(), p.Tags), a.whyInexpressible(p.Family))
+	// A state that has any part has the whole, but taking a part does not take its source from another state.
+	return cmp.Or(a.claimOn(p.ids()), a.managedElsewhere(idsOf(p.Reservation), p.Tags), a.whyInexpressible(p.Family))
 }
 
 // whyInexpressible finds what would make the first plan fail, or change more than the name tag.

@@ -56,7 +56,7 @@ func (c Claims) ReadState(name string, from io.Reader) error {
 	for _, resource := range state.Resources {
 		address := strings.TrimPrefix(resource.Module+"."+resource.Type+"."+resource.Name, ".")
 		for _, instance := range resource.Instances {
-			if resource.Mode == "managed" {
+			if resource.Mode != "data" {
 				c.claim(name, resource.Type, address, instance.Attributes)
 			}
 		}
@@ -92,7 +92,7 @@ func decodeState(from io.Reader) (stateFile, error) {
 
 func (c Claims) claimShown(name string, module shownModule) {
 	for _, resource := range module.Resources {
-		if resource.Mode == "managed" {
+		if resource.Mode != "data" {
 			c.claim(name, resource.Type, resource.Address, resource.Values)
 		}
 	}
