@@ -25,7 +25,6 @@ const (
 )
 
 // adviceFlags are the arguments of capacity_options, for every command that advises.
-// They include usageFlags, and every name of quoteFlags.
 type adviceFlags struct {
 	usage                      usageFlags
 	start                      time.Time

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/advice"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/market"
@@ -83,9 +84,11 @@ func (f *adviceFlags) need(cmd *cobra.Command, now time.Time) (advice.Request, e
 		request.Start = now.UTC().Truncate(24*time.Hour).AddDate(0, 0, 1)
 	}
 	pool := &f.usage.pool
+	// Measuring then refuses a type that EC2 does not know, so one that is newer than the catalog can pass.
+	asksEC2ForSize := f.account == accountOn && f.usage.unit != "" && f.usage.unit != string(catalog.Instance)
 	for _, instanceType := range pool.InstanceTypes {
 		err := decide.CheckInstanceType(instanceType)
-		if err != nil {
+		if err != nil && !asksEC2ForSize {
 			return request, err
 		}
 		request.Pool.InstanceType = cmp.Or(request.Pool.InstanceType, instanceType)

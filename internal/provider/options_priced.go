@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/advice"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/market"
@@ -32,8 +33,11 @@ type optionsHeld struct {
 func (a pricedOptionsArgs) isPriced() bool { return !reflect.ValueOf(a).IsZero() }
 
 func adviseOn(ctx context.Context, env *environment, args optionsArgs) (advice.Result, error) {
+	// A history in GPUs or vCPUs has the type's size from EC2, even if it is newer than the catalog.
+	sizedByEC2 := args.History != nil && args.History.Unit != string(catalog.Instance) &&
+		args.History.UnitsPerInstance[args.InstanceType] > 0
 	err := decide.CheckInstanceType(args.InstanceType)
-	if err != nil {
+	if err != nil && !sizedByEC2 {
 		return advice.Result{}, err
 	}
 	region, err := env.regionOr(ctx, cmp.Or(args.Region, advice.RegionOf(args.Zone)))

@@ -13,8 +13,12 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 )
 
-// mostDaysLate is how long after the start an offer may begin. The days between are priced on demand.
-const mostDaysLate = 3
+const (
+	// mostDaysLate is how long after the start an offer may begin. The days between are priced on demand.
+	mostDaysLate = 3
+	// blockChangeover is the time of day, in UTC, at which blocks start and end.
+	blockChangeover = 11*time.Hour + 30*time.Minute
+)
 
 // BlockSearches are the offers to ask AWS for. There are none if blocks cannot meet the need, or are not on sale yet.
 func BlockSearches(request Request, now time.Time) ([]BlockSearch, error) {
@@ -38,14 +42,20 @@ func (n need) blockSearches() []BlockSearch {
 }
 
 func (n need) blocksOnSale() bool {
-	return !n.period.from.After(n.now.AddDate(0, 0, catalog.Block.MaxLeadDays))
+	firstStart := later(n.period.from, n.period.from.Truncate(day).Add(blockChangeover))
+	return !firstStart.After(n.now.AddDate(0, 0, catalog.Block.MaxLeadDays))
 }
 
 func (n need) blockObstacles() []string {
 	if n.Pool.InstanceType == "" {
 		return []string{needsType}
 	}
-	return decide.BlockObstacles(n.Pool.InstanceType, n.count, n.Reason)
+	whyNot := decide.BlockObstacles(n.Pool.InstanceType, n.count, n.Reason)
+	if len(whyNot) == 0 && IsZoneID(n.Pool.Zone) {
+		return []string{fmt.Sprintf("Blocks are offered and ordered by a zone's name: give that in place of %s.",
+			n.Pool.Zone)}
+	}
+	return whyNot
 }
 
 // blocks are split at the most instances and the most days that one can have.
@@ -105,7 +115,8 @@ func (n need) priceBlocksByRate(p *purchase) {
 	p.rate = n.Prices.Block
 	p.unpriced = "There is no offer and no rate for a block."
 	if !n.blocksOnSale() {
-		p.unpriced = fmt.Sprintf("AWS makes no offer before %s, and there is no rate for a block.", date(p.orderAt))
+		p.unpriced = fmt.Sprintf("AWS makes its offers from %s at 11:30 UTC, and there is no rate for a block.",
+			date(p.orderAt))
 	}
 	for i := range p.orders {
 		order := &p.orders[i]

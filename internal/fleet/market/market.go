@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 
@@ -17,6 +18,9 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/advice"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
 )
+
+// longestWait is for all calls together. Advice is still worth having without them.
+const longestWait = 45 * time.Second
 
 // HasCredentials reports whether any are configured, without fetching them. The SDK's last resort is an EC2 instance's
 // role, which takes seconds to rule out anywhere else, so that does not count.
@@ -36,6 +40,8 @@ func Complete(ctx context.Context, access awsconfig.Access, request advice.Reque
 	if err != nil {
 		return request, err
 	}
+	asking, cancel := context.WithTimeout(ctx, longestWait)
+	defer cancel()
 	steps := []struct {
 		needed  bool
 		ask     func(context.Context, awsconfig.Access, *advice.Request) error
@@ -49,7 +55,7 @@ func Complete(ctx context.Context, access awsconfig.Access, request advice.Reque
 		if !step.needed {
 			continue
 		}
-		err := step.ask(ctx, access, &request)
+		err := step.ask(asking, access, &request)
 		if err != nil {
 			request.Caveats = append(request.Caveats, fmt.Sprintf("%s: %v.", step.without, awsconfig.Brief(err)))
 		}
