@@ -55,6 +55,10 @@ func (f *adviceFlags) advise(cmd *cobra.Command, args []string, env Env) (advise
 	if err != nil {
 		return a, err
 	}
+	if request.Prices.OnDemand.InstanceHour == 0 {
+		request.Caveats = append(request.Caveats, "For totals, give --on-demand-rate, or configure AWS credentials. "+
+			"With an EC2 instance's role, add --account on.")
+	}
 	a.zones = request.Pool.Zones
 	a.result, err = advice.Advise(request, env.Now())
 	return a, err

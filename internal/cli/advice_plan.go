@@ -66,6 +66,8 @@ func (p *draftPlan) addData(dataType, name string, values any) {
 
 func (p *draftPlan) addFloor(measured measure.Measurement, zones []string) {
 	measured.MeasuredAt = p.Timestamp
+	// It is long, and the gate reads it only to match a break-even.
+	measured.EncodedHistory = ""
 	measured.Zones = append([]string{}, zones...)
 	p.addData("capacity_floor", advice.FloorName, struct {
 		measure.Measurement

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -61,9 +60,6 @@ func (r usageRequest) checkPlaces(ctx context.Context) (isByZone bool, err error
 	if r.choice.File == nil {
 		return r.choice.Athena != nil || r.choice.CapacityManager != nil, nil
 	}
-	if isStream(r.choice.File.Path) {
-		return false, nil
-	}
 	places, err := r.choice.File.Places(ctx, r.pool)
 	if err != nil || len(places.Regions) < 2 {
 		return places.HasZones, err
@@ -74,10 +70,4 @@ func (r usageRequest) checkPlaces(ctx context.Context) (isByZone bool, err error
 	}
 	return false, fmt.Errorf("the usage covers several regions (%s), and capacity is held in one: choose it, as with %s",
 		words.OneLine(strings.Join(places.Regions, ", ")), words.OneLine(remedy))
-}
-
-// isStream is true of what can be read only once.
-func isStream(path string) bool {
-	info, err := os.Stat(path)
-	return path == "-" || (err == nil && !info.Mode().IsRegular() && !info.IsDir())
 }

@@ -130,9 +130,6 @@ func floorConfigOf(a advised) (*decidereport.FloorConfig, error) {
 		return &floor, nil
 	}
 	file := *floor.Source.File
-	if isStream(file.Path) {
-		return nil, errors.New("a plan measures the usage again, so it cannot come from a pipe: save it to a file")
-	}
 	absolute, err := filepath.Abs(file.Path)
 	file.Path = absolute
 	if file.MissingStart == measurefile.MissingStartSkip {

@@ -88,7 +88,21 @@ func (n need) reasons(result Result) []string {
 			reasons = append(reasons, reason)
 		}
 	}
-	return reasons
+	return append(reasons, notCompared(result)...)
+}
+
+// notCompared names the options that might be better, but have no price.
+func notCompared(result Result) []string {
+	var names []string
+	for _, option := range result.Options {
+		if option.Unpriced != "" {
+			names = append(names, inSentence(option))
+		}
+	}
+	if len(names) == 0 || result.OnDemandRate == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("Not compared, for lack of a price: %s.", strings.Join(names, "; "))}
 }
 
 func (n need) countReason() string {

@@ -93,8 +93,9 @@ func (c AdviceConfig) header(whyNone string) string {
 		return commented(text.String())
 	}
 	if option.Orders[0].Type == advice.ReservationResource {
-		paragraph(fmt.Sprintf("Apply it on %s: a reservation bills from its apply. "+
-			"It is targeted, so point the launch templates at it.", *option.OrderBy))
+		paragraph(fmt.Sprintf("Apply it on %s: a reservation bills from its apply. It is targeted, so point the "+
+			"launch templates at it. It lets the capacity go at end_date, so move that if the need lasts.",
+			*option.OrderBy))
 	}
 	if c.Result.Demand.Held > 0 {
 		paragraph(fmt.Sprintf("It leaves room for the %s already held. The gate counts those only if they are in this "+

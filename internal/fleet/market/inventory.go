@@ -41,13 +41,24 @@ func ReadInventory(file io.Reader) (inventory.Inventory, error) {
 	case read.FormatVersion > inventory.FormatVersion:
 		return read, fmt.Errorf("it has format %d, which a later release wrote: upgrade", read.FormatVersion)
 	}
-	for i, holding := range read.Holdings {
+	return read, checkHoldings(read.Holdings, text)
+}
+
+// checkHoldings reads the counts again, since one that is missing would pass for 0.
+func checkHoldings(holdings []inventory.Holding, text []byte) error {
+	var written struct{ Holdings []struct{ Count *int } }
+	err := json.Unmarshal(text, &written)
+	if err != nil {
+		return err
+	}
+	for i, holding := range holdings {
+		lacksCount := written.Holdings[i].Count == nil || holding.Count < 0
 		lacksPool := holding.InstanceType == "" || holding.Region == ""
-		if holding.Count < 0 || (holdsCapacity(holding) && lacksPool) {
-			return read, fmt.Errorf("holdings[%d] needs an instance_type, a region and a count: %s", i, takeInventory)
+		if holdsCapacity(holding) && (lacksCount || lacksPool) {
+			return fmt.Errorf("holdings[%d] needs an instance_type, a region and a count: %s", i, takeInventory)
 		}
 	}
-	return read, nil
+	return nil
 }
 
 // CheckInventory refuses one that cannot say what a region holds now.
