@@ -2,14 +2,20 @@ package market
 
 import (
 	"context"
-	"fmt"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/advice"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
 )
 
-func addHoldings(ctx context.Context, access awsconfig.Access, request *advice.Request) error {
+// addReservations counts those that are shared with the account too, as the gate does.
+func addReservations(ctx context.Context, access awsconfig.Access, request *advice.Request) error {
+	const source = "the account's reservations"
 	client, err := reservationsIn(ctx, access, request.Pool.Region)
 	if err != nil {
 		return err
@@ -18,17 +24,61 @@ func addHoldings(ctx context.Context, access awsconfig.Access, request *advice.R
 	if err != nil {
 		return err
 	}
-	source := fmt.Sprintf("the account's reservations in %s", request.Pool.Region)
 	request.HeldFrom = append(request.HeldFrom, source)
 	for _, held := range client.Select(listing, reservation.Filter{}) {
-		holding := advice.Holding{ID: held.ID, InstanceType: held.InstanceType, Count: float64(held.Size()), Zone: held.Zone, Source: source}
-		if !held.Start.IsZero() {
-			holding.Start = &held.Start
+		end := held.End
+		// A request that is being cancelled is billed to the end of its commitment.
+		if held.State == reservation.Cancelling {
+			end = held.CommitmentEnd
 		}
-		if !held.End.IsZero() {
-			holding.End = &held.End
+		request.Held = append(request.Held, advice.Holding{
+			ID:           held.ID,
+			InstanceType: held.InstanceType,
+			Count:        float64(held.Size()),
+			Zone:         held.Zone,
+			ZoneID:       held.ZoneID,
+			Start:        unlessZero(held.Start),
+			End:          unlessZero(end),
+			Source:       source,
+		})
+	}
+	return nil
+}
+
+func unlessZero(at time.Time) *time.Time {
+	if at.IsZero() {
+		return nil
+	}
+	return new(at.UTC())
+}
+
+// addReservedInstances counts the zonal ones. A regional one holds no capacity.
+func addReservedInstances(ctx context.Context, access awsconfig.Access, request *advice.Request) error {
+	const source = "the account's zonal Reserved Instances"
+	cfg, err := access.Config(ctx, awsconfig.EC2, request.Pool.Region)
+	if err != nil {
+		return err
+	}
+	reply, err := ec2.NewFromConfig(cfg).DescribeReservedInstances(ctx, &ec2.DescribeReservedInstancesInput{})
+	if err != nil {
+		return err
+	}
+	request.HeldFrom = append(request.HeldFrom, source)
+	for _, held := range reply.ReservedInstances {
+		isLive := held.State == types.ReservedInstanceStateActive ||
+			held.State == types.ReservedInstanceStatePaymentPending
+		if !isLive || aws.ToString(held.AvailabilityZone) == "" {
+			continue
 		}
-		request.Held = append(request.Held, holding)
+		request.Held = append(request.Held, advice.Holding{
+			ID:           aws.ToString(held.ReservedInstancesId),
+			InstanceType: string(held.InstanceType),
+			Count:        float64(aws.ToInt32(held.InstanceCount)),
+			Zone:         aws.ToString(held.AvailabilityZone),
+			Start:        held.Start,
+			End:          held.End,
+			Source:       source,
+		})
 	}
 	return nil
 }

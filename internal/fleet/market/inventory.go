@@ -69,7 +69,7 @@ func CheckInventory(taken inventory.Inventory, region string, now time.Time, max
 			taken.MeasuredAt.UTC().Format(time.DateOnly), words.Number(maxAgeDays), takeInventory)
 	}
 	if len(taken.Regions) > 0 && !slices.Contains(taken.Regions, region) {
-		return fmt.Errorf("it does not cover the region %q: %s --regions REGION", region, takeInventory)
+		return fmt.Errorf("it does not cover the region %q: %s --region REGION", region, takeInventory)
 	}
 	return nil
 }

@@ -42,12 +42,14 @@ func Complete(ctx context.Context, access awsconfig.Access, request advice.Reque
 	}
 	asking, cancel := context.WithTimeout(ctx, longestWait)
 	defer cancel()
+	lacksHoldings := len(request.HeldFrom) == 0
 	steps := []struct {
 		needed  bool
 		ask     func(context.Context, awsconfig.Access, *advice.Request) error
 		without string
 	}{
-		{len(request.HeldFrom) == 0, addHoldings, "What the account holds could not be read, and is not counted"},
+		{lacksHoldings, addReservations, "The account's reservations could not be read, and are not counted"},
+		{lacksHoldings, addReservedInstances, "Its Reserved Instances could not be read, and are not counted"},
 		{request.Prices.OnDemand.InstanceHour == 0, addPrices, "AWS's prices could not be read"},
 		{request.Prices.Block.InstanceHour == 0, addOffers, "AWS's offers of blocks could not be read"},
 	}

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/advice"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/sandbox"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/test/testenv"
 )
 
@@ -25,7 +26,11 @@ const (
 func TestAdviceFromAnAccountIsBoughtAndThenCounted(t *testing.T) {
 	cloud := testenv.NewCloud(t, 1)
 	withAccount(t, cloud)
-	usage := save(t, "usage.csv", testenv.Usage(804))
+	usage := save(t, "usage.csv", testenv.Usage(820))
+	zonal := sandbox.ReservedInstances{
+		Account: testenv.Production, Region: "us-east-1", Zone: 2, InstanceType: p5, Count: 2,
+	}
+	cloud.AddReservedInstances(zonal)
 	args := []string{
 		"advise", usage, "--unit", "gpu", "--instance-types", p5, "--region", "us-east-1",
 		"--start", inDays(30), "--duration-days", "20",
@@ -52,7 +57,7 @@ func TestAdviceFromAnAccountIsBoughtAndThenCounted(t *testing.T) {
 	w.Configure(run(t, append(args, "--format", "hcl")...))
 	w.Apply()
 	after := advise(t, args)
-	if cloud.Purchases() != 2 || !after.Wait || after.Demand.Held != 800 {
+	if cloud.Purchases() != 2 || !after.Wait || after.Demand.Held != 816 {
 		t.Errorf("after %d purchases, %v GPUs are held: %s", cloud.Purchases(), after.Demand.Held, after.Advice)
 	}
 }
@@ -83,7 +88,7 @@ func TestAWSIsAskedOnlyWithCredentialsAndANeed(t *testing.T) {
 
 	denied := advise(t, command(usage, p5, ""))
 	caveats := strings.Join(denied.Caveats, " ")
-	if denied.Chosen().TotalCost != nil || strings.Count(caveats, "could not be read") < 3 {
+	if denied.Chosen().TotalCost != nil || strings.Count(caveats, "could not be read") != 4 {
 		t.Errorf("got %s %s", denied.Advice, caveats)
 	}
 }
