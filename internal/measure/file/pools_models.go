@@ -74,8 +74,8 @@ func (a *allPools) modelCaveats() []string {
 	var caveats []string
 	for _, model := range slices.Sorted(maps.Keys(namesByModel)) {
 		slices.Sort(namesByModel[model])
-		caveats = append(caveats,
-			fmt.Sprintf("GPUs of the type %s are left out, since %s.", listSome(namesByModel[model]), doubtAbout(model)))
+		names := listSome(namesByModel[model])
+		caveats = append(caveats, fmt.Sprintf("GPUs of the type %s are left out, since %s.", names, doubtAbout(model)))
 	}
 	return caveats
 }

@@ -72,7 +72,8 @@ func (r *reading) findSplit(s *sheet) *split {
 	}
 	// The rows that where chooses by their place stand for the region that was asked for, as they do for one pool.
 	if r.pool.Region != "" {
-		byWhere := columnsOf(slices.DeleteFunc(slices.Clone(s.filters), func(f columnFilter) bool { return f.fromPool }))
+		isFromPool := func(f columnFilter) bool { return f.fromPool }
+		byWhere := columnsOf(slices.DeleteFunc(slices.Clone(s.filters), isFromPool))
 		p.regions, p.zones = except(p.regions, byWhere), except(p.zones, byWhere)
 	}
 	if len(p.types) > 0 {

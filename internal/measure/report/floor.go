@@ -84,7 +84,8 @@ func Facts(m measure.Measurement) []Fact {
 
 func demand(m measure.Measurement) Fact {
 	if m.Unit == catalog.HourlySpend {
-		return Fact{"Spend", fmt.Sprintf("mean %s, peak %s", words.Number(m.Mean), words.Amount(m.Peak, string(m.Unit)))}
+		peak := words.Amount(m.Peak, string(m.Unit))
+		return Fact{"Spend", fmt.Sprintf("mean %s, peak %s", words.Number(m.Mean), peak)}
 	}
 	return Fact{"Demand", fmt.Sprintf("mean %s, peak %s", words.Number(m.Mean), words.Number(m.Peak))}
 }

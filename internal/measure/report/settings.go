@@ -34,7 +34,7 @@ func Settings(w io.Writer, m measure.Measurement) error {
 		fmt.Fprintf(&out, "    # %s\n", words.OneLine(caveat))
 	}
 	if isSpend {
-		out.WriteString("    # These are On-Demand dollars. Set savings_plan_discount to the discount that the plans get.\n")
+		out.WriteString("    # These are On-Demand dollars. Set savings_plan_discount to what the plans get.\n")
 	}
 	fmt.Fprintf(&out, "    - %s\n", strings.Join(settingsKeys(m), "\n      "))
 	_, err := io.WriteString(w, out.String())

@@ -16,8 +16,8 @@ type Pool struct {
 func (p Pool) CountsSpend() bool { return p.Unit == catalog.HourlySpend }
 
 // SpendCaveat says what a floor of spend leaves out of a bill.
-const SpendCaveat = "The spend is that of running instances at On-Demand prices, busy or not, with what Savings Plans " +
-	"already cover. Left out: Spot, Capacity Blocks, idle reservation hours, usage under Reserved Instances, " +
+const SpendCaveat = "The spend is that of running instances at On-Demand prices, busy or not, with what Savings " +
+	"Plans already cover. Left out: Spot, Capacity Blocks, idle reservation hours, usage under Reserved Instances, " +
 	"fees, credits and tax, and other services, such as Fargate and Lambda."
 
 // Named reports whether the pool has its types and its region, as a source that covers every pool needs.
