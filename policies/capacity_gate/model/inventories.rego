@@ -2,7 +2,7 @@
 # title: The inventories, and what each can be trusted for
 # description: |
 #   A need is what an addition must be counted against: the `subjects` that a gap may hide, a `region`, which is null
-#   for Savings Plans, and the `accounts` that the plan is known to work in.
+#   for Savings Plans that apply anywhere, and the `accounts` that the plan is known to work in.
 package capacity_gate.inventories
 
 import data.capacity_gate.calendar
@@ -56,11 +56,11 @@ monthly(row) := row.monthly_commitment if {
 }
 
 # The need of a pool, or of a holding.
-need_of(type, _) := {"subjects": {"everything", "savings_plans"}, "region": null} if type == "savings_plan"
-
 need_of(type, region) := {"subjects": {"everything", "reservations", "reserved_instances"}, "region": region} if {
 	type != "savings_plan"
-}
+} else := {"subjects": {"everything", "savings_plans"}, "region": null} if {
+	region == "global"
+} else := {"subjects": {"everything", "savings_plans"}, "region": region}
 
 covers(inventory, need) if {
 	count(inventory.accounts) > 0

@@ -27,16 +27,16 @@ _may_be_listed(pool) if regex.match(`^(savings_plan|[a-z0-9-]+\.[a-z0-9-]+)$`, p
 _counted(inventory, need) := sprintf("%s (%s; %s; taken %s%s)", [
 	inventory.name,
 	_accounts(inventories.accounts_read(inventory, need)),
-	_where(need.region),
+	_where(inventory, need.region),
 	calendar.minute(inventory.at),
 	concat("", [_date_notes[problem] | problem := inventories.date_problem(inventory)]),
 ])
 
 _date_notes := {"old": ", stale", "future_dated": ", after the plan"}
 
-_where(null) := "all regions"
+_where(inventory, null) := sprintf("plans that apply in %s", [text.some_of(inventory.regions)])
 
-_where(region) := region if region != null
+_where(_, region) := region if region != null
 
 _accounts(accounts) := "no account in full" if {
 	count(accounts) == 0

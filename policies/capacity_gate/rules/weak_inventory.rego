@@ -24,7 +24,10 @@ facts contains {
 	some pool in pools.listed
 	some held in pool.adders
 	_is_counted_against_others(pool, held)
-	need := object.union(inventories.need_of(held.instance_type, held.region), {"accounts": accounts.of(held)})
+
+	# An EC2 Instance Savings Plan is for one region, and is listed only with that region.
+	region := object.get(held, ["covers", "region"], held.region)
+	need := object.union(inventories.need_of(held.instance_type, region), {"accounts": accounts.of(held)})
 	flaws := inventories.flaws(need)
 	flaws != []
 }

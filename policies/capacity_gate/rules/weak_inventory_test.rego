@@ -89,6 +89,15 @@ test_a_savings_plan_needs_the_other_savings_plans if {
 	}
 }
 
+test_a_plan_for_one_region_needs_that_region if {
+	settings := {"floors": [{"unit": "hourly_spend", "floor": 100, "measured_through": made.now}], "max_term_months": 36}
+	values := {"commitment": "1", "savings_plan_type": "EC2Instance", "region": "us-west-2", "ec2_instance_family": "p5"}
+	document := made.plan([made.create("aws_savingsplans_savings_plan.a", values)], [])
+	result := fleet.report(document, settings, [fleet.listing([])])
+	contains(fleet.finding("weak_inventory", result).fix, "--region us-east-1,us-west-2 ")
+	contains(result.pools[0].counted[0], "plans that apply in us-east-1;")
+}
+
 test_its_waiver_passes if {
 	settings := {"waivers": [made.waiver("weak_inventory", "capacity_reservation.new", {"up_to": 1})]}
 	every size, want in {1: "allow", 2: "deny"} {
