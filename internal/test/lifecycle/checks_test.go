@@ -172,6 +172,27 @@ func (w *world) checkSettled(applied *run) {
 	for _, r := range w.config.of(resizableTypes...) {
 		w.checkHeld(r, again)
 	}
+	for _, r := range w.config.of(topology) {
+		w.checkSliceTags(r)
+	}
+}
+
+// checkSliceTags requires each live slice to have its own team, and otherwise every key that its source has.
+func (w *world) checkSliceTags(r *resource) {
+	source := w.holding(text(w.stored(r.source).Value, "id"))
+	for _, h := range w.cloud.Live() {
+		if !source.Live || h.Tags["capacity:source"] != source.ID {
+			continue
+		}
+		if own := r.slices[h.Tags["capacity:slice"]].team; own != "" && h.Tags["team"] != own {
+			w.fail(emptyPlan, "a slice lacks its own tag", "%s has %v", h.ID, h.Tags)
+		}
+		for _, key := range []string{"team", "owner", "use"} {
+			if source.Tags[key] != "" && h.Tags[key] == "" {
+				w.fail(emptyPlan, "a slice lacks its source's tag", "%s has %v, of %v", h.ID, h.Tags, source.Tags)
+			}
+		}
+	}
 }
 
 // lateResults catch up with a topology or a loan at the first refresh after the settling time, as the docs say.

@@ -86,6 +86,8 @@ func (t terms) sameShape(other terms, typeName string) bool {
 type slice struct {
 	count     int
 	principal string
+	// team is its own tag of that name, if it has one.
+	team string
 }
 
 func (r *resource) address() string { return r.typeName + "." + r.label }
@@ -145,7 +147,12 @@ func (r *resource) slicesText() string {
 		if r.slices[name].principal != "" {
 			sharing = fmt.Sprintf(", share_with = [%q]", r.slices[name].principal)
 		}
-		entries = append(entries, fmt.Sprintf("%s = { instance_count = %d%s }", name, r.slices[name].count, sharing))
+		tags := ""
+		if r.slices[name].team != "" {
+			tags = fmt.Sprintf(", tags = { team = %q }", r.slices[name].team)
+		}
+		count := r.slices[name].count
+		entries = append(entries, fmt.Sprintf("%s = { instance_count = %d%s%s }", name, count, sharing, tags))
 	}
 	return "{ " + strings.Join(entries, ", ") + " }"
 }

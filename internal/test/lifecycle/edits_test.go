@@ -130,7 +130,7 @@ func editSlices(_ *world, r *resource, size int) {
 	case 1, 3:
 		chosen.count = max(1, chosen.count-1)
 	case 4:
-		name, chosen = "c", slice{count: 1}
+		name, chosen = "c", slice{count: 1, team: "own"}
 	case 5:
 		chosen.principal = map[bool]string{true: testenv.Research}[chosen.principal == ""]
 	case 6:
