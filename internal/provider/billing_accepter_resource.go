@@ -12,7 +12,9 @@ import (
 
 type billingAccepterResource struct{ configuredResource }
 
-func (*billingAccepterResource) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
+func (*billingAccepterResource) Metadata(
+	_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse,
+) {
 	resp.TypeName = "capacity_billing_accepter"
 }
 
@@ -48,7 +50,9 @@ func (r *billingAccepterResource) ModifyPlan(
 	}
 }
 
-func (r *billingAccepterResource) apply(ctx context.Context, plan tfsdk.Plan, state *tfsdk.State, diags *diag.Diagnostics) {
+func (r *billingAccepterResource) apply(
+	ctx context.Context, plan tfsdk.Plan, state *tfsdk.State, diags *diag.Diagnostics,
+) {
 	var model billingModel
 	diags.Append(plan.Get(ctx, &model)...)
 	client, err := r.billing(ctx, model)
@@ -63,11 +67,15 @@ func (r *billingAccepterResource) apply(ctx context.Context, plan tfsdk.Plan, st
 	diags.Append(state.Set(ctx, model)...)
 }
 
-func (r *billingAccepterResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+func (r *billingAccepterResource) Create(
+	ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse,
+) {
 	r.apply(ctx, req.Plan, &resp.State, &resp.Diagnostics)
 }
 
-func (r *billingAccepterResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+func (r *billingAccepterResource) Update(
+	ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse,
+) {
 	r.apply(ctx, req.Plan, &resp.State, &resp.Diagnostics)
 }
 

@@ -16,7 +16,9 @@ import (
 
 type billingAssignmentResource struct{ configuredResource }
 
-func (*billingAssignmentResource) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
+func (*billingAssignmentResource) Metadata(
+	_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse,
+) {
 	resp.TypeName = "capacity_billing_assignment"
 }
 
@@ -31,8 +33,8 @@ func (*billingAssignmentResource) Schema(_ context.Context, _ resource.SchemaReq
 	}
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "Asks one consumer to pay for the idle slots of a shared reservation or slice. " +
-			"The owner pays until the consumer accepts with `capacity_billing_accepter`, which it must within 12 hours. " +
-			"Destroying it takes the bill back.",
+			"The owner pays until the consumer accepts with `capacity_billing_accepter`, " +
+			"which it must within 12 hours. Destroying it takes the bill back.",
 		Attributes: billingAttributes("The `id` of a shared reservation, or of a slice.", consumer),
 	}
 }
@@ -77,11 +79,15 @@ func (r *billingAssignmentResource) apply(
 	diags.Append(state.Set(ctx, model)...)
 }
 
-func (r *billingAssignmentResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+func (r *billingAssignmentResource) Create(
+	ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse,
+) {
 	r.apply(ctx, billingModel{}, req.Plan, &resp.State, &resp.Diagnostics)
 }
 
-func (r *billingAssignmentResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+func (r *billingAssignmentResource) Update(
+	ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse,
+) {
 	var state billingModel
 	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
 	r.apply(ctx, state, req.Plan, &resp.State, &resp.Diagnostics)
@@ -91,7 +97,9 @@ func (r *billingAssignmentResource) Read(ctx context.Context, req resource.ReadR
 	r.readBilling(ctx, req, resp, sharing.Billing.Assigned)
 }
 
-func (r *billingAssignmentResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+func (r *billingAssignmentResource) Delete(
+	ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse,
+) {
 	var state billingModel
 	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
 	client, err := r.billing(ctx, state)

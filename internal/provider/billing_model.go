@@ -33,7 +33,8 @@ func billingAttributes(reservationID string, accountID schema.Attribute) resourc
 		"id":             computedText("The reservation's ID."),
 		"owner_id":       computedText("The account that owns the reservation."),
 		"status": computedText("`pending`, `accepted`, `rejected`, `expired`, `cancelled` or `revoked`; `missing` once " +
-			"AWS no longer lists the request; `ended` once the reservation has. The consumer pays only while it is `accepted`."),
+			"AWS no longer lists the request; `ended` once the reservation has. " +
+			"The consumer pays only while it is `accepted`."),
 		"expires_at": schema.StringAttribute{
 			Computed: true, CustomType: timetypes.RFC3339Type{}, MarkdownDescription: "When a `pending` request expires.",
 		},

@@ -35,7 +35,10 @@ func (r *topologyResource) ModifyPlan(ctx context.Context, req resource.ModifyPl
 	for name, slice := range plan.Slices {
 		r.ignoredTags.warnOfUnwritten(path.Root("slices").AtMapKey(name).AtName("tags"), slice.Tags, &resp.Diagnostics)
 	}
-	question := topology.Question{Want: new(plan.layout(r.environment)), CountsUnknown: countsUnknown, ProtectInUse: r.protects(plan.ProtectInUse)}
+	question := topology.Question{
+		Want: new(plan.layout(r.environment)), CountsUnknown: countsUnknown,
+		ProtectInUse: r.protects(plan.ProtectInUse),
+	}
 	if req.State.Raw.IsNull() {
 		r.planCreate(ctx, req, resp, question)
 		return

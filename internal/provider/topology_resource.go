@@ -68,11 +68,13 @@ func (*topologyResource) Schema(_ context.Context, _ resource.SchemaRequest, res
 					},
 					"tags": schema.MapAttribute{
 						Optional: true, ElementType: types.StringType, Validators: validTags,
-						MarkdownDescription: "Tags for this slice and its share. They win over the topology's and the source's.",
+						MarkdownDescription: "Tags for this slice and its share. " +
+							"They win over the topology's and the source's.",
 					},
 					"tags_all": schema.MapAttribute{
 						Computed: true, ElementType: types.StringType,
-						MarkdownDescription: "Its `tags`, over the topology's, over the source's, over the provider's `default_tags`.",
+						MarkdownDescription: "Its `tags`, over the topology's, over the source's, " +
+							"over the provider's `default_tags`.",
 					},
 					"held_count": computedCount("Instances that it holds. It is below `instance_count` where slots are gone, and the source cannot make up for them."),
 					"id":         computedText("The slice's reservation ID. It stays the same when the slice is resized."),
@@ -160,7 +162,8 @@ func (r *topologyResource) apply(ctx context.Context, prior priorResource, plan 
 		return
 	}
 	outcome, err := executor.Apply(ctx, topology.Question{
-		Want: new(model.layout(r.environment)), Have: prior.layout, Record: prior.record, ProtectInUse: r.protects(model.ProtectInUse),
+		Want: new(model.layout(r.environment)), Have: prior.layout, Record: prior.record,
+		ProtectInUse: r.protects(model.ProtectInUse),
 	})
 	if failed(diags, "Could not reshape "+model.SourceID.ValueString(), err) {
 		return
@@ -195,7 +198,8 @@ func (r *topologyResource) Read(ctx context.Context, req resource.ReadRequest, r
 	}
 	// Terraform plans a source before it refreshes what refers to it.
 	sourceChange := r.walk.find(model.SourceID.ValueString()).sourceChange
-	reading, err := executor.Read(ctx, model.layout(r.environment), topologyRecord.get(ctx, req.Private, &resp.Diagnostics), sourceChange)
+	last := topologyRecord.get(ctx, req.Private, &resp.Diagnostics)
+	reading, err := executor.Read(ctx, model.layout(r.environment), last, sourceChange)
 	source := reading.Family
 	switch {
 	case err != nil || !imported:

@@ -27,13 +27,17 @@ func (s *Sandbox) ingested(now time.Time) (first, last time.Time) {
 
 func getCapacityManagerAttributes(s *Sandbox, c *call) error {
 	first, last := s.ingested(c.now)
+	status := "enabled"
+	if first.IsZero() {
+		status = "disabled"
+	}
 	return replyXML(c, struct {
 		Status       string `xml:"capacityManagerStatus"`
 		Ingestion    string `xml:"ingestionStatus"`
 		Earliest     string `xml:"earliestDatapointTimestamp,omitempty"`
 		Latest       string `xml:"latestDatapointTimestamp,omitempty"`
 		Organization bool   `xml:"organizationsAccess"`
-	}{map[bool]string{true: "disabled", false: "enabled"}[first.IsZero()], "ingestion-complete", stamp(first), stamp(last), len(s.demands) > 0})
+	}{status, "ingestion-complete", stamp(first), stamp(last), len(s.demands) > 0})
 }
 
 // getCapacityManagerData always groups by instance type, and by region if asked to.

@@ -130,7 +130,8 @@ func (st stage) fleet() {
 	})
 	s.behavior.Organization = slices.Concat(company, others)
 	s.behavior.AccountNames = map[string]string{
-		platformAccount: "platform", servingAccount: "serving", researchAccount: "research", analyticsAccount: "analytics",
+		platformAccount: "platform", servingAccount: "serving",
+		researchAccount: "research", analyticsAccount: "analytics",
 	}
 
 	s.site(platformAccount, east).madeByHand()

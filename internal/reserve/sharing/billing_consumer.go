@@ -47,7 +47,8 @@ func StillPayingNotice(have Bill) *reservation.Problem {
 		return nil
 	}
 	return reservation.Problemf("", "Destroying the accepter does not end the bill for "+have.ReservationID,
-		"Account %s pays for its idle slots until account %s destroys its capacity_billing_assignment, or stops sharing it.",
+		"Account %s pays for its idle slots until account %s destroys its capacity_billing_assignment, "+
+			"or stops sharing it.",
 		have.Consumer, have.Owner)
 }
 
@@ -109,6 +110,7 @@ func (b Billing) nothingToAccept(bill Bill) error {
 		how += " with -replace"
 	}
 	return reservation.Problemf("reservation_id", "There is no request to accept for "+bill.ReservationID,
-		"None is waiting for account %s in %s. %s\n\nApply this within 12 hours after the owner %s, or remove this resource.",
+		"None is waiting for account %s in %s. %s\n\n"+
+			"Apply this within 12 hours after the owner %s, or remove this resource.",
 		b.Reservations.Account, b.Reservations.Region, cause, how)
 }

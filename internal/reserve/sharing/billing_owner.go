@@ -111,7 +111,8 @@ func (b Billing) Assign(ctx context.Context, id, consumer, previous string) (Bil
 		note = fmt.Sprintf("The bill was already taken back from account %s, so the owner now pays.", previous)
 	}
 
-	call := billingCall{read: read, done: done, send: func() error { return b.Reservations.RequestBilling(ctx, id, consumer) }}
+	send := func() error { return b.Reservations.RequestBilling(ctx, id, consumer) }
+	call := billingCall{send: send, read: read, done: done}
 	if !outside && r.Kind != reservation.Block {
 		call.patience = accessLimit
 	}
@@ -157,7 +158,7 @@ func (b Billing) findAssignable(ctx context.Context, id, consumer string) (reser
 	case r.Owner != b.Reservations.Account:
 		return r, refuse("reservation_id", "belongs to account "+r.Owner+". Give this resource the owner's provider")
 	case consumer == r.Owner:
-		return r, refuse("account_id", "belongs to that account, which pays already. Name an account that it is shared with")
+		return r, refuse("account_id", "belongs to that account, which pays already. Name one of its consumers")
 	case r.State != reservation.Active && r.State != reservation.Scheduled:
 		return r, refuse("reservation_id", fmt.Sprintf("is %s, and AWS shares only what is active or scheduled", r.State))
 	}
@@ -180,8 +181,8 @@ func (b Billing) awaitShare(ctx context.Context, r reservation.Reservation, cons
 	if errors.Is(err, poll.ErrTimeout) {
 		err = reservation.Problemf("account_id", r.ID+" is not shared with account "+consumer,
 			"AWS bills only a consumer that can use the reservation. Nothing was changed.\n\n"+
-				"Name the account in the slice's share_with, or in a capacity_share that this resource has in depends_on. "+
-				"If it is not to be shared, remove this resource.")
+				"Name the account in the slice's share_with, or in a capacity_share that this resource "+
+				"has in depends_on. If it is not to be shared, remove this resource.")
 	}
 	return outside, err
 }
