@@ -68,7 +68,7 @@ unknowns(commitment) := _unknowns(commitment.instance_type, commitment.count, co
 
 _unknowns(type, size, region) := ["size in instances"] if {
 	unit := adapters.own_pools[type].unit
-	not unit in floors.units
+	not unit in floors.measured_units
 } else := [name |
 	some name, known in {"instance type": is_string(type), "count": _is_count(size), "region": is_string(region)}
 	not known

@@ -36,7 +36,7 @@ _identity(entry) := object.filter(entry, {"units", "region", "zones", "unit", "f
 
 deferred := plan.deferred_reads("capacity_floor", "floor")
 
-units := {entry.unit | some entry in given}
+measured_units := {entry.unit | some entry in given}
 
 _reviewers := [entry |
 	some i, written in settings.entries("floors")

@@ -44,8 +44,9 @@ test_another_providers_count_may_lack_the_slices if {
 
 test_slices_outlive_their_source_unless_the_plan_removes_them if {
 	source := made.delete("capacity_reservation.a", own)
-	topology := made.delete("capacity_topology.a", {"source_id": "cr-own", "slices": {}})
 	totals([source], parted) == [3, 2]
+
+	topology := made.delete("capacity_topology.a", {"source_id": "cr-own", "slices": {}})
 	totals([source, topology], parted) == [3, 0]
 }
 

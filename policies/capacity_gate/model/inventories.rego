@@ -22,7 +22,7 @@ _read := [inventory |
 		"at": calendar.seconds(file.contents.measured_at),
 		"accounts": {account | some account in file.contents.accounts},
 		"regions": {lower(region) | some region in file.contents.regions},
-		"is_organization": count({id | some id, _ in file.contents.account_names}) > 0,
+		"is_organization": true in {true | count(file.contents.account_names) > 0},
 		"gaps": array.concat([_gap(gap) | some gap in file.contents.gaps], _plans_without_amount(file.contents)),
 	}
 ]

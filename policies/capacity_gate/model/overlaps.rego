@@ -53,7 +53,11 @@ _is_plain(held) if {
 	prices.operating_system(held) == "Linux"
 }
 
-_shape(held) := {"region": held.region, "family": split(held.instance_type, ".")[0], "instance_type": held.instance_type}
+_shape(held) := {
+	"region": held.region,
+	"family": split(held.instance_type, ".")[0],
+	"instance_type": held.instance_type,
+}
 
 _scoped(span, scope) := object.union(object.remove(span, {"held"}), {"scope": with_payer}) if {
 	with_payer := object.union(scope, {"payer": _payer(span.held)})

@@ -35,7 +35,8 @@ test_on_demand_dollars_are_discounted if {
 }
 
 test_a_denial_shows_the_conversion if {
-	found := made.finding("above_floor", made.plan([buying("100")], [measured({"suggested_exclusion": {"floor": 200}})]), {})
+	dipping := measured({"suggested_exclusion": {"floor": 200}})
+	found := made.finding("above_floor", made.plan([buying("100")], [dipping]), {})
 	contains(found.message, "The floor is $100 an hour at On-Demand prices, less 72% (the deepest discount, until")
 	contains(found.message, "would be $56 an hour without the dips")
 	found.edits[0].value == 28

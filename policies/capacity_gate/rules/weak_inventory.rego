@@ -48,7 +48,7 @@ _words(region, flaws) := {
 	"message": sprintf("%s: %s.", [_unknown(region), concat("; and ", [reason.phrase | some reason in reasons])]),
 	"remedy": concat(" ", array.concat(sort({step | some reason in reasons; some step in reason.first}), [again])),
 } if {
-	reasons := [_reason(flaw.problem, flaw, region) | some flaw in flaws]
+	reasons := [_reason(flaw.problem, flaw) | some flaw in flaws]
 	commands := {sprintf("`%s`", [_command(flaw.inventory, flaws, region)]) | some flaw in flaws}
 	again := sprintf("Run %s, with any --role that it needs.", [concat(" and ", commands)])
 }
@@ -62,30 +62,30 @@ _command(inventory, flaws, region) := inventories.command(inventory, more_accoun
 	more_accounts := {account | some flaw in flaws; flaw.inventory == inventory; some account in flaw.accounts}
 }
 
-_reason("old", flaw, _) := {"phrase": sprintf("%s was taken on %s, over %s ago", [
+_reason("old", flaw) := {"phrase": sprintf("%s was taken on %s, over %s ago", [
 	flaw.inventory.name,
 	calendar.date(flaw.inventory.at),
 	text.counted(settings.max_age_days, "day"),
 ])}
 
-_reason("future_dated", flaw, _) := {
+_reason("future_dated", flaw) := {
 	"phrase": sprintf("%s is dated %s, after the plan", [flaw.inventory.name, calendar.minute(flaw.inventory.at)]),
 	"first": ["If the plan is the older, plan again. Otherwise check the clock where the inventory is taken."],
 }
 
-_reason("region_not_covered", flaw, _) := {"phrase": sprintf("%s covers no account", [flaw.inventory.name])} if {
+_reason("region_not_covered", flaw) := {"phrase": sprintf("%s covers no account", [flaw.inventory.name])} if {
 	count(flaw.inventory.accounts) == 0
 } else := {"phrase": sprintf("no inventory covers that region (%s has %s)", [flaw.inventory.name, regions])} if {
 	count(flaw.inventory.regions) > 0
 	regions := text.some_of(flaw.inventory.regions)
 } else := {"phrase": sprintf("%s covers no region", [flaw.inventory.name])}
 
-_reason("account_not_covered", flaw, _) := {"phrase": sprintf(
+_reason("account_not_covered", flaw) := {"phrase": sprintf(
 	"no inventory covers account %s there, which the plan works in",
 	[text.some_of(flaw.accounts)],
 )}
 
-_reason("gaps", flaw, _) := {
+_reason("gaps", flaw) := {
 	"phrase": sprintf("%s has a gap in %s", [flaw.inventory.name, text.some_of({_gap(gap) | some gap in flaw.gaps})]),
 	"first": array.slice(sort({_how_to_close(gap) | some gap in flaw.gaps}), 0, 3),
 }

@@ -56,7 +56,10 @@ test_the_remedy_adds_what_is_not_covered if {
 	contains(fix([stranger, fleet.adding(1)], {}), "--accounts 111111111111,222222222222,333333333333 ")
 }
 
-configured(expressions, alias) := object.union(made.plan([fleet.adding(1)], [made.four]), {"configuration": {"provider_config": {"capacity": object.union({"name": "capacity", "expressions": expressions}, alias)}}})
+configured(expressions, alias) := object.union(document, {"configuration": {"provider_config": providers}}) if {
+	document := made.plan([fleet.adding(1)], [made.four])
+	providers := {"capacity": object.union({"name": "capacity", "expressions": expressions}, alias)}
+}
 
 test_the_providers_arguments_show_the_account if {
 	every expressions in [
