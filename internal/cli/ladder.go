@@ -60,7 +60,7 @@ func ladderCommand(env Env) *cobra.Command {
 		"what is held, as the JSON `FILE` of capacity inventory; may be repeated")
 	flags.IntVar(&f.spec.MaxIgnoredHours, "max-ignored-hours", 0,
 		"skipped or excluded hours that the reviewers allow in 90 days")
-	choiceFlag(cmd, &f.format, "format", "text", "form of the output", "text", "json")
+	choiceFlag(cmd, &f.format, "format", "text", "form of the output", "text", "json", "html")
 	return cmd
 }
 
@@ -83,8 +83,11 @@ func (f *ladderFlags) run(cmd *cobra.Command, args []string, env Env) error {
 		return err
 	}
 	result.Caveats = slices.Concat(result.Caveats, inventoryCaveats, measured.Caveats)
-	if f.format == "json" {
+	switch f.format {
+	case "json":
 		return writeJSON(env.Stdout, ladderJSON{Result: result, ReadAs: measured.ReadAs})
+	case "html":
+		return decidereport.LadderPage(env.Stdout, result, measured)
 	}
 	return decidereport.Ladder(env.Stdout, result, measured)
 }

@@ -76,7 +76,7 @@ func readLadderInventory(path string, measured measure.Measurement, now time.Tim
 	}
 	taken, err := market.ReadInventory(file)
 	if countsSpend {
-		// Savings Plans belong to no region, so any inventory may speak for them.
+		// Spend is pooled over all regions, so there is no one region that the inventory must cover.
 		taken.Regions = nil
 	}
 	return taken, cmp.Or(err, file.Close(), market.CheckInventory(taken, measured.Region, now, ladder.MaxAgeDays))

@@ -49,10 +49,12 @@ func (s Spec) reasonsToWithhold(o outlook, now time.Time) []string {
 func (r *Result) gateNeeds(spec Spec) []GateNeed {
 	needs := []GateNeed{}
 	if spec.countsSpend() {
+		// Rounded up, a discount of two thirds would leave the gate a cent short of the ladder.
+		discount := roundDownFinely(1 - spec.breakEven())
 		needs = append(needs, GateNeed{
 			Rule:    "above_floor",
-			Reason:  "The gate needs the plan's discount, to set a commitment against On-Demand dollars.",
-			Setting: fmt.Sprintf("savings_plan_discount: %v", decimal.Round(1-spec.breakEven())),
+			Reason:  "The gate needs this discount, which must be the deepest that any of your plans gets.",
+			Setting: fmt.Sprintf("savings_plan_discount: %v", discount),
 		})
 	}
 	if r.AboveFloor > 0 {
@@ -74,6 +76,9 @@ func (r *Result) gateNeeds(spec Spec) []GateNeed {
 	}
 	return needs
 }
+
+// roundDownFinely keeps six decimals.
+func roundDownFinely(value float64) float64 { return math.Floor(value*1e6+slack) / 1e6 }
 
 // toWaive is in the gate's terms: instances, or a Savings Plan's commitment.
 func (r *Result) toWaive(spec Spec) float64 {

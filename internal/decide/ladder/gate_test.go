@@ -148,3 +148,23 @@ func TestTheLadderAndTheGateAgreeOnLongTerms(t *testing.T) {
 		}
 	}
 }
+
+func TestASavingsPlanPassesTheGateWithWhatTheLadderPrints(t *testing.T) {
+	t.Parallel()
+	const planType = "aws_savingsplans_savings_plan"
+	for limit, days := range map[ladder.Limit]int{ladder.FloorLimit: 365, ladder.ForecastLimit: 1095} {
+		spec := ladder.Spec{History: swinging(114), OnDemandRate: 3, CommittedRate: 1, Limit: limit, TermDays: days}
+		spec.History.Unit, spec.Held = ladder.SpendUnit, []ladder.Held{{Quantity: 22.12}}
+		r := plan(t, spec)
+		p := gatePlan{history: spec.History}
+		p.data = []string{fmt.Sprintf(`{"address": "data.aws_savingsplans_offerings.all", "mode": "data",
+			"type": "aws_savingsplans_offerings",
+			"values": {"offerings": [{"offering_id": "o", "plan_type": "Compute", "duration_seconds": %d}]}}`, days*86400)}
+		p.add(planType, "old", `{"savings_plan_offering_id": "o", "commitment": "22.12", "state": "active"}`)
+		p.add(planType, address, fmt.Sprintf(`{"savings_plan_offering_id": "o", "commitment": "%v"}`, *r.BuyNowCommitment))
+		without, with := p.denials(t, "", nil), p.denials(t, planType, r.GateNeeds)
+		if !slices.Equal(without, []string{"above_floor", "long_term"}) || with != nil {
+			t.Errorf("%s: denied by %v, and with %v by %v", limit, without, r.GateNeeds, with)
+		}
+	}
+}

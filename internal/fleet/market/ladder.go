@@ -17,7 +17,8 @@ func AddToLadder(spec *ladder.Spec, inventories []inventory.Inventory, region st
 	taken := eachHoldingOnce(inventories)
 	if spec.History.Unit == ladder.SpendUnit {
 		addSavingsPlans(spec, taken)
-		return nil
+		return []string{"An inventory lists a Savings Plan for one region only if it covers that region. " +
+			"Take it in every region where you have plans."}
 	}
 	return addInstances(spec, taken, region, zones)
 }
