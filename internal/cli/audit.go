@@ -49,7 +49,7 @@ func auditCommand(env Env) *cobra.Command {
 		Example: "  capacity audit\n" +
 			"  capacity audit --organization --role CapacityReader\n" +
 			"  capacity audit --region us-east-1,us-west-2 --quota ebs/L-7A658B76 --format markdown",
-		Args: cobra.NoArgs,
+		Args: noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd.Context(), env) },
 	}
 	f.accounts.register(cmd, auditTimeout)

@@ -63,7 +63,8 @@ func auditOwnAccount(ctx context.Context, f *accounts.Fleet, spec AuditSpec) (Au
 		return AuditReport{}, err
 	}
 	if own.Gap != nil {
-		return AuditReport{}, fmt.Errorf("could not list the account's regions, so name them with --region: %s", own.Gap.Reason)
+		return AuditReport{}, fmt.Errorf(
+			"could not list the account's regions, so name them with --region: %s", own.Gap.Reason)
 	}
 	spec.Account, spec.Regions = own.ID, own.Regions
 	report, err := Audit(ctx, own.Access, spec)

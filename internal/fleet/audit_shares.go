@@ -37,7 +37,7 @@ func useOwnersViews(surveys []*survey.Region) {
 	}
 }
 
-// dropRepeats leaves each finding about a shared reservation with one account: its owner, or else the first that has it.
+// dropRepeats leaves each finding about a shared reservation with its owner, or else the first account that has it.
 func dropRepeats(regions []RegionAudit) {
 	type subject struct{ kind, id string }
 	reported := map[subject]bool{}

@@ -63,8 +63,11 @@ groups:
             Its start has passed, and not all of it can be used. Run capacity audit in
             {{ $labels.account }} and {{ $labels.region }}.
 
+      # What is being cancelled counts as idle, but nothing can be done about it.
       - alert: CapacityIdle
-        expr: max by (id, account, region, instance_type) (capacity_holding_idle_instances) > 0
+        expr: |
+          max by (id, account, region, instance_type) (capacity_holding_idle_instances) > 0
+          unless on (id) capacity_holding_info{state="cancelling"}
         for: 6h
         labels:
           severity: warning

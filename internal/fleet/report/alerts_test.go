@@ -179,6 +179,7 @@ func alertStories() map[string][]stage {
 		},
 
 		"it is idle":        append(slices.Repeat([]stage{idle}, 6), idle.fires("CapacityIdle plain"), calm),
+		"it winds down":     slices.Repeat([]stage{after(append(idle.edits, setState("plain", "cancelling"))...)}, 7),
 		"the job stops":     {frozen, frozen, frozen, frozen.fires("CapacityInventoryStale"), calm},
 		"the scrape breaks": {calm, stage{isDown: true}.fires("CapacityInventoryStale"), calm},
 	}

@@ -115,7 +115,7 @@ func (r inventoryReport) payerTable() table {
 		return cmp.Compare(b.IdleMonthlyCost, a.IdleMonthlyCost)
 	})
 	for _, total := range totals {
-		s := newSums(total, gaps(r.Gaps).in(total.Group, ""))
+		s := r.sumsOf(total, gaps(r.Gaps).in(total.Group, ""))
 		reservations := figure{s.holdings.value, s.idle.isPartial}
 		t.add(r.account(total.Group), reservations.count(), s.idle.count(), s.idleCost.dollars())
 	}

@@ -42,9 +42,13 @@ func (r inventoryReport) dateTable() table {
 	t := table{Title: "What starts and ends", Columns: []column{
 		textColumn("When (UTC)"), numberColumn("In"), textColumn("What"), textColumn("Size"), textColumn("Holding"),
 	}}
+	holdingsNamed := map[string]int{}
+	for _, h := range r.Holdings {
+		holdingsNamed[h.Name]++
+	}
 	for _, e := range r.events() {
 		when := e.at.UTC().Format("2006-01-02 15:04")
-		t.add(when, timeLeft(e.at.Sub(r.MeasuredAt)), e.what, size(e.holding), label(e.holding))
+		t.add(when, timeLeft(e.at.Sub(r.MeasuredAt)), e.what, size(e.holding), label(e.holding, holdingsNamed))
 	}
 	if len(t.Rows) == 0 {
 		t.Notes = []string{noneFound(r.overall().holdings.isPartial)}
@@ -63,10 +67,13 @@ func timeLeft(left time.Duration) string {
 	return words.Count(int(left/oneDay), "day")
 }
 
-// label has the ID first, since names repeat and a terminal cuts the end. A discount's ID is too long, and tells little.
-func label(h inventory.Holding) string {
+// label has an ID only where the name does not tell the holding apart. It is first, since a terminal cuts the end.
+func label(h inventory.Holding, holdingsNamed map[string]int) string {
+	if h.Name != "" && holdingsNamed[h.Name] == 1 {
+		return h.Name
+	}
 	if isDiscount(h) {
-		return cmp.Or(h.Name, h.Plan, h.ID)
+		return cmp.Or(h.Plan, h.ID)
 	}
 	return strings.TrimSpace(h.ID + " " + h.Name)
 }

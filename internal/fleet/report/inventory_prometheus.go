@@ -146,7 +146,7 @@ func (m metrics) addHoldings(r inventoryReport) {
 	var (
 		count = m.holdingGauge("holding_instances", "Instances, delivered or not, without its slices and its loan.")
 		ready = m.holdingGauge("holding_held_instances", "Instances that could run in it now.")
-		idle  = m.holdingGauge("holding_idle_instances", "Slots that are delivered and empty.")
+		idle  = m.holdingGauge("holding_idle_instances", "Slots that are billed and empty.")
 		late  = m.holdingGauge("holding_undelivered_instances", "Instances that are due and not delivered.")
 		used  = m.holdingGauge("holding_used_instances", "Instances that an account runs in it.", "used_by")
 

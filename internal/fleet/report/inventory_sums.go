@@ -35,24 +35,25 @@ type sums struct {
 	group                      string
 	holdings, count, idle      figure
 	cost, idleCost, commitment figure
-	unpriced                   int
 }
 
-func newSums(total inventory.Total, within gaps) sums {
+func (r inventoryReport) sumsOf(total inventory.Total, within gaps) sums {
 	lacksReservations := within.hide(inventory.Reservations)
 	lacksDiscounts := within.hide(inventory.ReservedInstances, inventory.SavingsPlans)
 	// A zonal Reserved Instance holds capacity too.
 	lacksCapacity := within.hide(inventory.Reservations, inventory.ReservedInstances)
 	lacksPrices := total.Unpriced > 0
+	lacksIdlePrices := lacksPrices && slices.ContainsFunc(r.Holdings, func(h inventory.Holding) bool {
+		return h.Idle > 0 && h.IdleMonthlyCost == nil
+	})
 	return sums{
 		group:      total.Group,
 		holdings:   figure{float64(total.Holdings), lacksReservations || lacksDiscounts},
 		count:      figure{float64(total.Count), lacksCapacity},
 		idle:       figure{float64(total.Idle), lacksReservations},
 		cost:       figure{total.MonthlyCost, lacksReservations || lacksPrices},
-		idleCost:   figure{total.IdleMonthlyCost, lacksReservations || (lacksPrices && total.Idle > 0)},
+		idleCost:   figure{total.IdleMonthlyCost, lacksReservations || (lacksIdlePrices && total.Idle > 0)},
 		commitment: figure{total.MonthlyCommitment, lacksDiscounts},
-		unpriced:   total.Unpriced,
 	}
 }
 
@@ -66,7 +67,7 @@ func (r inventoryReport) overall() sums {
 			total.Idle += h.Idle
 		}
 	}
-	return newSums(total, r.Gaps)
+	return r.sumsOf(total, r.Gaps)
 }
 
 // groups ends with the accounts or regions of which nothing is known, which would otherwise seem to hold nothing.
@@ -74,14 +75,14 @@ func (r inventoryReport) groups() []sums {
 	var unread []sums
 	for _, name := range r.askedGroups() {
 		hasTotal := slices.ContainsFunc(r.Totals, func(total inventory.Total) bool { return total.Group == name })
-		empty := newSums(inventory.Total{Group: name}, r.gapsOfGroup(name))
+		empty := r.sumsOf(inventory.Total{Group: name}, r.gapsOfGroup(name))
 		if !hasTotal && empty.isPartial() {
 			unread = append(unread, empty)
 		}
 	}
 	var known []sums
 	for _, total := range r.Totals {
-		known = append(known, newSums(total, r.gapsOfGroup(total.Group)))
+		known = append(known, r.sumsOf(total, r.gapsOfGroup(total.Group)))
 	}
 	return append(known, unread...)
 }
