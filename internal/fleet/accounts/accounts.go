@@ -102,11 +102,7 @@ func withTimeout(clock poll.Clock, timeout time.Duration) poll.Clock {
 }
 
 func (f *Fleet) identify(ctx context.Context) error {
-	cfg, err := f.Access.Config(ctx, awsconfig.STS, f.Home)
-	if err != nil {
-		return err
-	}
-	identity, err := sts.NewFromConfig(cfg).GetCallerIdentity(ctx, nil)
+	identity, err := firstAnswer(ctx, f, isRefusal, f.callerIdentity)
 	if err != nil {
 		return fmt.Errorf("could not find out which AWS account the credentials belong to: %w", awsconfig.Brief(err))
 	}
@@ -117,6 +113,14 @@ func (f *Fleet) identify(ctx context.Context) error {
 	f.Caller = aws.ToString(identity.Account)
 	f.Partition = caller.Partition
 	return nil
+}
+
+func (f *Fleet) callerIdentity(ctx context.Context, region string) (*sts.GetCallerIdentityOutput, error) {
+	cfg, err := f.Access.Config(ctx, awsconfig.STS, region)
+	if err != nil {
+		return nil, err
+	}
+	return sts.NewFromConfig(cfg).GetCallerIdentity(ctx, nil)
 }
 
 func (f *Fleet) findMembers(ctx context.Context) error {

@@ -73,9 +73,12 @@ func (f *Fleet) enter(ctx context.Context, id string) (awsconfig.Access, error) 
 	if err != nil {
 		return awsconfig.Access{}, err
 	}
-	return f.Access.Assume(ctx, f.Home, awsconfig.Role{
+	role := awsconfig.Role{
 		RoleSession: awsconfig.RoleSession{ARN: f.roleARN(id), SessionName: sessionName, Policy: policy},
 		ExternalID:  f.spec.ExternalID,
+	}
+	return firstAnswer(ctx, f, isRefusal, func(ctx context.Context, region string) (awsconfig.Access, error) {
+		return f.Access.Assume(ctx, region, role)
 	})
 }
 

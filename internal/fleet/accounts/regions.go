@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
@@ -74,59 +73,12 @@ func (f *Fleet) regionsOf(ctx context.Context, access awsconfig.Access) ([]strin
 	return slices.DeleteFunc(named, disabled), nil
 }
 
-type regionsAnswer struct {
-	regions []string
-	err     error
-}
-
-// enabledRegions asks a second region if the home region fails or is slow, so that one region cannot hide the rest.
 func (f *Fleet) enabledRegions(ctx context.Context, access awsconfig.Access) ([]string, error) {
-	if !awsconfig.Commercial(f.Home) {
-		return EnabledRegions(ctx, access, f.Home)
-	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	ask := func(region string) <-chan regionsAnswer {
-		answer := make(chan regionsAnswer, 1)
-		go func() {
-			regions, err := EnabledRegions(ctx, access, region)
-			answer <- regionsAnswer{regions, err}
-		}()
-		return answer
-	}
-
-	var homeErr, spareErr error
-	var spare <-chan regionsAnswer
-	home := ask(f.Home)
-	askSpare := time.NewTimer(slowAfter)
-	defer askSpare.Stop()
-	for homeErr == nil || spareErr == nil {
-		select {
-		case <-askSpare.C:
-			spare = ask(f.spareRegion())
-		case answer := <-home:
-			if answer.err == nil {
-				return answer.regions, nil
-			}
-			homeErr = answer.err
-			if spare == nil {
-				askSpare.Reset(0)
-			}
-		case answer := <-spare:
-			if answer.err == nil {
-				return answer.regions, nil
-			}
-			spareErr = answer.err
-		}
-	}
-	return nil, homeErr
-}
-
-func (f *Fleet) spareRegion() string {
-	if f.Home == alwaysEnabled[0] {
-		return alwaysEnabled[1]
-	}
-	return alwaysEnabled[0]
+	// A service control policy may deny the home region alone, so no error is final.
+	isFinal := func(error) bool { return false }
+	return firstAnswer(ctx, f, isFinal, func(ctx context.Context, region string) ([]string, error) {
+		return EnabledRegions(ctx, access, region)
+	})
 }
 
 // EnabledRegions asks one region for all that the account can use. They are in order.
