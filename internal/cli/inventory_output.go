@@ -36,9 +36,7 @@ func newOutput(env Env, path string) (inventoryOutput, error) {
 	if !existing.Mode().IsRegular() {
 		return inventoryOutput{}, fmt.Errorf("--output %s is a folder, a device or a pipe: name a file", path)
 	}
-	// Replacing a link would leave the file that it points to stale.
-	target, err := filepath.EvalSymlinks(path)
-	return inventoryOutput{path: target}, err
+	return inventoryOutput{path: path}, nil
 }
 
 func (o inventoryOutput) write(whole []byte) error {
@@ -46,13 +44,22 @@ func (o inventoryOutput) write(whole []byte) error {
 		_, err := o.stdout.Write(whole)
 		return err
 	}
-	err := atomic.WriteFile(o.path, bytes.NewReader(whole))
+	write := replaceFile
+	if o.isNew {
+		write = createFile
+	}
+	err := write(o.path, whole)
 	if err != nil {
 		return fmt.Errorf("--output %s: %w", o.path, err)
 	}
-	if o.isNew {
-		// It was made for its owner alone, and node_exporter runs as another user.
-		return os.Chmod(o.path, 0o644)
-	}
 	return nil
+}
+
+func createFile(path string, whole []byte) error {
+	err := atomic.WriteFile(path, bytes.NewReader(whole))
+	if err != nil {
+		return err
+	}
+	// It was made for its owner alone, and node_exporter runs as another user.
+	return os.Chmod(path, 0o644)
 }
