@@ -75,7 +75,8 @@ func TestTheRoleIsAssumedAsAskedAndNarrowed(t *testing.T) {
 	}))
 	defer sts.Close()
 	fleet := find(t, cloud, accounts.Spec{
-		IDs: []string{testenv.Staging}, Role: "ops/Reader", ExternalID: "agreed", Actions: []string{"ec2:DescribeRegions"},
+		IDs: []string{testenv.Staging}, Role: "ops/Reader", ExternalID: "agreed",
+		Actions:  []string{"ec2:DescribeRegions"},
 		Settings: awsconfig.Settings{Endpoints: map[awsconfig.Service]string{awsconfig.STS: sts.URL}},
 	})
 	err := fleet.Each(t.Context(), func(_ int, account accounts.Account) {

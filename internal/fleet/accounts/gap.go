@@ -43,13 +43,14 @@ func Explain(err error, permission string) Gap {
 	timeout, timedOut := errors.AsType[*awsconfig.TimeoutError](err)
 	switch {
 	case timedOut && timeout.Throttled:
-		return Gap{Throttled, fmt.Sprintf("%s was still throttled after %s", timeout.Operation, timeout.Whole), slowDown}
+		reason = fmt.Sprintf("%s was still throttled after %s", timeout.Operation, timeout.Whole)
+		return Gap{Throttled, reason, slowDown}
 	case timedOut:
 		return Gap{TimedOut, fmt.Sprintf("%s did not answer within %s", timeout.Operation, timeout.Whole), raiseTimeout}
 	case awsconfig.Throttled(err):
 		return Gap{Throttled, reason, slowDown}
 	case slices.Contains(permissionCodes, code):
-		return Gap{Denied, reason, fmt.Sprintf("Allow %s, and check that no service control policy denies it.", permission)}
+		return Gap{Denied, reason, "Allow " + permission + ", and check that no service control policy denies it."}
 	case slices.Contains(expiryCodes, code):
 		return Gap{Denied, reason, "Renew your credentials, and check this machine's clock."}
 	case slices.Contains(rejectionCodes, code):

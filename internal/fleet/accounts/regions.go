@@ -47,7 +47,8 @@ func (f *Fleet) checkRegions(ctx context.Context) error {
 		}
 		all, err := describeRegions(ctx, f.Access, f.Home, &ec2.DescribeRegionsInput{AllRegions: new(true)})
 		if err != nil {
-			return fmt.Errorf("%s is not a region known here, and AWS could not be asked: %w", region, awsconfig.Brief(err))
+			return fmt.Errorf("%s is not a region known here, and AWS could not be asked: %w",
+				region, awsconfig.Brief(err))
 		}
 		if !slices.Contains(all, region) {
 			return fmt.Errorf("AWS has no region %s: check its spelling in --region", region)

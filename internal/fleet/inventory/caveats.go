@@ -86,7 +86,8 @@ func notEnabled(fleet *accounts.Fleet, readings []*reading) string {
 	anyReached := false
 	for _, read := range readings {
 		anyReached = anyReached || read.account.Gap == nil
-		unused = slices.DeleteFunc(unused, func(name string) bool { return slices.Contains(read.account.Regions, name) })
+		enabled := func(name string) bool { return slices.Contains(read.account.Regions, name) }
+		unused = slices.DeleteFunc(unused, enabled)
 	}
 	if !anyReached || len(unused) == 0 {
 		return ""

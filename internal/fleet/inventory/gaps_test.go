@@ -27,7 +27,10 @@ func TestAFaultIsANamedGapAndTheRestReports(t *testing.T) {
 			"333333333333/us-west-2/reservations/CAUSE 333333333333/us-west-2/reserved_instances/CAUSE", 1,
 		},
 		{sandbox.Fault{Account: serving, Action: "savingsplans"}, "222222222222//savings_plans/CAUSE", 1},
-		{sandbox.Fault{Account: analytics, Action: "GetCapacityReservationUsage"}, "444444444444/us-east-1/use/CAUSE", 0},
+		{
+			sandbox.Fault{Account: analytics, Action: "GetCapacityReservationUsage"},
+			"444444444444/us-east-1/use/CAUSE", 0,
+		},
 		{sandbox.Fault{Action: "pricing"}, "/us-east-1/prices/CAUSE /us-west-2/prices/CAUSE", 0},
 	} {
 		cloud := staged(t)
@@ -42,7 +45,8 @@ func TestAFaultIsANamedGapAndTheRestReports(t *testing.T) {
 			c.fault.Kind, c.fault.Times = kind, -1
 			cloud.Inject(c.fault)
 			inv := take(t, spec)
-			if gapsOf(inv) != strings.ReplaceAll(c.gaps, "CAUSE", cause) || len(inv.Holdings) != len(whole.Holdings)-c.lost {
+			want := strings.ReplaceAll(c.gaps, "CAUSE", cause)
+			if gapsOf(inv) != want || len(inv.Holdings) != len(whole.Holdings)-c.lost {
 				t.Fatalf("%+v gave %d holdings and the gaps %v", c.fault, len(inv.Holdings), inv.Gaps)
 			}
 			if inv.Gaps[0].Reason == "" || inv.Gaps[0].Remedy == "" || !slices.Equal(inv.Accounts, whole.Accounts) {

@@ -80,7 +80,8 @@ func take(t *testing.T, spec inventory.Spec) inventory.Inventory {
 
 func find(t *testing.T, inv inventory.Inventory, nameOrID string) inventory.Holding {
 	t.Helper()
-	at := slices.IndexFunc(inv.Holdings, func(h inventory.Holding) bool { return h.Name == nameOrID || h.ID == nameOrID })
+	matches := func(h inventory.Holding) bool { return h.Name == nameOrID || h.ID == nameOrID }
+	at := slices.IndexFunc(inv.Holdings, matches)
 	if at < 0 {
 		t.Fatalf("%s is not listed", nameOrID)
 	}

@@ -67,8 +67,9 @@ func TestTheOrderIsFixedWithPartsAfterTheirSource(t *testing.T) {
 }
 
 func TestLentSlotsCountOnceHoweverAWSShowsThem(t *testing.T) {
+	noUsers := sandbox.Fault{Action: "GetCapacityReservationUsage", Kind: sandbox.Deny, Times: -1}
 	for _, doubts := range [][]sandbox.Doubt{nil, {sandbox.LoanStaysInTotal}} {
-		for _, faults := range [][]sandbox.Fault{nil, {{Action: "GetCapacityReservationUsage", Kind: sandbox.Deny, Times: -1}}} {
+		for _, faults := range [][]sandbox.Fault{nil, {noUsers}} {
 			cloud := staged(t)
 			cloud.Behave(func(b *sandbox.Behavior) { b.Otherwise = doubts })
 			cloud.Inject(faults...)
@@ -88,7 +89,7 @@ func TestAShareIsListedFromItsConsumerWhenTheOwnerIsNotRead(t *testing.T) {
 	cloud := staged(t)
 	id := find(t, take(t, specOf(cloud)), "shared inference").ID
 	outside := take(t, specOf(cloud, serving))
-	cloud.Inject(sandbox.Fault{Account: platform, Action: "DescribeCapacityReservations", Kind: sandbox.Deny, Times: -1})
+	cloud.Inject(sandbox.Fault{Account: platform, Region: east, Kind: sandbox.Deny, Times: -1})
 	for _, inv := range []inventory.Inventory{outside, take(t, specOf(cloud))} {
 		shared := find(t, inv, id)
 		described := shared.Account == platform && shared.SeenFrom == serving && shared.IdleBilledTo == serving
@@ -164,7 +165,10 @@ func TestPlatformAndTenancySetThePrice(t *testing.T) {
 			system, tenancy, rate)
 	}
 	cloud.ListProducts(
-		product("Linux", "Shared", "1.00001"), product("Linux", "Dedicated", "2.00001"), product("Windows", "Shared", "3"))
+		product("Linux", "Shared", "1.00001"),
+		product("Linux", "Dedicated", "2.00001"),
+		product("Windows", "Shared", "3"),
+	)
 	want := map[string]string{}
 	for _, c := range []struct{ platform, tenancy, cost string }{
 		{"Linux/UNIX", "default", "$730.01 $730.01"},
