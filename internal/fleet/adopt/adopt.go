@@ -118,10 +118,10 @@ type adoption struct {
 }
 
 func (a *adoption) add(resource Resource) {
-	resource.Region = a.region.name
+	resource.Region = a.name
 	a.Resources = append(a.Resources, resource)
 }
 
 func (a *adoption) leaveOut(id, what, reason string) {
-	a.LeftOut = append(a.LeftOut, LeftOut{ID: id, Region: a.region.name, What: what, Reason: reason})
+	a.LeftOut = append(a.LeftOut, LeftOut{ID: id, Region: a.name, What: what, Reason: reason})
 }

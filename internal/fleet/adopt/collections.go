@@ -129,7 +129,7 @@ func whyNotPrincipals(share sharing.Share) string {
 
 func (a *adoption) adoptGroups() {
 	for _, held := range a.groups {
-		ids := []string{held.ARN, held.Name, groupClaim(held.Name), groupClaim(held.Name + "@" + a.region.name)}
+		ids := []string{held.ARN, held.Name, groupClaim(held.Name), groupClaim(held.Name + "@" + a.name)}
 		if !a.chooses(ids, held.Tags, held.members) {
 			a.Filtered++
 			continue
