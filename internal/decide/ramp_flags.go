@@ -56,7 +56,8 @@ func (r *RampResult) flagGrowth(demand Demand, planned float64) {
 	case planned == 0:
 	case r.HistoryGrowth == nil:
 		r.Caveats = append(r.Caveats,
-			fmt.Sprintf("The history is under %d weeks, so the growth could not be checked against it.", leastGrowthWeeks))
+			fmt.Sprintf("The history is under %d weeks, so the growth could not be checked against it.",
+				leastGrowthWeeks))
 	case planned > max(0, *r.HistoryGrowth)*growthTolerance+growthMargin:
 		r.raise("growth_above_history", fmt.Sprintf(
 			"The plan grows %s a month, and the history %s. Commit to the rest only for demand that is agreed.",

@@ -81,7 +81,8 @@ func (r *RampResult) advice(spec RampSpec) string {
 		if until.UTC().Format(monthLayout) == release.Month {
 			when = "on " + until.UTC().Format(time.DateOnly) + ", when its commitment ends"
 		}
-		sentences = append(sentences, fmt.Sprintf("Release %d x %s of held[%d] %s: no later month of the plan needs them.",
+		sentences = append(sentences, fmt.Sprintf(
+			"Release %d x %s of held[%d] %s: no later month of the plan needs them.",
 			release.Count, spec.InstanceType, release.HeldIndex, when))
 	}
 

@@ -37,7 +37,8 @@ func TestGrowthThatTheHistoryDoesNotSupportIsFlagged(t *testing.T) {
 	for _, test := range []struct {
 		past, planned float64
 		flagged       bool
-	}{{0.035, 0.5, true}, {0.035, 0.05, false}, {0, 0.1, true}, {-0.1, 0.05, true}, {-0.1, 0, false}, {0.2, 0.15, false}} {
+	}{{0.035, 0.5, true}, {0.035, 0.05, false}, {0, 0.1, true}, {-0.1, 0.05, true}, {-0.1, 0, false}, {0.2, 0.15,
+		false}} {
 		spec := growingRamp(test.past)
 		spec.DataGrowth = test.planned
 		r := ramp(t, spec)
@@ -106,7 +107,8 @@ func TestNoReleaseHasToBeBoughtBack(t *testing.T) {
 }
 
 func TestAnEarlierForecastIsComparedWithWhatHappened(t *testing.T) {
-	for december, flags := range map[int64]string{300: "[earlier_forecast_high]", 155: "[]", 90: "[earlier_forecast_low]"} {
+	for december, flags := range map[int64]string{300: "[earlier_forecast_high]", 155: "[]",
+		90: "[earlier_forecast_low]"} {
 		spec := growingRamp(0)
 		spec.Headroom = 0.2
 		spec.EarlierForecast = []decide.PlannedMonth{

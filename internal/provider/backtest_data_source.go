@@ -24,7 +24,8 @@ func newBacktestDataSource() datasource.DataSource {
 			"percentile":     echoed.number("For the `percentile` rule, up to 100. Default 10."),
 			"caveats":        caveatsResult,
 			"results":        result.objects("One for each term, way of buying and rule.", backtestOutcome),
-			"recommended": result.object("The result that saved the most of those that the gate allows, or null if none saved.",
+			"recommended": result.object(
+				"The result that saved the most of those that the gate allows, or null if none saved.",
 				backtestOutcome),
 			"advice": result.text("The choice in words, and what saved more with a waiver."),
 		},

@@ -27,7 +27,8 @@ func newLadderDataSource() datasource.DataSource {
 			"committed_rate": committedRateArgument,
 			"term_days": echoed.whole("Length of each purchase. Default 182, or 365 for `hourly_spend`.",
 				int64validator.AtLeast(1)),
-			"limit": echoed.text("`floor` (default), which the gate allows, or `forecast`, which needs a waiver above it.",
+			"limit": echoed.text(
+				"`floor` (default), which the gate allows, or `forecast`, which needs a waiver above it.",
 				stringvalidator.OneOf(string(ladder.FloorLimit), string(ladder.ForecastLimit))),
 			"max_ignored_hours": optional.whole(
 				"Skipped or excluded hours that the reviewers allow in 90 days. Default 0."),
@@ -45,7 +46,7 @@ func newLadderDataSource() datasource.DataSource {
 			"buy_now":  result.number("What to buy this week. Null when the evidence allows no advice."),
 			"withheld": result.list("Why `buy_now` is null.", types.StringType),
 			"stale": result.flag(
-				"Whether the data is too old for the gate. `buy_now` is then as of its end, and is not advice for today."),
+				"Whether the data is too old for the gate. `buy_now` is then as of its end, and is no advice."),
 			"as_of": result.time("Now, or the end of stale data."),
 			"buy_now_instances": result.mapOf("`buy_now` in whole instances of each type. These are alternatives.",
 				types.Int64Type),
@@ -73,33 +74,34 @@ func newLadderDataSource() datasource.DataSource {
 }
 
 func ladderReplayResult() schema.Attribute {
-	return result.object("The same policy on the history, starting with nothing. Null for 91 days or less.", dataAttributes{
-		"start": result.time("The first decision."),
-		"end":   result.time("The end of the data. No hour after it is scored."),
-		"purchases": result.objects("Each purchase.", dataAttributes{
-			"at":       result.time("When its term starts."),
-			"quantity": result.number("What was bought."),
-		}),
-		"on_demand_cost":    result.number("The whole bill with no commitment."),
-		"saving":            result.number("What the policy saved. Negative for a loss."),
-		"saving_share":      result.number("That over the whole bill."),
-		"best_saving":       result.number("What the best possible ladder saved."),
-		"best_saving_share": result.number("That over the whole bill."),
-		"hindsight_share":   result.number("`saving` over `best_saving`, or 0 where no ladder saves anything."),
-		"utilization":       result.number("The share of what was held that was used."),
-		"worst_drawdown":    result.number("What the worst run of weeks lost."),
-		"still_owed":        result.number("The cost of the hours after `end`."),
-		"weeks": result.objects("Each week.", dataAttributes{
-			"at":        result.time("Its start."),
-			"low":       result.number("The least demand."),
-			"mean":      result.number("The mean demand."),
-			"peak":      result.number("The highest hourly mean."),
-			"limit":     result.number("The floor or the forecast, as known then."),
-			"held":      result.number("What the policy held."),
-			"best_held": result.number("What the best ladder held."),
-			"saving":    result.number("What the policy saved."),
-		}),
-	})
+	return result.object("The same policy on the history, starting with nothing. Null for 91 days or less.",
+		dataAttributes{
+			"start": result.time("The first decision."),
+			"end":   result.time("The end of the data. No hour after it is scored."),
+			"purchases": result.objects("Each purchase.", dataAttributes{
+				"at":       result.time("When its term starts."),
+				"quantity": result.number("What was bought."),
+			}),
+			"on_demand_cost":    result.number("The whole bill with no commitment."),
+			"saving":            result.number("What the policy saved. Negative for a loss."),
+			"saving_share":      result.number("That over the whole bill."),
+			"best_saving":       result.number("What the best possible ladder saved."),
+			"best_saving_share": result.number("That over the whole bill."),
+			"hindsight_share":   result.number("`saving` over `best_saving`, or 0 where no ladder saves anything."),
+			"utilization":       result.number("The share of what was held that was used."),
+			"worst_drawdown":    result.number("What the worst run of weeks lost."),
+			"still_owed":        result.number("The cost of the hours after `end`."),
+			"weeks": result.objects("Each week.", dataAttributes{
+				"at":        result.time("Its start."),
+				"low":       result.number("The least demand."),
+				"mean":      result.number("The mean demand."),
+				"peak":      result.number("The highest hourly mean."),
+				"limit":     result.number("The floor or the forecast, as known then."),
+				"held":      result.number("What the policy held."),
+				"best_held": result.number("What the best ladder held."),
+				"saving":    result.number("What the policy saved."),
+			}),
+		})
 }
 
 func readLadder(_ context.Context, env *environment, spec ladder.Spec) (ladder.Result, error) {

@@ -19,8 +19,9 @@ func newRampDataSource() datasource.DataSource {
 		description: "Turns demand and its drivers into instances to add or release each month, and a request for AWS.",
 		attributes: dataAttributes{
 			"instance_type": required.text("Instance type.", validInstanceType),
-			"start_date":    required.time("A time in the first month, which has today's demand. That month must not be over."),
-			"months":        echoed.whole("Months to plan. Default 12.", int64validator.Between(1, 60)),
+			"start_date": required.time(
+				"A time in the first month, which has today's demand. That month must not be over."),
+			"months": echoed.whole("Months to plan. Default 12.", int64validator.Between(1, 60)),
 			"history": optional.text(
 				"The `history` of a `capacity_floor`, whose last 30 days are today's demand. Or give the next two."),
 			"requests_per_second":     optional.number("Mean rate of requests."),
@@ -38,10 +39,11 @@ func newRampDataSource() datasource.DataSource {
 				"expires":         optional.time("When they end. Default: never."),
 				"committed_until": optional.time("When they can first be released. Default: at any time."),
 			}),
-			"earlier_forecast": optional.objects("The `schedule` of an earlier ramp, to compare with `history`.", dataAttributes{
-				"month":  required.text("Year and month, as in `2026-03`."),
-				"needed": required.whole("Instances that it forecast."),
-			}),
+			"earlier_forecast": optional.objects("The `schedule` of an earlier ramp, to compare with `history`.",
+				dataAttributes{
+					"month":  required.text("Year and month, as in `2026-03`."),
+					"needed": required.whole("Instances that it forecast."),
+				}),
 			"slip_months":        optional.whole("A delay in the growth, for `release_on_slip`."),
 			"acceptable_regions": optional.list("For the request, best first.", types.StringType),
 			"acceptable_types":   optional.list("For the request, best first.", types.StringType),
@@ -61,7 +63,8 @@ func newRampDataSource() datasource.DataSource {
 				"held_index":     result.whole("Which entry of `held`, from 0."),
 			}),
 			"history_growth": result.number(
-				"The history's monthly growth over up to 26 weeks, as a share of its last 30 days. Null under 8 weeks."),
+				"The history's monthly growth over up to 26 weeks, as a share of its last 30 days. " +
+					"Null under 8 weeks."),
 			"review": result.objects("Each month of `earlier_forecast` that the history spans.", dataAttributes{
 				"month":    result.text("Year and month."),
 				"forecast": result.whole("Instances that were forecast."),

@@ -76,7 +76,8 @@ func (r *Result) whyNothing(spec Spec, o outlook) string {
 		return fmt.Sprintf("You hold %s, which is %s over the target: let it run off.",
 			r.amount(r.AlreadyHeld), words.Number(r.AlreadyHeld-r.Target))
 	case r.Target == 0 && r.Forecast > 0:
-		return fmt.Sprintf("The floor is %s, which leaves no room for a purchase. capacity floor shows the hours that set it.",
+		return fmt.Sprintf(
+			"The floor is %s, which leaves no room for a purchase. capacity floor shows the hours that set it.",
 			r.amount(r.Floor))
 	case r.Target == 0:
 		return "Too little was in steady use over the last two weeks."
@@ -97,7 +98,8 @@ func (r *Result) caveats(spec Spec, o outlook) []string {
 	}
 	isPlanTerm := spec.TermDays == yearPlanDays || spec.TermDays == threeYearPlanDays
 	if spec.countsSpend() && !isPlanTerm {
-		add("AWS sells Savings Plans for %d or %d days, and none for %d.", yearPlanDays, threeYearPlanDays, spec.TermDays)
+		add("AWS sells Savings Plans for %d or %d days, and none for %d.", yearPlanDays, threeYearPlanDays,
+			spec.TermDays)
 	}
 	if o.trend >= stopBelow && o.trend < notableFall {
 		add("The last week was %s of the best recent month, so the forecast is cut in case the fall goes on.",

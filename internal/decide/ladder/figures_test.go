@@ -114,7 +114,8 @@ func toppingUpTheFloor(history usage.History, everyWeeks int) float64 {
 		}
 		purchases = append(purchases, ladder.Purchase{At: at, Quantity: max(0, lacking)})
 	}
-	saving, _ := recompute(ladder.Spec{History: history, OnDemandRate: 1, CommittedRate: 0.75, TermDays: 182}, purchases)
+	saving, _ := recompute(ladder.Spec{History: history, OnDemandRate: 1, CommittedRate: 0.75, TermDays: 182},
+		purchases)
 	return saving
 }
 
@@ -143,7 +144,8 @@ func TestTheSnowflakeFigures(t *testing.T) {
 	if len(all) != 35 || headline.best != 5560188 || headline.saving < 0.8*headline.best {
 		t.Errorf("%d series saved %v, and the best ladders %v", len(all), headline.saving, headline.best)
 	}
-	for name, everyWeeks := range map[string]int{"The floor, once a term": 26, "The floor, all that it lacks each week": 1} {
+	for name, everyWeeks := range map[string]int{"The floor, once a term": 26,
+		"The floor, all that it lacks each week": 1} {
 		simple := score{best: headline.best, bill: headline.bill}
 		for _, history := range all {
 			simple.saving += toppingUpTheFloor(history, everyWeeks)
@@ -157,7 +159,8 @@ func TestTheSnowflakeFigures(t *testing.T) {
 			lost -= saving
 		}
 	}
-	inGuide(t, "Series on which `--limit forecast` lost", fmt.Sprintf("%d of 35, by %.2f%% of the whole bill", losers, 100*lost/headline.bill))
+	inGuide(t, "Series on which `--limit forecast` lost", fmt.Sprintf("%d of 35, by %.2f%% of the whole bill",
+		losers, 100*lost/headline.bill))
 }
 
 func TestTheGPUTracesFigures(t *testing.T) {
@@ -175,7 +178,8 @@ func TestTheGPUTracesFigures(t *testing.T) {
 		}
 		one := []usage.History{history}
 		inGuide(t, name, "28", "0.75",
-			scoreOf(t, one, ladder.FloorLimit, 28, 0.75).String(), scoreOf(t, one, ladder.ForecastLimit, 28, 0.75).String())
+			scoreOf(t, one, ladder.FloorLimit, 28, 0.75).String(),
+			scoreOf(t, one, ladder.ForecastLimit, 28, 0.75).String())
 	}
 }
 
@@ -207,7 +211,9 @@ func TestTheGeneratedDemandsFigures(t *testing.T) {
 			return math.Round(level(float64(hour)/week) * rhythm)
 		})}
 		inGuide(t, name,
-			scoreOf(t, one, ladder.FloorLimit, 182, 0.75).String(), scoreOf(t, one, ladder.ForecastLimit, 182, 0.75).String(),
-			scoreOf(t, one, ladder.FloorLimit, 365, 0.6).String(), scoreOf(t, one, ladder.ForecastLimit, 365, 0.6).String())
+			scoreOf(t, one, ladder.FloorLimit, 182, 0.75).String(),
+			scoreOf(t, one, ladder.ForecastLimit, 182, 0.75).String(),
+			scoreOf(t, one, ladder.FloorLimit, 365, 0.6).String(),
+			scoreOf(t, one, ladder.ForecastLimit, 365, 0.6).String())
 	}
 }

@@ -161,7 +161,8 @@ func TestASavingsPlanPassesTheGateWithWhatTheLadderPrints(t *testing.T) {
 			"type": "aws_savingsplans_offerings",
 			"values": {"offerings": [{"offering_id": "o", "plan_type": "Compute", "duration_seconds": %d}]}}`, days*86400)}
 		p.add(planType, "old", `{"savings_plan_offering_id": "o", "commitment": "22.12", "state": "active"}`)
-		p.add(planType, address, fmt.Sprintf(`{"savings_plan_offering_id": "o", "commitment": "%v"}`, *r.BuyNowCommitment))
+		p.add(planType, address, fmt.Sprintf(`{"savings_plan_offering_id": "o", "commitment": "%v"}`,
+			*r.BuyNowCommitment))
 		without, with := p.denials(t, "", nil), p.denials(t, planType, r.GateNeeds)
 		if !slices.Equal(without, []string{"above_floor", "long_term"}) || with != nil {
 			t.Errorf("%s: denied by %v, and with %v by %v", limit, without, r.GateNeeds, with)

@@ -207,7 +207,8 @@ func TestWeakEvidenceGivesNoAdviceForToday(t *testing.T) {
 	end := endOf(spec.History)
 
 	old, _ := ladder.Plan(spec, end.Add(7*day+time.Second))
-	if !old.Stale || !old.AsOf.Equal(end) || *old.BuyNow != 25 || !strings.HasPrefix(old.Advice, "Not advice for today") {
+	if !old.Stale || !old.AsOf.Equal(end) || *old.BuyNow != 25 || !strings.HasPrefix(old.Advice,
+		"Not advice for today") {
 		t.Errorf("old data: %s", old.Advice)
 	}
 	if fresh, _ := ladder.Plan(spec, end.Add(7*day)); fresh.Stale {
@@ -248,16 +249,19 @@ func TestNothingIsBoughtAndTheAdviceSaysWhy(t *testing.T) {
 
 func TestMistakesAreNamed(t *testing.T) {
 	for want, edit := range map[string]func(*ladder.Spec){
-		"there are 89 days":     func(s *ladder.Spec) { s.History = flat(89, 1) },
-		"and is 6":              func(s *ladder.Spec) { s.TermDays = 6 },
-		"and is 36500":          func(s *ladder.Spec) { s.TermDays = 36500 },
-		"not NaN":               func(s *ladder.Spec) { s.CommittedRate = math.NaN() },
-		"not 0":                 func(s *ladder.Spec) { s.OnDemandRate = 0 },
-		"not \"peak\"":          func(s *ladder.Spec) { s.Limit = "peak" },
-		"-1 cannot be held":     func(s *ladder.Spec) { s.Held = []ladder.Held{{Quantity: -1}} },
-		"not both":              func(s *ladder.Spec) { s.Held = []ladder.Held{{Quantity: 1, InstanceCount: 1}} },
-		"end after it starts":   func(s *ladder.Spec) { s.Held = []ladder.Held{{Starts: start, Expires: start}} },
-		"pool has [p5.48xlarge": func(s *ladder.Spec) { s.Held = []ladder.Held{{InstanceCount: 1, InstanceType: "g5"}} },
+		"there are 89 days":   func(s *ladder.Spec) { s.History = flat(89, 1) },
+		"and is 6":            func(s *ladder.Spec) { s.TermDays = 6 },
+		"and is 36500":        func(s *ladder.Spec) { s.TermDays = 36500 },
+		"not NaN":             func(s *ladder.Spec) { s.CommittedRate = math.NaN() },
+		"not 0":               func(s *ladder.Spec) { s.OnDemandRate = 0 },
+		"not \"peak\"":        func(s *ladder.Spec) { s.Limit = "peak" },
+		"-1 cannot be held":   func(s *ladder.Spec) { s.Held = []ladder.Held{{Quantity: -1}} },
+		"not both":            func(s *ladder.Spec) { s.Held = []ladder.Held{{Quantity: 1, InstanceCount: 1}} },
+		"end after it starts": func(s *ladder.Spec) { s.Held = []ladder.Held{{Starts: start, Expires: start}} },
+		"pool has [p5.48xlarge": func(s *ladder.Spec) {
+			s.Held = []ladder.Held{{InstanceCount: 1,
+				InstanceType: "g5"}}
+		},
 	} {
 		spec := quarterOff(inH100s(flat(90, 100)))
 		if r := plan(t, spec); r.Replay != nil || *r.BuyNow != 24 {

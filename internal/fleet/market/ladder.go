@@ -83,7 +83,8 @@ func addInstances(spec *ladder.Spec, taken inventory.Inventory, region string, z
 
 	if kinds[inventory.SavingsPlan] > 0 {
 		caveats = append(caveats, fmt.Sprintf("The inventory's %s may already discount this usage, and no figure "+
-			"here counts that. Usage is discounted only once.", words.Count(kinds[inventory.SavingsPlan], "Savings Plan")))
+			"here counts that. Usage is discounted only once.", words.Count(kinds[inventory.SavingsPlan],
+			"Savings Plan")))
 	}
 	if kinds[inventory.ReservedInstance] > 0 && kinds[inventory.Immediate] > 0 {
 		caveats = append(caveats, "Reserved Instances and reservations are added up. "+
