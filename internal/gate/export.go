@@ -26,7 +26,9 @@ var Hosts = []string{"conftest", "atlantis", "hcp", "spacelift", "scalr", "env0"
 
 // Export returns the rules in a host's form. Any settings are merged and built in, and so are any inventories, since
 // most hosts take no data file.
-func Export(ctx context.Context, host string, settingsFiles []Input, teamDirs []string, inventories ...Input) (Files, error) {
+func Export(
+	ctx context.Context, host string, settingsFiles []Input, teamDirs []string, inventories ...Input,
+) (Files, error) {
 	settings, err := usableSettings(ctx, settingsFiles, teamDirs)
 	if err != nil {
 		return nil, err
