@@ -56,7 +56,8 @@ func (f *adviceFlags) register(cmd *cobra.Command) {
 		"what --committed-rate is for (default: a Savings Plan; a quote with another term or --swap-right)",
 		advice.CommittedProducts...)
 	flags.IntVar(&f.rates.TermMonths, "term-months", 0, "term of --committed-rate (default 12)")
-	flags.BoolVar(&f.rates.SwapRight, "swap-right", false, "--committed-rate's contract allows a swap to newer hardware")
+	flags.BoolVar(&f.rates.SwapRight, "swap-right", false,
+		"--committed-rate's contract allows a swap to newer hardware")
 	flags.Float64Var(&f.rates.SavingsPlan, "savings-plan-rate", 0, "a 1-year Compute Savings Plan's, per unit and hour")
 	flags.Float64Var(&f.rates.ReservedInstance, "reserved-instance-rate", 0,
 		"a 1-year zonal Reserved Instance's, per unit and hour")
@@ -64,7 +65,8 @@ func (f *adviceFlags) register(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.quotes, "quote", nil,
 		"an outside offer, as `NAME,RATE[,DAYS[,swap]]` with a rate per unit and hour; may be repeated")
 
-	flags.StringArrayVar(&f.held, "held", nil, "instances already held, as `[TYPE=]COUNT[,END[,START]]`; may be repeated")
+	flags.StringArrayVar(&f.held, "held", nil,
+		"instances already held, as `[TYPE=]COUNT[,END[,START]]`; may be repeated")
 	flags.Float64Var(&f.alreadyCommitted, "already-committed", 0, "units of the history already held, with no end")
 	flags.StringArrayVar(&f.inventories, "inventory", nil, "what is held, as the JSON `FILE` of capacity inventory")
 	flags.StringArrayVar(&f.settings, "settings", nil, "the gate's settings `FILE`; several are merged")

@@ -74,7 +74,7 @@ func (f *adviceFlags) addFiles(
 	if request.Pool.InstanceType == "" || request.Pool.Region == "" {
 		return errors.New("--settings are for a pool: add --instance-types and --region")
 	}
-	r, err := newReviewers(ctx, f.settings, measured, now)
+	r, err := f.reviewers(ctx, measured, now)
 	if err != nil {
 		return err
 	}

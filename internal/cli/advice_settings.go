@@ -23,13 +23,13 @@ type reviewers struct {
 	measured measure.Measurement
 }
 
-func newReviewers(ctx context.Context, settings []string, measured measure.Measurement, now time.Time) (reviewers, error) {
+func (f *adviceFlags) reviewers(ctx context.Context, measured measure.Measurement, now time.Time) (reviewers, error) {
 	r := reviewers{now: now, measured: measured}
 	empty, err := newDraftPlan(now).input()
 	if err != nil {
 		return r, err
 	}
-	r.gate, err = gate.Prepare(ctx, gate.Paths(settings...))
+	r.gate, err = gate.Prepare(ctx, gate.Paths(f.settings...), gate.Paths(f.inventories...))
 	if err != nil {
 		return r, err
 	}

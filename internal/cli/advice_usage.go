@@ -68,6 +68,7 @@ func (r usageRequest) checkPlaces(ctx context.Context) (isByZone bool, err error
 	if advice.RegionOf(places.Regions[0]+"a") != "" {
 		remedy = "--region " + places.Regions[0]
 	}
-	return false, fmt.Errorf("the usage covers several regions (%s), and capacity is held in one: choose it, as with %s",
+	return false, fmt.Errorf(
+		"the usage covers several regions (%s), and capacity is held in one: choose it, as with %s",
 		words.OneLine(strings.Join(places.Regions, ", ")), words.OneLine(remedy))
 }

@@ -33,12 +33,14 @@ func adviseCommand(env Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "advise [FILE]",
 		Short: "Price each way to hold a pool's capacity, and recommend one",
-		Long: "Price each way to hold a pool's capacity for a period, and recommend one or say to wait. It buys nothing.\n" +
-			"The count is the floor, less what is held. It orders the first of --instance-types, in the first of --zones.\n" +
+		Long: "Price each way to hold a pool's capacity for a period, and recommend one or say to wait. " +
+			"It buys nothing.\n" +
+			"The count is the floor, less what is held. " +
+			"It orders the first of --instance-types, in the first of --zones.\n" +
 			"Rates are for one --unit and one hour. Prices, offers and holdings that no flag gives come from AWS, " +
 			"if there is an account.",
 		Example: "  capacity advise usage.csv " + pool + " --start 2027-02-01 --duration-days 180\n" +
-			"  capacity advise usage.csv " + pool + " --on-demand-rate 3.99 --committed-rate 3.19 --held 4,2027-06-01\n" +
+			"  capacity advise usage.csv " + pool + " --on-demand-rate 3.99 --committed-rate 3.19\n" +
 			"  capacity advise usage.csv " + pool + " --settings capacity.yaml --format hcl > main.tf",
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args, env) },

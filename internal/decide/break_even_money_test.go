@@ -68,8 +68,10 @@ func TestOptionsByBookingLimits(t *testing.T) {
 	start := january.AddDate(0, 0, 30)
 	const p5 = "p5.48xlarge"
 	for want, need := range map[string]decide.Need{
-		"Order a Capacity Block for 45 p5.48xlarge on 2027-01-01": {InstanceType: p5, Count: 45, Start: start, Days: 180},
-		"Order a reservation for 45 p5.48xlarge on 2027-01-17":    {InstanceType: p5, Count: 45, Start: start, Days: 300},
+		"Order a Capacity Block for 45 p5.48xlarge on 2027-01-01": {
+			InstanceType: p5, Count: 45, Start: start, Days: 180},
+		"Order a reservation for 45 p5.48xlarge on 2027-01-17": {
+			InstanceType: p5, Count: 45, Start: start, Days: 300},
 
 		"Book 182 days":             {InstanceType: p5, Count: 45, Start: start, Days: 180},
 		"Split it into 2 blocks":    {InstanceType: p5, Count: 100, Start: start, Days: 14},

@@ -151,7 +151,8 @@ func blockShape(n Need) string {
 	}
 	length := BlockLengths(n.Days)[0]
 	if length > n.Days {
-		shape += fmt.Sprintf(" Book %d days, since past %d blocks are sold by the week.", length, limits.MaxDailyStepDays)
+		shape += fmt.Sprintf(" Book %d days, since past %d blocks are sold by the week.",
+			length, limits.MaxDailyStepDays)
 	}
 	return shape
 }

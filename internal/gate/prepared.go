@@ -15,7 +15,7 @@ const limitsQuery = `{
 	"never": data.capacity_gate.calendar.never,
 }`
 
-// Prepared is the rules and the settings, read once to check several plans one at a time.
+// Prepared is the rules, the settings and the inventories, read once to check several plans one at a time.
 type Prepared struct{ policies evaluator }
 
 // Limits are what the settings allow, before any plan.
@@ -48,8 +48,8 @@ type HeldElsewhere struct {
 	End          float64 `json:"end"`
 }
 
-// Prepare fails if the settings have a mistake.
-func Prepare(ctx context.Context, settings []Input) (Prepared, error) {
+// Prepare fails if a file has a mistake.
+func Prepare(ctx context.Context, settings, inventories []Input) (Prepared, error) {
 	compiler, err := compile(nil)
 	if err != nil {
 		return Prepared{}, err
@@ -58,7 +58,11 @@ func Prepare(ctx context.Context, settings []Input) (Prepared, error) {
 	if err != nil {
 		return Prepared{}, inWords(unreadableBecause(err))
 	}
-	return Prepared{policies: evaluator{compiler: compiler, settings: loaded}}, nil
+	held, err := readInventories(inventories)
+	if err != nil {
+		return Prepared{}, inWords(unreadableBecause(err))
+	}
+	return Prepared{policies: evaluator{compiler: compiler, settings: loaded, inventories: held}}, nil
 }
 
 // Check gives the verdict on one plan.
@@ -73,7 +77,8 @@ func (p Prepared) Check(ctx context.Context, plan Input) (Result, error) {
 
 // Limits takes a plan that has no resources, for its time.
 func (p Prepared) Limits(ctx context.Context, empty Input) (Limits, error) {
-	return askAbout[Limits](ctx, p, empty, limitsQuery)
+	settingsAlone := Prepared{policies: evaluator{compiler: p.policies.compiler, settings: p.policies.settings}}
+	return askAbout[Limits](ctx, settingsAlone, empty, limitsQuery)
 }
 
 func askAbout[T any](ctx context.Context, p Prepared, plan Input, query string) (T, error) {

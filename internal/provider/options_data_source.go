@@ -48,12 +48,14 @@ func newOptionsDataSource() datasource.DataSource {
 			"duration_days": required.whole("For how long.", int64validator.AtLeast(1)),
 			"reason": optional.text(
 				"`growth`, `deadline`, `contention` (between your own workloads) or `single_tenant`.",
-				stringvalidator.OneOf("growth", decide.ReasonDeadline, decide.ReasonContention, decide.ReasonSingleTenant)),
+				stringvalidator.OneOf(
+					"growth", decide.ReasonDeadline, decide.ReasonContention, decide.ReasonSingleTenant)),
 
-			"recommended": result.text("The best `product` of `options`. Where those are null, the best of `products`, " +
-				"`scheduler_quota` or `none`."),
+			"recommended": result.text(
+				"The best `product` of `options`. Where those are null, the best of `products`, " +
+					"`scheduler_quota` or `none`."),
 			"advice": result.text("What to do, in words."),
-			"products": result.objects("Each cloud's products by their booking limits alone, those that can meet the need first.", dataAttributes{
+			"products": result.objects("By booking limits alone, those that can meet the need first.", dataAttributes{
 				"product":                result.text("Its name."),
 				"feasible":               result.flag("Whether it can meet the need."),
 				"guarantees_capacity":    result.flag("Whether it holds capacity once granted."),

@@ -35,7 +35,8 @@ func pricedOptionsArguments() dataAttributes {
 		"region":            echoed.text("Region. Default: the zone's, or else the provider's.", validRegion),
 		"availability_zone": optional.text("The name or ID of the zone to order in."),
 		"use_account": optional.flag(
-			"Ask AWS for the prices, block offers and holdings that no argument gives. Default false: no call is made."),
+			"Ask AWS for the prices, block offers and holdings that no argument gives. " +
+				"Default false: no call is made."),
 		"on_demand_rate": optionalRate(
 			"On-demand price per hour, for one unit of the history, or for one instance without a history. " +
 				"Every rate here is in that unit."),
@@ -119,19 +120,20 @@ func optionAttributes() dataAttributes {
 			"used_instance_hours":  result.number("Those that the period's demand uses."),
 			"burst_instance_hours": result.number("Instance-hours on demand."),
 		}),
-		"non_cancellable":       result.number("What the first order binds."),
-		"saving":                result.number("The total of all on demand, less this one. Negative if it costs more."),
-		"saving_share":          result.number("That over the total of all on demand."),
-		"loss_if_demand_halves": result.number("The cost beyond all on demand if demand halves on the first day, or 0."),
-		"loss_if_demand_ends":   result.number("The same if demand ends."),
-		"utilization":           result.number("Used over paid instance-hours."),
-		"break_even_days":       result.whole("How long demand must fill it to earn back what it binds."),
-		"order_by":              result.text("The day to order."),
-		"billed_from":           result.text("When it starts to bill."),
-		"billed_until":          result.text("When it stops."),
-		"term_days":             result.whole("How long the first order binds."),
-		"notes":                 result.list("How it is billed and granted.", types.StringType),
-		"orders":                result.objects("The resources to write.", orderAttributes()),
+		"non_cancellable": result.number("What the first order binds."),
+		"saving":          result.number("The total of all on demand, less this one. Negative if it costs more."),
+		"saving_share":    result.number("That over the total of all on demand."),
+		"loss_if_demand_halves": result.number(
+			"The cost beyond all on demand if demand halves on the first day, or 0."),
+		"loss_if_demand_ends": result.number("The same if demand ends."),
+		"utilization":         result.number("Used over paid instance-hours."),
+		"break_even_days":     result.whole("How long demand must fill it to earn back what it binds."),
+		"order_by":            result.text("The day to order."),
+		"billed_from":         result.text("When it starts to bill."),
+		"billed_until":        result.text("When it stops."),
+		"term_days":           result.whole("How long the first order binds."),
+		"notes":               result.list("How it is billed and granted.", types.StringType),
+		"orders":              result.objects("The resources to write.", orderAttributes()),
 		"gate": result.object("What the gate's default settings say of the orders, planned today.", dataAttributes{
 			"verdict": result.text("`allow`, `deny` or `not_judged`."),
 			"denials": result.objects("Each rule that denies a resource.", dataAttributes{

@@ -39,7 +39,8 @@ func madeUpPlanOfferings(in planOfferingsRequest) (offerings []planOfferingJSON)
 	properties := map[string][]planPropertyJSON{}
 	for _, filter := range in.Filters {
 		if len(filter.Values) > 0 {
-			properties["EC2Instance"] = append(properties["EC2Instance"], planPropertyJSON{filter.Name, filter.Values[0]})
+			property := planPropertyJSON{Name: filter.Name, Value: filter.Values[0]}
+			properties["EC2Instance"] = append(properties["EC2Instance"], property)
 		}
 	}
 	for _, planType := range []string{"Compute", "EC2Instance"} {

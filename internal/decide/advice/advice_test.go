@@ -63,7 +63,8 @@ func optionOf(result advice.Result, product advice.Product) advice.Option {
 func TestRecommendations(t *testing.T) {
 	type edit = func(*advice.Request)
 	quote := func(rate float64, days int, swap bool) advice.Rates {
-		return advice.Rates{OnDemand: 4, Quotes: []advice.UnitQuote{{Name: "acme", Rate: rate, Days: days, SwapRight: swap}}}
+		quotes := []advice.UnitQuote{{Name: "acme", Rate: rate, Days: days, SwapRight: swap}}
+		return advice.Rates{OnDemand: 4, Quotes: quotes}
 	}
 	holding := func(count float64, end int) edit {
 		return func(r *advice.Request) {
@@ -101,20 +102,23 @@ func TestRecommendations(t *testing.T) {
 		"a block that is not on sale yet": {
 			advice.Rates{OnDemand: 4, Block: 3}, func(r *advice.Request) { r.Start = inDays(100) }, advice.Block,
 			"On 2027-02-14, order"},
-		"a short quote":            {quote(3, 180, false), nil, advice.OutsideQuote, "the quote from acme"},
-		"a year's quote":           {quote(2, 365, false), aYear, advice.Reservation, "over the 6 months"},
-		"one that earns its year":  {quote(2, 365, true), aYear, advice.OutsideQuote, "if demand ends"},
-		"no price":                 {advice.Rates{}, nil, advice.Reservation, "its cost is not known"},
-		"held over the floor":      {advice.Rates{OnDemand: 4}, holding(50, 400), advice.OnDemand, "36 over the floor"},
-		"held in part":             {advice.Rates{OnDemand: 4}, holding(40, 90), advice.Reservation, "ends on 2027-04-01"},
-		"a renewal":                {advice.Rates{OnDemand: 4}, holding(45, 30), advice.Reservation, "it overlaps"},
-		"falling demand":           {advice.Rates{OnDemand: 4, Block: 2}, falling, advice.OnDemand, "demand is falling"},
+		"a short quote":           {quote(3, 180, false), nil, advice.OutsideQuote, "the quote from acme"},
+		"a year's quote":          {quote(2, 365, false), aYear, advice.Reservation, "over the 6 months"},
+		"one that earns its year": {quote(2, 365, true), aYear, advice.OutsideQuote, "if demand ends"},
+		"no price":                {advice.Rates{}, nil, advice.Reservation, "its cost is not known"},
+		"held over the floor":     {advice.Rates{OnDemand: 4}, holding(50, 400), advice.OnDemand, "36 over the floor"},
+		"held in part": {
+			advice.Rates{OnDemand: 4}, holding(40, 90), advice.Reservation, "ends on 2027-04-01"},
+		"a renewal": {advice.Rates{OnDemand: 4}, holding(45, 30), advice.Reservation, "it overlaps"},
+		"falling demand": {
+			advice.Rates{OnDemand: 4, Block: 2}, falling, advice.OnDemand, "demand is falling"},
 		"a type that is plentiful": {advice.Rates{OnDemand: 0.05}, plentiful, advice.OnDemand, "seldom scarce"},
 		"a count that is asked for": {
 			advice.Rates{OnDemand: 4}, func(r *advice.Request) { r.Count = 100 }, advice.Reservation,
 			"436 GPUs over the floor"},
 		"contention": {
-			advice.Rates{OnDemand: 4}, func(r *advice.Request) { r.Reason = "contention" }, advice.OnDemand, "scheduler"},
+			advice.Rates{OnDemand: 4}, func(r *advice.Request) { r.Reason = "contention" },
+			advice.OnDemand, "scheduler"},
 		"a family that can be requested ahead": {
 			advice.Rates{OnDemand: 4}, func(r *advice.Request) { *r = need("g6e.48xlarge", 30, 180, 364) },
 			advice.FutureReservation, "the same as on demand"},
@@ -147,7 +151,8 @@ func TestRecommendations(t *testing.T) {
 func TestNoPriceIsNeverFree(t *testing.T) {
 	for _, option := range advise(t, need(p5, 30, 180, 364)).Options {
 		bindsUnpriced := option.TermDays > 0 && option.NonCancellable != nil
-		if option.TotalCost != nil || option.Saving != nil || bindsUnpriced || option.Feasible == (option.Unpriced == "") {
+		saysWhy := option.Feasible == (option.Unpriced != "")
+		if option.TotalCost != nil || option.Saving != nil || bindsUnpriced || !saysWhy {
 			t.Errorf("got %+v", option)
 		}
 	}

@@ -92,7 +92,8 @@ func (n need) blockNotes(orders []Order, lengths []int) []string {
 			sizes = append(sizes, fmt.Sprint(order.Count))
 		}
 		notes = append(notes, fmt.Sprintf(
-			"A block holds at most %d instances, so this is %d blocks (%s). An offer for each does not prove stock for all.",
+			"A block holds at most %d instances, so this is %d blocks (%s). "+
+				"An offer for each does not prove stock for all.",
 			catalog.Block.MaxInstances, len(orders), strings.Join(sizes, " + ")))
 	}
 	if len(lengths) > 1 {
@@ -174,7 +175,9 @@ func (n need) chooseOffers(orders []Order) []Offer {
 		set := []Offer{first}
 		for _, order := range orders[1:] {
 			offers := n.offersFor(order)
-			i := slices.IndexFunc(offers, func(o Offer) bool { return o.Zone == first.Zone && o.Start.Equal(first.Start) })
+			i := slices.IndexFunc(offers, func(o Offer) bool {
+				return o.Zone == first.Zone && o.Start.Equal(first.Start)
+			})
 			if i >= 0 {
 				set = append(set, offers[i])
 			}

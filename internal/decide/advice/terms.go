@@ -95,7 +95,8 @@ func (n need) savingsPlan(term Term) purchase {
 	p.orders = append(p.orders, plan)
 	if term.known() {
 		p.notes = []string{fmt.Sprintf(
-			"The plan commits $%v an hour (%s) from %s. Other usage may take up what this pool leaves; none is counted.",
+			"The plan commits $%v an hour (%s) from %s. "+
+				"Other usage may take up what this pool leaves; none is counted.",
 			plan.Commitment, plan.Payment, date(plan.Start))}
 	}
 	p.notes = append(p.notes, n.termNotes(terms, "The reservation then bills at the on-demand rate.")...)
@@ -115,7 +116,8 @@ func (n need) reservedInstances() []purchase {
 			termDays: term.Years * daysPerYear,
 		}
 		p.bills = n.termBills(p.orderAt, p.termDays, term.Rate)
-		p.notes = []string{fmt.Sprintf("It is bought outside Terraform (standard class, %s), so the gate never sees it.",
+		p.notes = []string{fmt.Sprintf(
+			"It is bought outside Terraform (standard class, %s), so the gate never sees it.",
 			cmp.Or(term.Payment, NoUpfront))}
 		p.notes = append(p.notes, n.termNotes(p.bills, restIsNotHeld)...)
 		purchases = append(purchases, p)

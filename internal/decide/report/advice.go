@@ -125,7 +125,8 @@ func writeOptionDetails(out *strings.Builder, option advice.Option, unit string)
 	}
 	writeHanging(out, indent, strings.Join(slices.Concat(sentences, option.Notes), " "))
 	for _, denial := range option.Gate.Denials {
-		writeHanging(out, indent, fmt.Sprintf("The gate denies %s (%s). %s", denial.Address, denial.Rule, denial.Message))
+		writeHanging(out, indent,
+			fmt.Sprintf("The gate denies %s (%s). %s", denial.Address, denial.Rule, denial.Message))
 	}
 }
 

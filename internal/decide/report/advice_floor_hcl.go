@@ -43,7 +43,8 @@ func (f FloorConfig) addTo(body *hclwrite.Body) error {
 		if isSecret(name, sourceArguments[name]) {
 			value = addSecretVariable(body, source.Kind()+"_"+name)
 		}
-		attributes = append(attributes, hclwrite.ObjectAttrTokens{Name: hclwrite.TokensForIdentifier(name), Value: value})
+		attributes = append(attributes,
+			hclwrite.ObjectAttrTokens{Name: hclwrite.TokensForIdentifier(name), Value: value})
 	}
 
 	floor := appendSpaced(body, "data", "capacity_floor", advice.FloorName)

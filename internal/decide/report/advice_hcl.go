@@ -153,7 +153,8 @@ func (c AdviceConfig) addOrder(body *hclwrite.Body, order advice.Order) error {
 	if isPlan {
 		resource.SetAttributeTraversal("savings_plan_offering_id", hcl.Traversal{
 			hcl.TraverseRoot{Name: "data"}, hcl.TraverseAttr{Name: offerings}, hcl.TraverseAttr{Name: order.Name},
-			hcl.TraverseAttr{Name: "offerings"}, hcl.TraverseIndex{Key: cty.Zero}, hcl.TraverseAttr{Name: "offering_id"},
+			hcl.TraverseAttr{Name: "offerings"}, hcl.TraverseIndex{Key: cty.Zero},
+			hcl.TraverseAttr{Name: "offering_id"},
 		})
 	}
 	for _, argument := range order.Arguments(c.pool(), c.Result.AdvisedAt) {

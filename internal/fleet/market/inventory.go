@@ -109,8 +109,9 @@ func AddInventory(request *advice.Request, taken inventory.Inventory, source str
 			"This usage may already be covered by %s (Savings Plans or regional Reserved Instances, in %s). "+
 				"No total counts them, and usage is discounted only once.", words.Count(discounts, "discount"), source))
 	}
+	harmless := []inventory.Subject{inventory.Use, inventory.Billing, inventory.Prices}
 	for _, gap := range taken.Gaps {
-		hidesHoldings := !slices.Contains([]inventory.Subject{inventory.Use, inventory.Billing, inventory.Prices}, gap.Subject)
+		hidesHoldings := !slices.Contains(harmless, gap.Subject)
 		if hidesHoldings && (gap.Region == region || gap.Region == "") {
 			request.Caveats = append(request.Caveats, fmt.Sprintf(
 				"More may be held than is counted: %s has a gap (account %s, %s). %s",

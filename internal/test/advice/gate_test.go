@@ -44,7 +44,8 @@ func (c configurationCase) check(t *testing.T, w *testenv.Workspace, usage strin
 	judged := gate.Check(t.Context(), gate.Request{Plans: plan, Settings: gate.Paths(settings...)})
 	rules := denyingRules(judged)
 	if judged.Verdict != foretold.Verdict || !slices.Equal(rules, foretold.Rules()) || !slices.Equal(rules, c.denials) {
-		t.Fatalf("%s: the gate says %+v, advice said %+v, want %v:\n%s", c.name, judged.Findings, foretold, c.denials, config)
+		t.Fatalf("%s: the gate says %+v, advice said %+v, want %v:\n%s",
+			c.name, judged.Findings, foretold, c.denials, config)
 	}
 	if len(rules) == 0 {
 		return

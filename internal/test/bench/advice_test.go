@@ -20,14 +20,15 @@ func BenchmarkAdvice(b *testing.B) {
 		random := rand.New(rand.NewPCG(1, 0))
 		fmt.Fprintln(out, "time,gpus")
 		for back := days * 24; back > 0; back-- {
-			fmt.Fprintf(out, "%s,%d\n", now.Add(-time.Duration(back)*time.Hour).Format(time.RFC3339), 520+random.IntN(200))
+			at := now.Add(-time.Duration(back) * time.Hour)
+			fmt.Fprintf(out, "%s,%d\n", at.Format(time.RFC3339), 520+random.IntN(200))
 		}
 	})
 	settings := saved(b, "capacity.yaml", func(out *bufio.Writer) { fmt.Fprintln(out, "capacity: {}") })
 	arguments := append([]string{"advise", path}, strings.Fields(fmt.Sprintf(
-		"--window-days %d --unit gpu --instance-types p5.48xlarge --zones us-east-1a --duration-days 365 --account off "+
+		"--window-days %d --unit gpu --instance-types p5.48xlarge --zones us-east-1a --duration-days 365 "+
 			"--on-demand-rate 4 --committed-rate 3 --reserved-instance-rate 2.9 --block-rate 3.5 --quote acme,3.2,90 "+
-			"--format json", days))...)
+			"--account off --format json", days))...)
 	for i := range 20 {
 		arguments = append(arguments, "--held", "1,"+now.AddDate(0, 0, 14*(i+1)).Format(time.DateOnly))
 	}
