@@ -171,7 +171,7 @@ func TestBuyingNowEachWeekIsTheReplay(t *testing.T) {
 func TestBuyNowCountsWhatIsHeld(t *testing.T) {
 	spec := quarterOff(inH100s(flat(120, 100)))
 	now := endOf(spec.History)
-	in := func(days time.Duration) time.Time { return now.Add(days * day) }
+	in := func(days int) time.Time { return now.AddDate(0, 0, days) }
 	for _, test := range []struct {
 		held   ladder.Held
 		want   float64
