@@ -46,7 +46,7 @@ func floorCommand(env Env) *cobra.Command {
 	f.usage.register(cmd, usage.DefaultWindowDays)
 	f.quote.register(cmd)
 	cmd.Flags().BoolVar(&f.allPools, "all-pools", false, "measure each region and instance type in the source")
-	cmd.Flags().StringVar(&f.update, "update", "", "write the floors into the gate's settings `FILE`, and keep the rest")
+	cmd.Flags().StringVar(&f.update, "update", "", "write the floors into the gate's settings `FILE`")
 	choiceFlag(cmd, &f.format, "format", "text", "form of the output", "text", "json", "settings")
 	return cmd
 }

@@ -40,7 +40,7 @@ func (f *floorFlags) runPools(cmd *cobra.Command, request usageRequest) error {
 		if err != nil {
 			return err
 		}
-		warnOfWeakFloors(env, pools.Each)
+		warnOfWeakFloors(env, result.Changes)
 	}
 	switch {
 	case f.format == "json":
@@ -108,22 +108,21 @@ func writePoolsSettings(env Env, pools measure.Pools) error {
 	}
 	for _, change := range changes {
 		if change.Outcome == settings.NotAdded {
-			fmt.Fprintf(env.Stderr, "Warning: %q in %q is left out. %s\n", change.InstanceTypes, change.Region, change.Note)
+			fmt.Fprintln(env.Stderr, "Warning: left out:", whyNotAdded(change))
 		}
 	}
-	warnOfWeakFloors(env, pools.Each)
+	warnOfWeakFloors(env, changes)
 	_, err = env.Stdout.Write(text)
 	return err
 }
 
 // warnOfWeakFloors gives each warning once.
-func warnOfWeakFloors(env Env, measured []measure.Measurement) {
-	var warnings []string
-	for _, m := range measured {
-		warnings = append(warnings, measurereport.SettingsWarnings(m)...)
-	}
-	slices.Sort(warnings)
-	for _, warning := range slices.Compact(warnings) {
-		fmt.Fprintln(env.Stderr, "Warning:", warning)
+func warnOfWeakFloors(env Env, changes []settings.Change) {
+	said := map[string]bool{"": true}
+	for _, change := range changes {
+		if !said[change.Weakness] {
+			fmt.Fprintln(env.Stderr, "Warning: a floor may be too high.", change.Weakness)
+		}
+		said[change.Weakness] = true
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/natefinch/atomic"
@@ -79,15 +78,19 @@ func checkSomeWritten(changes []settings.Change) error {
 		switch change.Outcome {
 		case settings.NotMeasured:
 		case settings.NotAdded:
-			pool := strings.TrimSpace(strings.Join(change.InstanceTypes, ",") + " " + change.Region)
-			reasons = append(reasons, strings.TrimPrefix(words.OneLine(pool)+": "+change.Note, ": "))
+			reasons = append(reasons, whyNotAdded(change))
 		default:
 			return nil
 		}
 	}
 	const shown = 5
-	lines := slices.Concat([]string{"no floor that was measured can go in the settings"}, reasons[:min(shown, len(reasons))])
-	return errors.New(strings.Join(lines, "\n  "))
+	return fmt.Errorf("no floor that was measured can go in the settings\n  %s",
+		strings.Join(reasons[:min(shown, len(reasons))], "\n  "))
+}
+
+func whyNotAdded(change settings.Change) string {
+	pool := strings.TrimSpace(strings.Join(change.InstanceTypes, ",") + " " + change.Region)
+	return strings.TrimPrefix(words.OneLine(pool)+": "+change.Note, ": ")
 }
 
 func notUpdated(path string, err error) error {

@@ -32,8 +32,9 @@ func Changes(w io.Writer, path string, changes []settings.Change) error {
 		place := cmp.Or(strings.Join(change.Zones, ","), change.Region, "-")
 		types := cmp.Or(strings.Join(change.InstanceTypes, ","), "-")
 		outcome := inWords(change.Outcome)
-		if change.Note != "" {
-			outcome += ". " + change.Note
+		remarks := strings.TrimSpace(change.Note + " " + change.Weakness)
+		if remarks != "" {
+			outcome += ". " + remarks
 		}
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n",
 			words.OneLine(place), words.OneLine(types), words.OneLine(string(change.Unit)),

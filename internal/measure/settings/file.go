@@ -21,8 +21,8 @@ type file struct {
 	// The nodes are nil from where the file stops short: it may have no floors, or nothing at all.
 	top, capacityKey, capacity, floorsKey, list *yaml.Node
 
-	floors        []entry
-	minWindowDays float64
+	floors   []entry
+	evidence evidence
 
 	// setIn has the fields to set, by the index of their floor.
 	setIn map[int][]field
@@ -52,10 +52,8 @@ func parse(source []byte) (*file, error) {
 
 	var values struct {
 		Capacity struct {
-			Floors   []entry `yaml:"floors"`
-			Evidence struct {
-				MinWindowDays float64 `yaml:"min_window_days"`
-			} `yaml:"evidence"`
+			Floors   []entry  `yaml:"floors"`
+			Evidence evidence `yaml:"evidence"`
 		} `yaml:"capacity"`
 	}
 	// Decoding all of it refuses a key that is given twice, and an alias that loops or multiplies without end.
@@ -64,7 +62,7 @@ func parse(source []byte) (*file, error) {
 		return nil, fmt.Errorf("correct it first: %w", err)
 	}
 	f.floors = values.Capacity.Floors
-	f.minWindowDays = values.Capacity.Evidence.MinWindowDays
+	f.evidence = values.Capacity.Evidence
 	return f, f.checkFloors()
 }
 

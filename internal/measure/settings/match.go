@@ -32,21 +32,19 @@ type entry struct {
 
 // measuredFloor is what the source says of an entry. It has no date if the source says nothing.
 type measuredFloor struct {
-	value               float64
-	unit                catalog.Unit
-	through             time.Time
-	hours, hoursIgnored int
-	note                string
+	value   float64
+	unit    catalog.Unit
+	through time.Time
+	window  window
+	note    string
 }
 
-func floorOf(m measure.Measurement) measuredFloor {
-	return measuredFloor{
-		value: m.Floor, unit: m.Unit, through: m.WindowEnd.UTC(), hours: m.Hours, hoursIgnored: m.HoursIgnored,
-	}
+func floorOf(m measure.Measurement, asked evidence) measuredFloor {
+	return measuredFloor{value: m.Floor, unit: m.Unit, through: m.WindowEnd.UTC(), window: asked.windowOf(m)}
 }
 
 // measuredBy finds the entry's floor in its own unit, and the indexes of the measurements that are part of its pool.
-func (e entry) measuredBy(measured []measure.Measurement) (measuredFloor, []int) {
+func (e entry) measuredBy(measured []measure.Measurement, asked evidence) (measuredFloor, []int) {
 	var members []int
 	var histories []usage.History
 	floor := measuredFloor{unit: e.Unit}
@@ -63,10 +61,12 @@ func (e entry) measuredBy(measured []measure.Measurement) (measuredFloor, []int)
 			continue
 		}
 		histories = append(histories, scaled(m.History, factor))
-		absent = slices.DeleteFunc(absent, func(name string) bool { return slices.Contains(lowered(m.InstanceTypes), name) })
+		present := lowered(m.InstanceTypes)
+		absent = slices.DeleteFunc(absent, func(name string) bool { return slices.Contains(present, name) })
 		floor.through = m.WindowEnd.UTC()
-		floor.hoursIgnored = max(floor.hoursIgnored, m.HoursIgnored)
-		floor.hours = len(m.History.Hours) - floor.hoursIgnored
+		if own := asked.windowOf(m); own.ignored >= floor.window.ignored {
+			floor.window = own
+		}
 	}
 	if len(histories) == 0 {
 		return measuredFloor{note: cmp.Or(floor.note, e.whyNotMeasured())}, members

@@ -41,6 +41,8 @@ type Change struct {
 	Before *float64 `json:"before"`
 	After  *float64 `json:"after"`
 	Note   string   `json:"note"`
+	// Weakness says why the gate will not trust the floor that was written.
+	Weakness string `json:"weakness"`
 }
 
 const onDemandBasis = "on_demand"
@@ -60,15 +62,16 @@ func Update(text []byte, measured []measure.Measurement) ([]byte, []Change, erro
 	var changes []Change
 	covered := make([]bool, len(measured))
 	for i, written := range file.floors {
-		floor, members := written.measuredBy(measured)
+		floor, members := written.measuredBy(measured, file.evidence)
 		for _, member := range members {
 			covered[member] = true
 		}
 		change := written.change(floor)
-		changes = append(changes, change)
 		if change.Outcome != NotMeasured {
 			file.set(i, file.fieldsOf(floor, written))
+			change.Weakness = file.evidence.weakness(floor.window)
 		}
+		changes = append(changes, change)
 	}
 
 	var added [][]field
@@ -77,10 +80,12 @@ func Update(text []byte, measured []measure.Measurement) ([]byte, []Change, erro
 			continue
 		}
 		change := addition(m)
-		changes = append(changes, change)
 		if change.Outcome == Added {
-			added = append(added, slices.Concat(poolFields(m), file.fieldsOf(floorOf(m), entry{})))
+			floor := floorOf(m, file.evidence)
+			added = append(added, slices.Concat(poolFields(m), file.fieldsOf(floor, entry{})))
+			change.Weakness = file.evidence.weakness(floor.window)
 		}
+		changes = append(changes, change)
 	}
 	file.add(added)
 
@@ -143,10 +148,9 @@ func (f *file) fieldsOf(floor measuredFloor, written entry) []field {
 		// Without this the gate would take on-demand dollars for the smaller ones that a Savings Plan commits.
 		fields = append(fields, newField("basis", onDemandBasis))
 	}
-	isShort := float64(floor.hours+floor.hoursIgnored) < 24*max(usage.DefaultWindowDays, f.minWindowDays)
 	wasWeak := written.Hours != nil || written.HoursIgnored != nil
-	if isShort || floor.hoursIgnored > 0 || wasWeak {
-		fields = append(fields, newField("hours", floor.hours), newField("hours_ignored", floor.hoursIgnored))
+	if wasWeak || f.evidence.weakness(floor.window) != "" {
+		fields = append(fields, newField("hours", floor.window.hours), newField("hours_ignored", floor.window.ignored))
 	}
 	return fields
 }

@@ -221,6 +221,23 @@ func TestAWeakMeasurementSaysSoInTheFile(t *testing.T) {
 	}
 }
 
+func TestOnlyHoursThatWereNotApprovedCountAsIgnored(t *testing.T) {
+	patchy := p5
+	patchy.Hours, patchy.HoursIgnored, patchy.HoursExcluded = 2136, 24, 24
+	patchy.Exclusions = []usage.Exclusion{{Start: end.AddDate(0, 0, -9), End: end.AddDate(0, 0, -8)}}
+	for evidence, isWeak := range map[string]bool{
+		"{}":                      true,
+		"{max_ignored_hours: 24}": false,
+		`{exclusions: [{start: 2026-12-15, end: "2026-12-16T00:00:00Z"}]}`: false,
+		`{exclusions: [{start: 2026-12-15, end: "2026-12-15T23:00:00Z"}]}`: true,
+	} {
+		text, _ := outcomes(t, "capacity:\n  evidence: "+evidence+"\n", patchy)
+		if strings.Contains(text, "hours_ignored: 24\n") != isWeak {
+			t.Errorf("with the evidence %s it wrote\n%s", evidence, text)
+		}
+	}
+}
+
 func TestMeasuredSpendIsMarkedAsOnDemandDollars(t *testing.T) {
 	spend := instances("", 90, 100)
 	spend.InstanceTypes, spend.Region, spend.Unit = nil, "", catalog.HourlySpend

@@ -153,6 +153,9 @@ default _block_rate(_) := null
 _block_rate(resource) := fee / instance_hours if {
 	not plan.any_marked(resource.sensitive, {"upfront_fee", "max_upfront_fee"})
 	fee := _first([_value(resource, "upfront_fee"), _value(resource, "max_upfront_fee")])
+
+	# A block that was adopted has a cap of 0, since AWS does not show what it cost.
+	fee > 0
 	instance_hours := (resource.values.instance_count * resource.values.duration_days) * 24
 }
 

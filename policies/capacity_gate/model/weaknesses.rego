@@ -27,7 +27,7 @@ of[entry.address] contains {"problem": "future_dated", "through": entry.through}
 }
 
 of[entry.address] contains {"problem": "short", "hours": hours} if {
-	some entry in _authors
+	some entry in _with_hours
 	hours := _hours(entry, "hours") + _hours(entry, "hours_ignored")
 	hours < settings.min_window_days * 24
 }
@@ -41,6 +41,13 @@ of[entry.address] contains {
 } if {
 	some entry in _authors
 	hours := _hours(entry, "hours_ignored") - _approved_hours(entry)
+	hours > settings.max_ignored_hours
+}
+
+of[entry.address] contains {"problem": "ignored_when_measured", "hours": hours} if {
+	some entry in floors.given
+	entry.origin == "reviewers"
+	hours := _hours(entry, "hours_ignored")
 	hours > settings.max_ignored_hours
 }
 
@@ -64,6 +71,13 @@ of[entry.address] contains {"problem": "reuses_data", "other": other.address} if
 }
 
 _authors := [entry | some entry in floors.given; entry.origin == "author"]
+
+# A floor in the settings need not say how long its window was.
+_with_hours := array.concat(_authors, [entry |
+	some entry in floors.given
+	entry.origin == "reviewers"
+	is_number(entry.values.hours)
+])
 
 _hours(entry, key) := entry.values[key] if {
 	is_number(entry.values[key])

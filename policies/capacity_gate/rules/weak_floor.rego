@@ -161,6 +161,17 @@ _reason("ignores_hours", weakness) := {
 	"exclusions": [_approval(exclusion) | not weakness.exclude_secret; some exclusion in weakness.unapproved],
 }
 
+_reason("ignored_when_measured", weakness) := {
+	"phrase": sprintf(
+		"ignores %s, and %s may be",
+		[text.counted(weakness.hours, "hour"), text.figure(settings.max_ignored_hours)],
+	),
+	"remedy": concat(" ", [
+		"Measure it again with those hours, or after a reviewer has put their periods in evidence.exclusions.",
+		sprintf("Or a reviewer sets evidence.max_ignored_hours: %s.", [text.figure(weakness.hours)]),
+	]),
+}
+
 _reason("source_not_allowed", weakness) := {
 	"phrase": sprintf("comes from %v, which the settings do not allow", [weakness.source]),
 	"remedy": sprintf("Measure it from one of: %s.", [text.listed(settings.sources)]),

@@ -54,6 +54,19 @@ test_a_weak_floor_stops_only_additions if {
 	) == set()
 }
 
+test_the_reviewers_floor_is_held_to_the_hours_that_it_gives if {
+	dated := {
+		"instance_types": ["p5.48xlarge"], "region": "us-east-1", "unit": "instance", "floor": 4,
+		"measured_through": made.in_days(-1),
+	}
+	made.check(new, {"floors": [object.union(dated, {"hours": 2160, "hours_ignored": 0})]}) == set()
+	made.check(new, {"floors": [object.union(dated, {"hours": 120})]}) == denied
+
+	patchy := object.union(dated, {"hours": 2150, "hours_ignored": 10})
+	made.check(new, {"floors": [patchy]}) == denied
+	made.check(new, {"floors": [patchy], "evidence": {"max_ignored_hours": 10}}) == set()
+}
+
 test_the_reviewers_floor_ages_too if {
 	reviewed := {"instance_types": ["p5.48xlarge"], "region": "us-east-1", "unit": "instance", "floor": 4}
 	made.check(new, {"floors": [reviewed]}) == {"warn weak_floor"}

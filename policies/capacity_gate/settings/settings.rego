@@ -42,7 +42,7 @@ _largest_size(sizes, type) := max([to_number(size) | some written, size in sizes
 
 _number_keys := {
 	"floor", "count", "up_to", "term_months", "term_days", "max_fee", "discount", "hourly_rate", "replaces",
-	"min_count", "physical_gpus", "min_gpus", "deserved_gpus", "limit_gpus",
+	"min_count", "physical_gpus", "min_gpus", "deserved_gpus", "limit_gpus", "hours", "hours_ignored",
 }
 
 min_window_days := to_number(get(["evidence", "min_window_days"], 90))

@@ -26,6 +26,8 @@ fields := {
 	"floors.*.units_per_instance.*": {"is": "number"},
 	"floors.*.floor": {"is": "number"},
 	"floors.*.measured_through": {"is": "time"},
+	"floors.*.hours": {"is": "number"},
+	"floors.*.hours_ignored": {"is": "number"},
 	"held_elsewhere": {"is": "list", "about": "Reservations that other states hold."},
 	"held_elsewhere.*": {"is": "map", "needs": ["instance_type", "region", "count"]},
 	"held_elsewhere.*.instance_type": _type,
