@@ -7,6 +7,7 @@ import (
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/decimal"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure"
 	measurereport "github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/report"
@@ -27,9 +28,16 @@ func breakEvenFacts(b decide.BreakEvenResult, unit catalog.Unit) []measurereport
 	add := func(label, text string) { facts = append(facts, measurereport.Fact{Label: label, Text: text}) }
 	amount := func(value *float64) string { return words.Amount(*value, string(unit)) }
 
-	add("Break-even", fmt.Sprintf("%s utilization (discount %s); commit for at most %d months",
-		words.Percent(b.BreakEvenUtilization), words.Percent(b.Discount), b.MaxTermMonths))
-	add("Commit", commitInWords(b, unit))
+	breakEven := fmt.Sprintf("%s utilization (discount %s)",
+		words.Percent(b.BreakEvenUtilization), words.Percent(b.Discount))
+	if unit == catalog.HourlySpend {
+		add("Break-even", breakEven)
+		add("Cover", commitInWords(b, unit))
+		add("Commit", savingsPlanInWords(b))
+	} else {
+		add("Break-even", fmt.Sprintf("%s; commit for at most %d months", breakEven, b.MaxTermMonths))
+		add("Commit", commitInWords(b, unit))
+	}
 	if b.Utilization != nil && b.OrderedCostShare != nil && *b.OrderedQuantity > 0 {
 		add("Outcome", fmt.Sprintf("%s would have been %s used, at %s of the on-demand cost",
 			amount(b.OrderedQuantity), words.Percent(*b.Utilization), words.Percent(*b.OrderedCostShare)))
@@ -44,6 +52,16 @@ func breakEvenFacts(b decide.BreakEvenResult, unit catalog.Unit) []measurereport
 			amount(b.OptimalQuantity), words.Percent(*b.OptimalCostShare)))
 	}
 	return facts
+}
+
+// savingsPlanInWords turns the on-demand dollars that are covered into the smaller ones that a plan commits.
+func savingsPlanInWords(b decide.BreakEvenResult) string {
+	if b.WeakEvidence {
+		return "nothing"
+	}
+	cents := decimal.Floor(100 * *b.OrderedQuantity * b.BreakEvenUtilization)
+	return fmt.Sprintf("$%.2f an hour as a Savings Plan's commitment; the other amounts are at on-demand prices",
+		cents/100)
 }
 
 // commitInWords gives one figure, which is the one that the outcome and the money are for.
