@@ -27,6 +27,12 @@ func (f *floorFlags) runPools(cmd *cobra.Command, request usageRequest) error {
 	if err != nil {
 		return err
 	}
+	if f.update != "" {
+		request, err = request.forUpdateOf(f.update)
+		if err != nil {
+			return err
+		}
+	}
 	if f.allPools && !cmd.Flags().Changed("region") {
 		request = request.inEveryRegion()
 	}
@@ -54,7 +60,7 @@ func (f *floorFlags) runPools(cmd *cobra.Command, request usageRequest) error {
 	return measurereport.PoolsText(env.Stdout, pools)
 }
 
-// checkPoolsFlags finds what would fail only after a long measurement.
+// checkPoolsFlags refuses the flags that do not go with these two.
 func (f *floorFlags) checkPoolsFlags(cmd *cobra.Command) error {
 	given := cmd.Flags().Changed
 	breakEvenFlags := []string{"on-demand-rate", "quantity", "already-committed", "term-months", "swap-right"}
@@ -68,7 +74,7 @@ func (f *floorFlags) checkPoolsFlags(cmd *cobra.Command) error {
 	case f.format == "settings":
 		return errors.New("--update writes the settings itself: use --format text or json")
 	}
-	return checkUpdatable(f.update)
+	return nil
 }
 
 // inEveryRegion keeps the profile's region from narrowing a source that covers them all. It is only where to ask.

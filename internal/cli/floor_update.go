@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/natefinch/atomic"
@@ -18,12 +19,17 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/settings"
 )
 
-func checkUpdatable(path string) error {
-	text, _, err := readSettingsFile(path)
-	if err == nil {
-		err = settings.Check(text)
+// forUpdateOf holds a request to what the file asks of evidence, and leaves out the outages that it approves.
+func (r usageRequest) forUpdateOf(path string) (usageRequest, error) {
+	source, sourceErr := r.choice.Source()
+	text, _, readErr := readSettingsFile(path)
+	err := errors.Join(sourceErr, readErr)
+	if err != nil {
+		return r, notUpdated(path, err)
 	}
-	return notUpdated(path, err)
+	approved, err := settings.Prepare(text, source.Kind())
+	r.window.Exclude = slices.Concat(r.window.Exclude, approved)
+	return r, notUpdated(path, err)
 }
 
 // updateFloors reads the file anew, since it may have been edited while the floors were measured.

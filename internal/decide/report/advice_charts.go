@@ -74,7 +74,7 @@ func demandChart(m measure.Measurement, levels ...level) chart {
 			highs = append(highs, point{seconds(at), band.High})
 		}
 	}
-	c.addBand("Demand, lowest to highest", "demand", lows, highs)
+	c.addBand("Demand, lowest to highest", lows, highs)
 	c.addLevels(m, levels)
 	return c
 }
@@ -91,7 +91,7 @@ func durationChart(m measure.Measurement, levels ...level) chart {
 		rank := (len(sorted) - 1) * (chartSteps - step) / chartSteps
 		curve = append(curve, point{float64(step) / chartSteps, sorted[rank]})
 	}
-	c.addBand("Demand, by hourly mean", "demand", []point{{0, 0}, {1, 0}}, curve)
+	c.addBand("Demand, by hourly mean", []point{{0, 0}, {1, 0}}, curve)
 	c.addLevels(m, levels)
 	return c
 }

@@ -36,11 +36,11 @@ func (c *chart) addLine(label, class string, points ...point) {
 }
 
 // addBand fills the space between two lines, each from left to right.
-func (c *chart) addBand(label, class string, lows, highs []point) {
+func (c *chart) addBand(label string, lows, highs []point) {
 	outline := slices.Clone(lows)
 	slices.Reverse(outline)
 	outline = append(outline, highs...)
-	c.Shapes = append(c.Shapes, shape{Label: label, Class: class, Filled: true, Points: c.place(outline)})
+	c.Shapes = append(c.Shapes, shape{Label: label, Class: "demand", Filled: true, Points: c.place(outline)})
 }
 
 func (c *chart) addLevel(label, class string, y float64) {

@@ -120,7 +120,7 @@ func replayChart(result ladder.Result) chart {
 	}
 	lows := weekly(r, func(week ladder.Week) float64 { return week.Low })
 	peaks := weekly(r, func(week ladder.Week) float64 { return week.Peak })
-	c.addBand("Demand, each week's lowest to highest", "demand", lows, peaks)
+	c.addBand("Demand, each week's lowest to highest", lows, peaks)
 	c.addLine("The best ladder, with hindsight", "best", weekly(r, func(week ladder.Week) float64 { return week.BestHeld })...)
 	c.addLine("Held by the policy", "mean", weekly(r, func(week ladder.Week) float64 { return week.Held })...)
 	return c
@@ -159,7 +159,7 @@ func runOffChart(r ladder.Result) chart {
 		X:       dateAxis(r.AsOf, last.At),
 		Y:       numberAxis(unitLabel(r.Unit), 0, top, words.Number),
 	}
-	c.addBand("Held, with this purchase", "demand", []point{{c.X.low, 0}, {c.X.high, 0}}, held)
+	c.addBand("Held, with this purchase", []point{{c.X.low, 0}, {c.X.high, 0}}, held)
 	c.addLevel("Floor: "+words.Amount(r.Floor, r.Unit), "floor", r.Floor)
 	return c
 }

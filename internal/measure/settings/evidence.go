@@ -15,12 +15,35 @@ import (
 type evidence struct {
 	MinWindowDays   *float64 `yaml:"min_window_days"`
 	MaxIgnoredHours float64  `yaml:"max_ignored_hours"`
+	Sources         []string `yaml:"sources"`
 	Exclusions      []period `yaml:"exclusions"`
 }
 
 type period struct {
-	Start string `yaml:"start"`
-	End   string `yaml:"end"`
+	Start  string `yaml:"start"`
+	End    string `yaml:"end"`
+	Reason string `yaml:"reason"`
+}
+
+func (e evidence) checkSource(kind string) error {
+	if e.Sources == nil || slices.Contains(e.Sources, kind) {
+		return nil
+	}
+	return fmt.Errorf("its evidence.sources allows only %q: measure from one of those, or add %s to them",
+		e.Sources, kind)
+}
+
+// approved gives the periods that the reviewers have approved, as exclusions.
+func (e evidence) approved() []usage.Exclusion {
+	var exclusions []usage.Exclusion
+	for _, p := range e.Exclusions {
+		exclusion := usage.Exclusion{Start: timeIn(p.Start), End: timeIn(p.End)}
+		exclusion.Reason = cmp.Or(p.Reason, "approved in the settings")
+		if !exclusion.Start.IsZero() && exclusion.End.After(exclusion.Start) {
+			exclusions = append(exclusions, exclusion)
+		}
+	}
+	return exclusions
 }
 
 // window is how many hours a floor was measured over. Those that the reviewers let it leave out are not ignored.

@@ -117,7 +117,7 @@ func (e entry) unitsInOne(m measure.Measurement) float64 {
 func (e entry) whyNotMeasured() string {
 	switch {
 	case !countsInstances(e.Unit):
-		return fmt.Sprintf("This measurement is not in the unit %s.", e.Unit)
+		return fmt.Sprintf("It needs a measurement of its own, in the unit %s, for its types and region.", e.Unit)
 	case len(e.Zones) > 0:
 		return "It is for some zones only: measure it with --zones."
 	}

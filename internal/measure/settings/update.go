@@ -47,10 +47,14 @@ type Change struct {
 
 const onDemandBasis = "on_demand"
 
-// Check finds what would keep a file from being updated, before a long measurement is spent on it.
-func Check(text []byte) error {
-	_, err := parse(text)
-	return err
+// Prepare finds what would keep a file from being updated from a kind of source, before a long measurement is spent
+// on it. It returns the periods that the reviewers have approved, for the measurement to leave out.
+func Prepare(text []byte, source string) ([]usage.Exclusion, error) {
+	file, err := parse(text)
+	if err != nil {
+		return nil, err
+	}
+	return file.evidence.approved(), file.evidence.checkSource(source)
 }
 
 // Update returns the text with these floors in it. The text is empty for a file that is not there yet.

@@ -201,7 +201,7 @@ func TestWhatWasNotMeasuredKeepsItsDate(t *testing.T) {
 	text, got := outcomes(t, before, p5, instances("A", 90, 1), nowhere)
 	want := `[p5.48xlarge] not_measured It is for some zones only: measure it with --zones.
 [g5.xlarge] not_measured This measurement does not have the pool.
-[] not_measured This measurement is not in the unit hourly_spend.
+[] not_measured It needs a measurement of its own, in the unit hourly_spend, for its types and region.
 [p5.48xlarge] added 6
 [A] not_added 1 That is not an instance type.
 [g6.xlarge] not_added 1 The source does not tell its region: give --region.`
