@@ -18,16 +18,20 @@ func billOfZones(t *testing.T) (*testenv.Cloud, usage.Window) {
 	window := usage.Window{Days: 1, End: time.Now().UTC().Truncate(testenv.Day).AddDate(0, 0, -7)}
 	var bill strings.Builder
 	bill.WriteString("billing_period,line_item_usage_start_date,line_item_usage_end_date,line_item_line_item_type," +
-		"line_item_usage_account_id,line_item_usage_type,line_item_availability_zone,line_item_usage_amount\n")
+		"line_item_usage_account_id,line_item_usage_type,line_item_availability_zone,line_item_usage_amount," +
+		"line_item_product_code\n")
 	for start := window.End.AddDate(0, 0, -1); start.Before(window.End); start = start.Add(time.Hour) {
 		for _, line := range []string{
 			"BoxUsage:p5.48xlarge,us-east-1a,1", "BoxUsage:p5.48xlarge,us-east-1b,2",
 			"ATL2-BoxUsage:p5.48xlarge,us-east-1-atl-2a,4", "USE1-DFW2-BoxUsage:p5.48xlarge,us-east-1-dfw-2a,8",
 			"USW2-BoxUsage:p5.48xlarge,us-west-2a,16", "BoxUsage:p4d.24xlarge,us-east-1a,32",
 		} {
-			fmt.Fprintf(&bill, "%s,%s,%s,Usage,%s,%s\n", start.Format("2006-01"),
+			fmt.Fprintf(&bill, "%s,%s,%s,Usage,%s,%s,AmazonEC2\n", start.Format("2006-01"),
 				start.Format(time.DateTime), start.Add(time.Hour).Format(time.DateTime), testenv.Production, line)
 		}
+		// EMR bills its fee as BoxUsage too, and it must not count.
+		fmt.Fprintf(&bill, "%s,%s,%s,Usage,%s,BoxUsage:p5.48xlarge,us-east-1a,1,ElasticMapReduce\n", start.Format("2006-01"),
+			start.Format(time.DateTime), start.Add(time.Hour).Format(time.DateTime), testenv.Production)
 	}
 	cloud := testenv.NewCloud(t, 1)
 	cloud.UseSQL(duckDB(t, bill.String()))

@@ -22,7 +22,7 @@ import (
 // generatedBill has the trace as running instances under three kinds of line, beside lines that name the type and are not usage.
 func generatedBill(h trace) string {
 	var bill strings.Builder
-	bill.WriteString("billing_period,line_item_usage_start_date,line_item_usage_end_date,line_item_line_item_type,line_item_usage_type,line_item_availability_zone,line_item_usage_account_id,line_item_usage_amount\n")
+	bill.WriteString("billing_period,line_item_usage_start_date,line_item_usage_end_date,line_item_line_item_type,line_item_usage_type,line_item_availability_zone,line_item_usage_account_id,line_item_usage_amount,line_item_product_code\n")
 	for _, hour := range h.hourly() {
 		start, third := time.Unix(int64(hour[0]), 0).UTC(), hour[1]/8/3
 		for line, amount := range map[string]float64{
@@ -30,7 +30,7 @@ func generatedBill(h trace) string {
 			"SavingsPlanNegation,BoxUsage:p5.48xlarge,us-east-1a": third, "Usage,UnusedBox:p5.48xlarge,us-east-1a": 9, "SavingsPlanCoveredUsage,UnusedBox:p5.48xlarge,us-east-1a": 9,
 			"Usage,Reservation:p5.48xlarge,us-east-1a": 40, "Usage,SpotUsage:p5.48xlarge,us-east-1a": 5, "Usage,USW2-BoxUsage:p5.48xlarge,us-west-2a": 7, "Usage,BoxUsage:m5.large,us-east-1a": 3,
 		} {
-			fmt.Fprintf(&bill, "%s,%s,%s,%s,%s,%v\n", start.Format("2006-01"), start.Format(time.DateTime), start.Add(time.Hour).Format(time.DateTime), line, testenv.Production, amount)
+			fmt.Fprintf(&bill, "%s,%s,%s,%s,%s,%v,AmazonEC2\n", start.Format("2006-01"), start.Format(time.DateTime), start.Add(time.Hour).Format(time.DateTime), line, testenv.Production, amount)
 		}
 	}
 	return bill.String()

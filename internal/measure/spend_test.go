@@ -162,6 +162,10 @@ func TestSpendFromOtherSources(t *testing.T) {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
+	m, err := floorOf(t, cloud, measure.Choice{Athena: &athena.Spec{Database: "billing", Table: "cur"}}, window)
+	if err != nil || !strings.Contains(fmt.Sprint(m.Caveats), "has no line_item_product_code") {
+		t.Errorf("instances: got %q, %v", m.Caveats, err)
+	}
 }
 
 func TestAthenaMeasuresAllPoolsInOneQuery(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/athena"
@@ -74,8 +75,26 @@ func (s Spec) read(
 	return s.seriesOf(pool, bill.lines, bill)
 }
 
-// ask runs one query. Athena is asked in its own region, or else in the pool's.
+// ask asks about EC2's lines, or about those of any product if the table does not tell them apart.
 func (s Spec) ask(
+	ctx context.Context, access awsconfig.Access, asked question, poolsRegion string, window usage.Window,
+) (*bill, error) {
+	b, err := s.askOnce(ctx, access, asked.onlyOfEC2(), poolsRegion, window)
+	// A query that names a column which the table lacks fails before it scans anything.
+	lacksProduct := err != nil && strings.Contains(err.Error(), productColumn)
+	if !lacksProduct {
+		return b, err
+	}
+	b, err = s.askOnce(ctx, access, asked, poolsRegion, window)
+	if err != nil {
+		return nil, err
+	}
+	b.lacksProduct = true
+	return b, nil
+}
+
+// askOnce runs one query. Athena is asked in its own region, or else in the pool's.
+func (s Spec) askOnce(
 	ctx context.Context, access awsconfig.Access, asked question, poolsRegion string, window usage.Window,
 ) (*bill, error) {
 	// Ending at midnight keeps the query the same all day, so that its result can be reused.

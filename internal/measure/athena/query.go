@@ -45,6 +45,17 @@ type question struct {
 	lines                       func(start, end time.Time) conditions
 }
 
+// onlyOfEC2 leaves out EMR's fee, which is billed as BoxUsage beside EC2's line for the same instance.
+func (q question) onlyOfEC2() question {
+	ofAnyProduct := q.lines
+	q.lines = func(start, end time.Time) conditions {
+		lines := ofAnyProduct(start, end)
+		lines.addFixed(productColumn + " = 'AmazonEC2'")
+		return lines
+	}
+	return q
+}
+
 type query struct {
 	sql        string
 	parameters []string
@@ -95,7 +106,7 @@ func (s Spec) ofInstances(pool usage.Pool) question {
 
 // ofSpend asks for one sum an hour. A line that a Savings Plan covers has its On-Demand price as its unblended cost,
 // which another line negates. An instance in a Capacity Block has none.
-func (s Spec) ofSpend(pool usage.Pool, hasProductColumn bool) question {
+func (s Spec) ofSpend(pool usage.Pool) question {
 	lines := func(start, end time.Time) conditions {
 		lines := s.runningLines(pool, start, end)
 		lines.addFixed("line_item_line_item_type <> 'DiscountedUsage'")
@@ -103,9 +114,6 @@ func (s Spec) ofSpend(pool usage.Pool, hasProductColumn bool) question {
 		if pool.Region != "" && len(pool.Zones) == 0 {
 			// A region's spend leaves out its Local Zones, as its instances do.
 			lines.add(placeOfLine+" = %s", pool.Region)
-		}
-		if hasProductColumn {
-			lines.addFixed(productColumn + " = 'AmazonEC2'")
 		}
 		return lines
 	}

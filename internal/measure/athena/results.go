@@ -37,6 +37,8 @@ type bill struct {
 	// begins is the first hour with any line, so that hours in which a pool was idle count as missing.
 	begins, ends time.Time
 	reuseRefused bool
+	// lacksProduct is set if the table has no column of product codes.
+	lacksProduct bool
 }
 
 // line is the sum of one hour, type and place.
@@ -128,6 +130,10 @@ func (b *bill) caveats(whatCounts string) []string {
 	if b.reuseRefused {
 		caveats = append(caveats,
 			"The workgroup does not reuse results, as when Athena manages them, so each read is a billed scan.")
+	}
+	if b.lacksProduct {
+		caveats = append(caveats,
+			"The table has no "+productColumn+", so fees that EMR bills by the instance-hour would count too.")
 	}
 	return caveats
 }

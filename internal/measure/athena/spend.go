@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
@@ -17,12 +16,7 @@ func (s Spec) readSpend(
 	if s.IncludeSpot {
 		return usage.Series{}, errors.New("no Savings Plan covers Spot: leave out include_spot")
 	}
-	bill, err := s.ask(ctx, access, s.ofSpend(pool, true), pool.Region, window)
-	// A query that names a column which the table lacks fails before it scans anything.
-	lacksProduct := err != nil && strings.Contains(err.Error(), productColumn)
-	if lacksProduct {
-		bill, err = s.ask(ctx, access, s.ofSpend(pool, false), pool.Region, window)
-	}
+	bill, err := s.ask(ctx, access, s.ofSpend(pool), pool.Region, window)
 	if err != nil {
 		return usage.Series{}, err
 	}
@@ -32,10 +26,6 @@ func (s Spec) readSpend(
 	}
 	series, err := bill.series(bill.lines, func(l line) float64 { return l.amount })
 	series.Caveats = bill.caveats(usage.SpendCaveat)
-	if lacksProduct {
-		series.Caveats = append(series.Caveats,
-			"The table has no "+productColumn+", so fees that EMR bills by the instance-hour would count too.")
-	}
 	series.ReadAs = s.readAs("dollars from line_item_unblended_cost", pool)
 	return series, err
 }
