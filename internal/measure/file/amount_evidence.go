@@ -33,6 +33,7 @@ func (r *reading) inferredAmount(s *sheet) (amount, error) {
 	if objection != "" {
 		return amount{}, errNotACount(fmt.Sprintf("the column %q", s.header[column]), objection, unit)
 	}
+	s.doubtBounds(s.header[column])
 	found := r.columnAmount(s.table, column)
 	device := s.deviceColumn(column)
 	if device != none && !s.holdsJobs() {
@@ -93,6 +94,8 @@ func (s *sheet) objectionTo(column int, unit catalog.Unit) string {
 		return "its name says that it is a job's total over time: export what each job held"
 	case s.holdsJobs() && averageName.MatchString(wordsOf(s.header[column])) && s.hasOnlyDates():
 		return "it is an average of whole days, which hides the dips: export a step of an hour or less"
+	case s.objectionToBound(s.header[column]) != "":
+		return s.objectionToBound(s.header[column])
 	}
 	// A name such as gpus or value is believed. A neutral one is weaker than the cells, and gpu may be a number.
 	saysAmount := unitOf(name) != "" || amountName.MatchString(name)

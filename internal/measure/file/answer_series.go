@@ -158,6 +158,7 @@ func (r *reading) checkMetrics(s *sheet, metric int, objectionTo func(name strin
 		s.amount.name = "the values of " + strconv.Quote(chosen[0])
 		s.amount.unit = unitOf(bareName(chosen[0]))
 	}
+	s.doubtBounds(s.chosenIn(metric)...)
 	passed := ""
 	s.amount = s.amount.adjusted(func(row []string, value float64) (float64, error) {
 		if row[metric] != passed {

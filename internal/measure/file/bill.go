@@ -24,6 +24,8 @@ type billColumns struct {
 
 	// instanceTypes are the pool's, in lower case. With none, every type counts.
 	instanceTypes []string
+	// unknownTypes remembers which line types are no known ones.
+	unknownTypes map[string]bool
 }
 
 // instanceSizes has a part of every instance type's name.
@@ -104,6 +106,8 @@ func findBillColumns(t table) *billColumns {
 		unit:      t.firstCalled("consumedunit"),
 		pricing:   t.firstCalled("pricingcategory"),
 		class:     t.firstCalled("chargeclass"),
+
+		unknownTypes: map[string]bool{},
 	}
 	if b.region == none {
 		b.region = t.firstCalled("productregion")

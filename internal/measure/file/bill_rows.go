@@ -43,6 +43,7 @@ type billRows struct {
 	sawKind     [lineKinds]bool
 	otherPlaces []string
 	sawCoarse   bool
+	unknown     unknownLines
 	spend       spendTally
 }
 
@@ -80,6 +81,7 @@ func (r *billRows) add(s *sheet, row []string) error {
 	bill := s.bill
 	// Fees and credits are no usage, and a Savings Plan's fee may be billed for hours that are still to come.
 	if !isUsageLine(row[bill.lineType]) {
+		r.noteIfUnknown(s, row)
 		return nil
 	}
 	when, err := r.cover(s, row)
@@ -95,6 +97,17 @@ func (r *billRows) add(s *sheet, row []string) error {
 		return r.countSpend(s, row, when, meaning)
 	}
 	return r.count(s, row, when, meaning.unitsPerInstance)
+}
+
+// noteIfUnknown counts a line that only its unknown type keeps from counting.
+func (r *billRows) noteIfUnknown(s *sheet, row []string) {
+	if !s.bill.hasUnknownType(row) {
+		return
+	}
+	meaning := r.meaningOf(s.bill, row)
+	if meaning.kind == runningLine && s.selects(row) && r.isInPool(s.bill.placeOf(row, meaning, r.pool)) {
+		r.unknown.add(row[s.bill.lineType])
+	}
 }
 
 // cover notes the period of a usage line of any service.
@@ -212,6 +225,11 @@ func (r *billRows) series() (usage.Series, error) {
 		series.Caveats = append(series.Caveats,
 			fmt.Sprintf("Repeats count once: %s left out.", words.Count(r.counted.repeats, "line")))
 	}
+	if r.unknown.count > 0 {
+		series.Caveats = append(series.Caveats, fmt.Sprintf("Lines whose type is not known (%s) are left out (%s). "+
+			"If they are usage, the floor may be too low: export the bill again.",
+			listSome(r.unknown.types), words.Count(r.unknown.count, "line")))
+	}
 	if r.sawKind[sageMakerLine] {
 		series.Caveats = append(series.Caveats,
 			"SageMaker's lines are left out. To count them, "+r.sageMakerRemedy()+".")
@@ -232,6 +250,8 @@ func (r *billRows) errNoLines() error {
 		return errCoarseBill
 	case len(r.spend.leftOut) > 0:
 		return fmt.Errorf("no line bills usage that a Savings Plan could cover. %s", r.spend.leftOutInWords())
+	case r.unknown.count > 0:
+		cause = fmt.Sprintf("the type of its lines is not known (%s): export the bill again", listSome(r.unknown.types))
 	case slices.Equal(r.otherPlaces, []string{""}):
 		cause = "its lines do not say where they ran: export the columns of the region and the availability zone"
 	case len(r.otherPlaces) > 0:

@@ -105,7 +105,7 @@ func combine(hashes, next uint64) uint64 {
 const mostRemembered = 150_000
 
 // remember keeps what a cell means, where that is slow to work out and the cell will come again.
-func remember[Meaning int64 | float64 | lineMeaning | writtenTime](
+func remember[Meaning bool | int64 | float64 | lineMeaning | writtenTime](
 	known map[string]Meaning, cell string, meaning Meaning,
 ) {
 	if len(known) < mostRemembered && len(cell) <= longestName {

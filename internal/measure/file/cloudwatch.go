@@ -140,6 +140,7 @@ func (r *reading) metricStatisticsSheet(from source) (*sheet, error) {
 		s.amount, err = r.namedAmount(t)
 	} else {
 		s.amount, err = r.lowestStatistic(t, metric)
+		s.doubtBounds(metric)
 	}
 	return s, err
 }

@@ -30,6 +30,11 @@ type jobRows struct {
 
 	// These count the selected rows that leave a doubt, or were left out.
 	onlyEnd, neverRan, noAmount, steps, stoppedWithNoEnd int
+	excluded                                             excludedRows
+}
+
+func newJobRows(window usage.Window, withNoStart bool) *jobRows {
+	return &jobRows{window: window, withNoStart: withNoStart, excluded: excludedRows{}}
 }
 
 func (r *jobRows) add(s *sheet, row []string) error {
@@ -57,6 +62,8 @@ func (r *jobRows) cover(s *sheet, row []string) (usage.Job, error) {
 func (r *jobRows) count(s *sheet, row []string, job usage.Job) error {
 	hasStart := job.Start != usage.NoStart
 	switch {
+	case r.excluded.takes(s, row):
+		return nil
 	case s.isStep(row):
 		r.steps++
 		return nil
@@ -195,6 +202,7 @@ func (r *jobRows) series() (usage.Series, error) {
 		return usage.Series{}, err
 	}
 	series.Caveats = append(series.Caveats, r.doubts(jobs, series)...)
+	series.Caveats = append(series.Caveats, r.excluded.caveats()...)
 	note := func(rows int, format string) {
 		if rows > 0 {
 			series.Caveats = append(series.Caveats, fmt.Sprintf(format, words.Count(rows, "row")))
@@ -211,6 +219,8 @@ func (r *jobRows) series() (usage.Series, error) {
 // errNoJobs names what became of the rows.
 func (r *jobRows) errNoJobs() error {
 	switch {
+	case len(r.excluded) > 0:
+		return r.excluded.errNothingElse()
 	case r.noAmount > 0:
 		return errors.New("no job that ran has an amount: check value_column and the unit. " +
 			"Slurm records GPUs only if AccountingStorageTRES has gres/gpu")

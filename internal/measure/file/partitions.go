@@ -16,7 +16,8 @@ func (r *reading) withPartitions(t table, path string) table {
 	for folder := range strings.SplitSeq(filepath.ToSlash(filepath.Dir(path)), "/") {
 		name, escaped, isPartition := strings.Cut(folder, "=")
 		value, err := url.PathUnescape(escaped)
-		if isPartition && err == nil && t.firstCalled(bareName(name)) == none && r.choosesRows(bareName(name)) {
+		canChoose := r.choosesRows(bareName(name)) || isFolderOfPurchase(bareName(name), bareName(value))
+		if isPartition && err == nil && t.firstCalled(bareName(name)) == none && canChoose {
 			t.header = append(slices.Clip(t.header), name)
 			values = append(values, value)
 		}
@@ -54,7 +55,16 @@ func (r *reading) choosesRows(name string) bool {
 	}
 	namesPool := slices.ContainsFunc(poolColumns, func(kind poolColumn) bool { return kind.name.MatchString(name) })
 	// A folder that is only called type may be of anything, such as type=full beside type=daily.
-	return namesPool && name != "type" || gpuTypeName.MatchString(name)
+	// One called location may be where a copy is kept.
+	return namesPool && name != "type" && !strings.HasSuffix(name, "location") ||
+		gpuTypeName.MatchString(name)
+}
+
+// isFolderOfPurchase is true of capacity_type=spot, and not of lifecycle=archive.
+func isFolderOfPurchase(name, value string) bool {
+	isVague := strings.HasSuffix(name, "lifecycle") || strings.HasSuffix(name, "market")
+	namesPurchase := purchaseName.MatchString(name) && (!isVague || purchaseCell.MatchString(value))
+	return namesPurchase || spotFlagName.MatchString(name)
 }
 
 // ofFirst is the part of a sieve that is about the first so many columns.

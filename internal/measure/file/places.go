@@ -1,10 +1,12 @@
 package file
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
@@ -34,7 +36,9 @@ func (s Spec) Places(ctx context.Context, pool usage.Pool) (Places, error) {
 		if sheet.bill != nil {
 			continue
 		}
-		places.HasZones = places.HasZones && slices.ContainsFunc(sheet.named(zoneColumn), sheet.filtersBy)
+		zones := slices.Concat(sheet.named(zoneColumn), sheet.fitting(ofZoneNames), sheet.fitting(ofZoneIDs))
+		isByZone := slices.ContainsFunc(zones, sheet.filtersBy) && !sheet.lacksNamedZones(pool.Zones)
+		places.HasZones = places.HasZones && isByZone
 		err = places.addRegions(sheet)
 		if err != nil {
 			return Places{}, err
@@ -44,7 +48,7 @@ func (s Spec) Places(ctx context.Context, pool usage.Pool) (Places, error) {
 }
 
 func (p *Places) addRegions(s *sheet) error {
-	columns := s.named(foreignRegionName)
+	columns := slices.Concat(s.named(foreignRegionName), s.fitting(ofRegions), s.placingZoneIDs())
 	if len(columns) == 0 || s.filtersBy(columns[0]) {
 		return nil
 	}
@@ -56,7 +60,8 @@ func (p *Places) addRegions(s *sheet) error {
 		if cells < s.cellsNeeded() || len(p.Regions) == mostOthersListed || !s.passesFilters(row) {
 			return nil
 		}
-		region := cellIn(row, column)
+		ofZone, _ := catalog.RegionOfZoneID(row[column])
+		region := cmp.Or(ofZone, catalog.RegionSpelling(cellIn(row, column)))
 		isNew := !slices.ContainsFunc(p.Regions, func(seen string) bool { return strings.EqualFold(seen, region) })
 		if isNew && region != "" && !isTotal(region) && !isNote(row, s.timeColumns()[0]) {
 			p.Regions = append(p.Regions, strings.Clone(region))

@@ -27,6 +27,8 @@ func (r *reading) plainSheet(t table) (*sheet, error) {
 		s.amount, err = r.inferredDollars(s)
 	case s.split.isWide():
 		s.amount, err = r.wideAmount(s)
+	case r.pools == nil && len(r.pool.UnitsPerInstance) > 0 && t.hasHoursOfTypes():
+		s.amount, err = r.hoursOfPool(s)
 	default:
 		s.amount, err = r.inferredAmount(s)
 	}

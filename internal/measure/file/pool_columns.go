@@ -38,14 +38,16 @@ var (
 		wanted: func(p usage.Pool) []string { return p.InstanceTypes },
 	}
 	ofRegions = poolColumn{
-		name:   regexp.MustCompile(`region(code|id|name)?$`),
+		name:   regexp.MustCompile(`region(code|id|name)?$|^(product)?location$`),
+		surely: isAWSRegion,
 		cell:   regexp.MustCompile(`(?i)^` + regionPattern + `$`),
 		wanted: func(p usage.Pool) []string { return strings.Fields(p.Region) },
 	}
-	ofZoneNames = poolColumn{name: zoneColumn, cell: zoneName, wanted: zonesOf}
+	ofZoneNames = poolColumn{name: zoneColumn, cell: zoneName, surely: isAWSZoneName, wanted: zonesOf}
 	ofZoneIDs   = poolColumn{
-		name: zoneColumn,
-		cell: zoneID,
+		name:   zoneColumn,
+		cell:   zoneID,
+		surely: isAWSZoneID,
 		wanted: func(p usage.Pool) []string {
 			return slices.DeleteFunc(slices.Clone(p.Zones), func(zone string) bool { return !zoneID.MatchString(zone) })
 		},
@@ -57,6 +59,27 @@ var (
 func isInCatalog(cell string) bool {
 	_, known := catalog.Lookup(catalog.Spelling(cell))
 	return known
+}
+
+func isAWSRegion(cell string) bool {
+	return slices.Contains(catalog.Regions["aws"], strings.ToLower(catalog.RegionSpelling(cell)))
+}
+
+func isAWSZoneName(cell string) bool {
+	return zoneName.MatchString(cell) && isAWSRegion(regionIn(cell))
+}
+
+func isAWSZoneID(cell string) bool {
+	region, _ := catalog.RegionOfZoneID(cell)
+	return region != ""
+}
+
+// zoneIDsOfRegion is every ID that a zone of the pool's region may have.
+func zoneIDsOfRegion(pool usage.Pool) []string {
+	if pool.Region == "" && len(pool.Zones) > 0 {
+		return catalog.ZoneIDs(regionIn(pool.Zones[0]))
+	}
+	return catalog.ZoneIDs(pool.Region)
 }
 
 // zonesOf is the pool's zones, or else every name that a zone of its region may have.
@@ -71,9 +94,25 @@ func zonesOf(pool usage.Pool) []string {
 	return zones
 }
 
+func (t table) fitting(kind poolColumn) []int {
+	return those(t.allColumns(), func(column int) bool { return kind.fits(t, column) })
+}
+
+// placingZoneIDs are the columns of zone IDs, if nothing else says which region a row is of.
+func (t table) placingZoneIDs() []int {
+	if len(t.fitting(ofRegions))+len(t.fitting(ofZoneNames)) > 0 {
+		return nil
+	}
+	return those(t.fitting(ofZoneIDs), func(column int) bool {
+		return slices.ContainsFunc(t.cells(column), isAWSZoneID)
+	})
+}
+
 func (kind poolColumn) fits(t table, column int) bool {
 	if kind.name.MatchString(t.bareName(column)) {
-		isOfKind := func(cell string) bool { return kind.cell.MatchString(catalog.Spelling(cell)) }
+		isOfKind := func(cell string) bool {
+			return kind.cell.MatchString(catalog.RegionSpelling(catalog.Spelling(cell)))
+		}
 		return slices.ContainsFunc(t.cells(column), isOfKind)
 	}
 	return kind.surely != nil && t.mostly(column, kind.surely)

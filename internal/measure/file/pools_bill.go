@@ -38,7 +38,7 @@ func newBillRouter(a *allPools, bill *billColumns) *billRouter {
 
 func (r *billRouter) add(s *sheet, row []string) error {
 	if !isUsageLine(row[s.bill.lineType]) {
-		return nil
+		return r.noteIfUnknown(s, row)
 	}
 	when, err := r.whole.bills.cover(s, row)
 	if err != nil {
@@ -56,6 +56,23 @@ func (r *billRouter) add(s *sheet, row []string) error {
 		return r.count(s, row, when, to)
 	}
 	return nil
+}
+
+// noteIfUnknown tells a pool of a line that only its unknown type keeps from counting.
+func (r *billRouter) noteIfUnknown(s *sheet, row []string) error {
+	if !s.bill.hasUnknownType(row) {
+		return nil
+	}
+	to := r.routeOf(s.bill, row)
+	if s.bill.kindOf(row, to.meaning) != runningLine || !s.passesFilters(row) {
+		return nil
+	}
+	err := r.place(s.bill, row, to)
+	if err == nil && to.pool != nil && to.pool.reading != nil {
+		to.pool.isNamed = true
+		to.pool.reading.bills.unknown.add(row[s.bill.lineType])
+	}
+	return err
 }
 
 func (r *billRouter) routeOf(bill *billColumns, row []string) *billRoute {

@@ -133,7 +133,7 @@ func (r *router) newRoute(p *split, row []string) (*route, error) {
 		if !isWithin(candidate.pool, r.within) {
 			continue
 		}
-		pool, err := r.poolCalled(candidate.pool, r.within.Unit)
+		pool, err := r.poolCalled(candidate.pool, cmp.Or(candidate.unit, r.within.Unit))
 		if err != nil {
 			return nil, err
 		}

@@ -58,11 +58,12 @@ func (p *split) columns() []int {
 
 // findSplit also narrows the rows by the columns that hold no names of AWS's, which addPoolFilters passes over.
 func (r *reading) findSplit(s *sheet) *split {
-	fitting := func(kind poolColumn) []int {
-		return those(s.allColumns(), func(column int) bool { return kind.fits(s.table, column) })
-	}
 	p := &split{
-		types: fitting(ofTypes), regions: fitting(ofRegions), zones: fitting(ofZoneNames), label: none, measure: none,
+		types:   s.fitting(ofTypes),
+		regions: s.fitting(ofRegions),
+		zones:   append(s.fitting(ofZoneNames), s.placingZoneIDs()...),
+		label:   none,
+		measure: none,
 	}
 	if len(p.types) == 0 {
 		p.types = r.foreignColumn(s, foreignTypeName, r.pool.InstanceTypes)
@@ -91,6 +92,10 @@ func (r *reading) findSplit(s *sheet) *split {
 // foreignColumn is the first column that has such a name and some cells, if there is one.
 func (r *reading) foreignColumn(s *sheet, name *regexp.Regexp, wanted []string) []int {
 	columns := those(s.named(name), func(column int) bool { return !s.previewIsWhole || len(s.cells(column)) > 0 })
+	// Cost Explorer heads its column of times with what it grouped by, such as "Instance type".
+	columns = those(columns, func(column int) bool {
+		return !s.mostly(column, func(cell string) bool { return looksLikeTime(cell) && !looksLikeNumber(cell) })
+	})
 	if len(columns) == 0 {
 		return nil
 	}
@@ -107,17 +112,17 @@ func (p *split) nameOf(row []string, zonesAreNamed bool) (poolName, stray) {
 		types = append(types, inLowerCaseIf(ofTypes, catalog.Spelling(cellIn(row, column))))
 	}
 	for _, column := range p.regions {
-		regions = append(regions, inLowerCaseIf(ofRegions, cellIn(row, column)))
+		regions = append(regions, inLowerCaseIf(ofRegions, catalog.RegionSpelling(cellIn(row, column))))
 	}
 	for _, column := range p.zones {
-		zone := regionOfZone.FindStringSubmatch(row[column])
+		region, isLocalZone := placeOfZone(row[column])
 		switch {
-		case zone == nil || zone[2] == "":
+		case region == "":
 			return poolName{}, "name no zone"
-		case !zonesAreNamed && !plainZoneLetter.MatchString(zone[2]):
+		case !zonesAreNamed && isLocalZone:
 			return poolName{}, isLocal
 		}
-		regions = append(regions, strings.ToLower(zone[1]))
+		regions = append(regions, region)
 	}
 	if p.label != none {
 		mentioned := poolMentionedIn(row[p.label])
@@ -130,6 +135,15 @@ func (p *split) nameOf(row []string, zonesAreNamed bool) (poolName, stray) {
 		return poolName{}, whyNoType
 	}
 	return poolName{region: region, instanceType: instanceType}, whyNoRegion
+}
+
+// placeOfZone reads a zone's name or its ID. The region is empty for any other text.
+func placeOfZone(zone string) (region string, isLocalZone bool) {
+	parts := regionOfZone.FindStringSubmatch(zone)
+	if parts == nil || parts[2] == "" {
+		return catalog.RegionOfZoneID(zone)
+	}
+	return strings.ToLower(parts[1]), !plainZoneLetter.MatchString(parts[2])
 }
 
 // inLowerCaseIf leaves a name that is not one of AWS's as the file has it.

@@ -20,6 +20,8 @@ type wideColumn struct {
 	column int
 	pool   poolName
 	amount amount
+	// unit is set where it is not the one that was asked for.
+	unit catalog.Unit
 }
 
 // poolMentionedIn has no type unless the text mentions exactly one.
@@ -58,11 +60,21 @@ func (r *reading) wideAmount(s *sheet) (amount, error) {
 				"keep one, or measure that pool alone with value_column", s.header[other], name)
 		}
 		columnOf[wide.pool] = wide.column
-		objection := cmp.Or(objectionToName(name, r.pool.Unit), objectionToStatistic(s.fullLabels))
+		objection := cmp.Or(objectionToName(name, r.pool.Unit), objectionToStatistic(s.fullLabels), s.objectionToBound(name))
 		if objection != "" {
 			return amount{}, errNotACount(fmt.Sprintf("the column %q", name), objection, r.pool.Unit)
 		}
+		s.doubtBounds(name)
 		own := r.columnAmount(s.table, wide.column)
+		if hoursOfType.MatchString(name) {
+			// As in a bill, a type with no known size in the unit is counted in instances.
+			size := r.pools.sizeOf(wide.pool.instanceType, r.pool.Unit)
+			if size == 0 {
+				size, s.split.wide[i].unit = 1, catalog.Instance
+			}
+			own = r.instanceHours(s.table, wide.column, size)
+			s.caveats = appendNew(s.caveats, instanceHoursCaveat)
+		}
 		if s.gpuType != none && countsGPUs(r.pool.Unit) {
 			own = own.inSharesOfAGPU(s.gpuTypes, s.gpuType)
 		}

@@ -81,7 +81,7 @@ func newReading(spec Spec, pool usage.Pool, window usage.Window, paths []string,
 		selection: selection{},
 		gpuTypes:  newGPUTypes(spec.GPUTypes, pool, learnt.typeRule),
 		samples:   newSampleRows(learnt, spec.StampedAtEnd),
-		jobs:      &jobRows{window: window, withNoStart: spec.MissingStart == MissingStartRunning},
+		jobs:      newJobRows(window, spec.MissingStart == MissingStartRunning),
 		bills:     newBillRows(pool),
 	}
 }
@@ -135,6 +135,10 @@ func (r *reading) readFile(from source) error {
 	s, err := r.identify(from)
 	if err != nil {
 		return err
+	}
+	if s.bill == nil {
+		r.findExclusions(s)
+		r.doubtPlaces(s)
 	}
 	err = r.settleDateOrder(from.ctx, s)
 	if err != nil {

@@ -39,6 +39,8 @@ type sampleRows struct {
 	// awaitingLater has the samples in an hour that local clocks go through twice, until their second comes.
 	awaitingLater map[seriesTime]bool
 
+	excluded excludedRows
+
 	sawSelected, sawParts, sawTotals, sawTimeOfDay bool
 }
 
@@ -67,6 +69,7 @@ func newSampleRows(learnt *lessons, stampedAtEnd bool) *sampleRows {
 		stampedAtEnd:  stampedAtEnd,
 		index:         seriesIndex{byLabels: map[uint64]int32{}},
 		awaitingLater: map[seriesTime]bool{},
+		excluded:      excludedRows{},
 	}
 }
 
@@ -107,6 +110,9 @@ func (r *sampleRows) cover(s *sheet, row []string) error {
 // count adds a row that is selected.
 func (r *sampleRows) count(s *sheet, row []string, when moment) error {
 	r.sawSelected = true
+	if r.excluded.takes(s, row) {
+		return nil
+	}
 	amount, found, err := s.amount.in(row)
 	if err != nil || !found {
 		return err
@@ -185,6 +191,7 @@ func (r *sampleRows) series() (usage.Series, error) {
 		return usage.Series{}, err
 	}
 	series, err := r.sum.Series()
+	series.Caveats = append(series.Caveats, r.excluded.caveats()...)
 	if r.sawParts && r.sawTotals {
 		series.Caveats = append(series.Caveats, "Rows labelled as a total are left out, "+
 			"since they repeat their parts. To use them alone, select them with where.")
@@ -203,7 +210,8 @@ func (r *sampleRows) coverAs(whole *reading) {
 	r.vagueLabels = whole.samples.vagueLabels
 }
 
-func (r *sampleRows) isEmpty() bool { return !r.sawParts && !r.sawTotals }
+// isEmpty is true with only totals of rows that are left out, too.
+func (r *sampleRows) isEmpty() bool { return !r.sawParts && (!r.sawTotals || len(r.excluded) > 0) }
 
 func (r *sampleRows) bytes() int {
 	const bytesInSeries, bytesInAwaited = 80, 40
@@ -214,6 +222,8 @@ func (r *sampleRows) checkHasSamples() error {
 	switch {
 	case !r.sawSelected:
 		return errors.New("no row passes every filter together: check where and the pool")
+	case r.isEmpty() && len(r.excluded) > 0:
+		return r.excluded.errNothingElse()
 	case r.isEmpty():
 		return errors.New("no selected row has a value: check value_column and where")
 	case !r.sawTimeOfDay:

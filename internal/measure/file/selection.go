@@ -82,6 +82,11 @@ func (s selection) addPoolFilters(filters []columnFilter, t table, pool usage.Po
 			}
 		}
 	}
+	if ids := zoneIDsOfRegion(pool); len(ids) > 0 {
+		for _, column := range except(t.placingZoneIDs(), columnsOf(filters)) {
+			filters = append(filters, s.filterOn(t, column, filter{wanted: ids, fromPool: true}))
+		}
+	}
 	return filters
 }
 
@@ -113,7 +118,10 @@ func (f *filter) wants(cell string) bool {
 }
 
 func (f *filter) matches(cell, wanted string) bool {
-	return strings.EqualFold(cell, wanted) || f.fromPool && catalog.Spells(cell, wanted)
+	if strings.EqualFold(cell, wanted) {
+		return true
+	}
+	return f.fromPool && (catalog.Spells(cell, wanted) || strings.EqualFold(catalog.RegionSpelling(cell), wanted))
 }
 
 func (f *filter) keeps(cell string) bool {

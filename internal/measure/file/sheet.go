@@ -11,10 +11,11 @@ import (
 type sheet struct {
 	table
 	layout
-	filters  []columnFilter
-	gpuTypes *gpuTypes
-	times    times
-	amount   amount
+	filters    []columnFilter
+	exclusions []exclusion
+	gpuTypes   *gpuTypes
+	times      times
+	amount     amount
 	// bill is set for a CUR or FOCUS export.
 	bill *billColumns
 	// split is set when all pools are read.
@@ -98,7 +99,8 @@ func (s *sheet) sieve() sieve {
 		return sieve{}
 	}
 	span := appendNew(s.timeColumns(), columnsOf(s.filters)...)
-	others := except(slices.Concat(s.amount.columns, s.labels, s.split.columns(), []int{s.gpuType}), []int{none})
+	others := slices.Concat(s.amount.columns, s.labels, s.split.columns(), s.excludingColumns(), []int{s.gpuType})
+	others = except(others, []int{none})
 	needed := sieve{columns: appendNew(slices.Clone(span), others...), span: span}
 	for _, f := range s.filters {
 		needed.tests = append(needed.tests, cellTest{column: f.column, passes: f.wants})
