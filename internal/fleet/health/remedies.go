@@ -10,6 +10,7 @@ func (c *check) idleRemedy(r reservation.Reservation) string {
 	if c.region.CouldShare(r) {
 		use = "Launch into it or share it"
 	}
+	source := c.region.SourceOf(r)
 	switch {
 	case c.unlaunchable[r.ID]:
 		return c.unusableRemedy(r)
@@ -19,11 +20,26 @@ func (c *check) idleRemedy(r reservation.Reservation) string {
 		return "The borrowers do not use it all. Take the slots back, and shrink the source if you do not need them."
 	case r.InCommitment(c.listing.At):
 		return "It is committed until " + day(r.CommitmentEnd) + ". " + use + "."
+	case r.Lent > 0:
+		return use + ", or lend more. " + survey.LoanFirst(r) + "Then " + lowering(source) + "."
+	case source.IsAtItsLeast():
+		return survey.KeepsOne
 	case survey.IsSlice(r):
-		return use + ", or lower its instance_count in the capacity_topology of " + r.SourceID() +
+		return use + ", or " + lowering(source) +
 			". The slots then return to that source, which is billed for them until it shrinks."
 	}
-	return use + ", lend the slots, or lower its count."
+	return use + ", lend the slots, or " + lowering(source) + "."
+}
+
+// lowering says where a reservation's count is set, and how low it may go.
+func lowering(r survey.Source) string {
+	switch {
+	case survey.IsSlice(r.Reservation):
+		return "lower its instance_count in the capacity_topology of " + r.SourceID()
+	case r.HasSlices:
+		return "lower its count to no less than " + r.LeastCount()
+	}
+	return "lower its count"
 }
 
 func (c *check) unusableRemedy(r reservation.Reservation) string {
@@ -34,6 +50,9 @@ func (c *check) unusableRemedy(r reservation.Reservation) string {
 		return "Take the slots back, and check the source."
 	case r.InCommitment(c.listing.At):
 		return "Cancelling may cost until " + day(r.CommitmentEnd) + ". Open a case with AWS Support."
+	case r.Lent > 0 || c.region.SourceOf(r).HasSlices:
+		return "Reserve in another zone first. Take back any loan, remove any capacity_topology, " +
+			"and then cancel this one, which is free."
 	}
 	return "Reserve in another zone first, then cancel this one, which is free."
 }

@@ -28,6 +28,7 @@ type Region struct {
 	Volumes   func() ([]Volume, error)
 
 	sharedOut func() (map[string]bool, error)
+	slices    func() map[string][]reservation.Reservation
 }
 
 // Open makes no call. Its listings are read with this context.
@@ -38,6 +39,7 @@ func Open(ctx context.Context, access awsconfig.Access, account, name string) *R
 	r.Instances = sync.OnceValues(func() ([]Instance, error) { return r.listInstances(ctx) })
 	r.Volumes = sync.OnceValues(func() ([]Volume, error) { return r.listVolumes(ctx) })
 	r.sharedOut = sync.OnceValues(func() (map[string]bool, error) { return r.listSharedOut(ctx) })
+	r.slices = sync.OnceValue(r.slicesBySource)
 	return r
 }
 

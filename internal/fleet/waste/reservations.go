@@ -58,15 +58,20 @@ func (c *check) unmatchedFinding(ctx context.Context, r reservation.Reservation,
 
 func (c *check) unmatchedRemedy(r reservation.Reservation, now time.Time) string {
 	const unlessNeeded = ", unless it is insurance or another account is about to use it."
+	source := c.region.SourceOf(r)
+	loanFirst := survey.LoanFirst(r)
 	switch {
 	case r.InCommitment(now) && c.region.CouldShare(r):
 		return "It is committed, so cancelling may cost. Move work to its zone and type, or share it."
 	case r.InCommitment(now):
 		return "It is committed, so cancelling may cost. Move work to its zone and type."
 	case survey.IsSlice(r):
-		return "Take it out of the capacity_topology of " + r.SourceID() + " and shrink that source" + unlessNeeded
-	case r.Lent > 0 || r.Tags[reservation.TagTopology] != "":
-		return "Lower its count to what its slices and its loan hold" + unlessNeeded
+		return loanFirst + "Take it out of the capacity_topology of " + r.SourceID() +
+			" and shrink that source" + unlessNeeded
+	case source.IsAtItsLeast():
+		return survey.KeepsOne
+	case source.HasSlices:
+		return loanFirst + "Lower its count to " + source.LeastCount() + unlessNeeded
 	}
-	return "Cancel it" + unlessNeeded
+	return loanFirst + "Cancel it" + unlessNeeded
 }
