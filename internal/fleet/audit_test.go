@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -182,7 +183,15 @@ func TestTheAWSCLITakesEachCommand(t *testing.T) {
 	const badUsage = 252
 	cli, cloud := testenv.Tool(t, "aws"), testenv.Staged(t, "troubled")
 	found, _ := gathered(run(t, cloud))
+	// The CLI takes seconds to start, and many kinds have one command but for the reservation's ID.
+	reservationID := regexp.MustCompile(`cr-\w+`)
+	tried := map[string]bool{}
 	for kind, findings := range found {
+		command := reservationID.ReplaceAllString(findings[0].Verify, "ID")
+		if tried[command] {
+			continue
+		}
+		tried[command] = true
 		t.Run(kind, func(t *testing.T) {
 			t.Parallel()
 			cmd := exec.CommandContext(t.Context(), "sh", "-c", findings[0].Verify)
