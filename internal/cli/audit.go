@@ -87,6 +87,7 @@ func (f *auditFlags) audit(ctx context.Context, env Env) (fleet.AuditReport, err
 	if err != nil {
 		return fleet.AuditReport{}, err
 	}
+	spec.KeepUnknownRegions = true
 	found, err := accounts.Find(ctx, spec)
 	if err != nil {
 		return fleet.AuditReport{}, err

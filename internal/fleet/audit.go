@@ -48,6 +48,8 @@ type AuditReport struct {
 	// Accounts are all that were asked for, reached or not.
 	Accounts     []string          `json:"accounts"`
 	AccountNames map[string]string `json:"account_names"`
+	// InactiveAccounts are the organization's suspended, closed and unopened ones, which nobody can check.
+	InactiveAccounts []string `json:"inactive_accounts"`
 	// Gaps are where no check could run. Each check has its own gaps too.
 	Gaps []AuditGap `json:"gaps"`
 	// Regions has an entry for each region of each account.
@@ -82,11 +84,12 @@ func Audit(ctx context.Context, access awsconfig.Access, spec AuditSpec) (AuditR
 		surveys = append(surveys, survey.Open(ctx, access, spec.Account, name))
 	}
 	report := AuditReport{
-		Account:      spec.Account,
-		Accounts:     []string{spec.Account},
-		AccountNames: map[string]string{},
-		Gaps:         []AuditGap{},
-		Regions:      auditRegions(ctx, surveys, spec, parallelRegions),
+		Account:          spec.Account,
+		Accounts:         []string{spec.Account},
+		AccountNames:     map[string]string{},
+		InactiveAccounts: []string{},
+		Gaps:             []AuditGap{},
+		Regions:          auditRegions(ctx, surveys, spec, parallelRegions),
 	}
 	report.AddUp()
 	return report, ctx.Err()

@@ -17,9 +17,23 @@ const parallelSurveys = 16
 // AuditAccounts checks every account of a fleet, and takes the spec's account and regions from it.
 // An account that cannot be reached is a gap, unless it is the caller's own and the only one.
 func AuditAccounts(ctx context.Context, f *accounts.Fleet, spec AuditSpec) (AuditReport, error) {
+	audit := auditMembers
 	if len(f.Members) == 1 && f.Members[0].ID == f.Caller {
-		return auditOwnAccount(ctx, f, spec)
+		audit = auditOwnAccount
 	}
+	report, err := audit(ctx, f, spec)
+	if err != nil {
+		return AuditReport{}, err
+	}
+	report.InactiveAccounts = []string{}
+	for _, member := range f.Inactive {
+		report.InactiveAccounts = append(report.InactiveAccounts, member.ID)
+		report.AccountNames[member.ID] = member.Name
+	}
+	return report, nil
+}
+
+func auditMembers(ctx context.Context, f *accounts.Fleet, spec AuditSpec) (AuditReport, error) {
 	opened := make([]openedAccount, len(f.Members))
 	reached := &progress{total: len(f.Members), tell: spec.Progress}
 	err := f.Each(ctx, func(i int, account accounts.Account) {

@@ -2,6 +2,7 @@ package fleet_test
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -150,5 +151,65 @@ func TestWithoutRAMNothingIsAdvisedToBeShared(t *testing.T) {
 		if strings.Contains(finding.Remedy, "share") {
 			t.Errorf("got %+v", finding)
 		}
+	}
+}
+
+func asTable(t *testing.T, audit fleet.AuditReport) string {
+	t.Helper()
+	var table strings.Builder
+	err := report.AuditTable(&table, audit)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return table.String()
+}
+
+func TestAnAccountWithAGapHasNoPlainTotal(t *testing.T) {
+	cloud := testenv.Staged(t, "fleet")
+	cloud.Inject(
+		sandbox.Fault{Account: testenv.Production, Region: "us-east-1", Action: "ec2", Kind: sandbox.Deny, Times: -1},
+		sandbox.Fault{Account: testenv.Research, Kind: sandbox.Deny, Times: -1},
+	)
+	table := asTable(t, auditAccounts(t, cloud, accounts.Spec{Organization: true}))
+	for _, row := range []string{
+		`111111111111 \(platform\) +\d+\+ +\$[\d,]+\+`,
+		`222222222222 \(serving\) +\d+ +\$[\d,]+`,
+		`333333333333 \(research\) +unknown +unknown`,
+		`idle +\d+\+ +\$[\d,]+\+`,
+	} {
+		if !regexp.MustCompile(`(?m)^` + row + `$`).MatchString(table) {
+			t.Errorf("no row is like %s in\n%s", row, table)
+		}
+	}
+}
+
+func TestASuspendedAccountIsNamed(t *testing.T) {
+	// The second leaves only the caller's own account.
+	for _, suspended := range [][]string{{testenv.Staging}, {testenv.Staging, testenv.Research, "444444444444"}} {
+		cloud := testenv.Staged(t, "fleet")
+		cloud.Behave(func(b *sandbox.Behavior) { b.Suspended = suspended })
+		audit := auditAccounts(t, cloud, accounts.Spec{Organization: true})
+		if !slices.Equal(audit.InactiveAccounts, suspended) {
+			t.Errorf("got %v, want %v", audit.InactiveAccounts, suspended)
+		}
+		var markdown strings.Builder
+		err := report.AuditMarkdown(&markdown, audit)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, output := range []string{asTable(t, audit), markdown.String()} {
+			if !strings.Contains(output, "not yet active: 222222222222") || !strings.Contains(output, "Left out: ") {
+				t.Errorf("got\n%s", output)
+			}
+		}
+	}
+}
+
+func TestARegionThatAWSCannotBeAskedAboutIsAudited(t *testing.T) {
+	cloud := testenv.Staged(t, "healthy")
+	cloud.Inject(sandbox.Fault{Action: "DescribeRegions", Kind: sandbox.Deny, Times: -1})
+	audit := auditAccounts(t, cloud, accounts.Spec{Regions: []string{"eu-east-7"}, KeepUnknownRegions: true})
+	if len(audit.Regions) != 1 || audit.Regions[0].Name != "eu-east-7" {
+		t.Errorf("got %+v", audit)
 	}
 }

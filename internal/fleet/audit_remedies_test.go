@@ -59,7 +59,8 @@ func TestARemedyKeepsToWhatASourceAllows(t *testing.T) {
 				}
 			}
 			if !strings.Contains(remedy, want) {
-				t.Errorf("%d less %d sliced and %d lent: %s says %q, want %q", c.count, c.sliced, c.lent, kind, remedy, want)
+				t.Errorf("%d less %d sliced and %d lent: %s says %q, want %q",
+					c.count, c.sliced, c.lent, kind, remedy, want)
 			}
 		}
 	}

@@ -33,6 +33,9 @@ type Spec struct {
 	Actions []string
 	// Regions are empty for all that each account has enabled.
 	Regions []string
+	// KeepUnknownRegions goes on with a region that AWS does not have, if another is named too, and with one that AWS
+	// cannot be asked about. The caller must then report a region that no account has.
+	KeepUnknownRegions bool
 	// Settings find the caller's credentials. Their Clock must be set.
 	Settings awsconfig.Settings
 	// Timeout is how long one call may take, with its retries. Zero leaves that to the clock.

@@ -41,20 +41,28 @@ func (f *Fleet) homeRegion(ctx context.Context) string {
 // checkRegions refuses a misspelt region, which would pass for one that no account has enabled.
 // AWS is asked about a name that the catalog lacks, since it may be a new region's.
 func (f *Fleet) checkRegions(ctx context.Context) error {
+	var unknown []string
 	for _, region := range f.spec.Regions {
 		if slices.Contains(catalog.Regions["aws"], region) {
 			continue
 		}
 		all, err := describeRegions(ctx, f.Access, f.Home, &ec2.DescribeRegionsInput{AllRegions: new(true)})
+		if err != nil && f.spec.KeepUnknownRegions {
+			return nil
+		}
 		if err != nil {
 			return fmt.Errorf("%s is not a region known here, and AWS could not be asked: %w",
 				region, awsconfig.Brief(err))
 		}
 		if !slices.Contains(all, region) {
-			return fmt.Errorf("AWS has no region %s: check its spelling in --region", region)
+			unknown = append(unknown, region)
 		}
 	}
-	return nil
+	someExist := len(unknown) < len(f.spec.Regions)
+	if len(unknown) == 0 || (someExist && f.spec.KeepUnknownRegions) {
+		return nil
+	}
+	return fmt.Errorf("AWS has no region %s: check its spelling in --region", unknown[0])
 }
 
 // regionsOf gives the regions that were asked for, less those that the account has not enabled.

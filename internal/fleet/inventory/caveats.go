@@ -31,6 +31,10 @@ var holdingCaveats = []struct {
 		"A reservation that is cancelling has no capacity and is billed until it ends, so all of it counts as idle.",
 	},
 	{
+		func(h Holding) bool { return h.State == string(reservation.Unavailable) },
+		"AWS does not say whether an unavailable reservation is billed. It is in the monthly cost, and is not idle.",
+	},
+	{
 		func(h Holding) bool { return h.Kind == SavingsPlan || h.Kind == ReservedInstance },
 		"How much of a Savings Plan or a Reserved Instance is used is not read, so none of it counts as idle.",
 	},

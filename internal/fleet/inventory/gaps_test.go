@@ -11,49 +11,71 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/test/testenv"
 )
 
-func TestAFaultIsANamedGapAndTheRestReports(t *testing.T) {
-	causes := map[sandbox.FaultKind]string{
-		sandbox.Deny: "denied", sandbox.Throttle: "throttled", sandbox.Fail: "failed", sandbox.Hang: "timed_out",
+// outage is a fault, with the gaps that it leaves and how many holdings it hides.
+type outage struct {
+	fault sandbox.Fault
+	gaps  string
+	lost  int
+}
+
+var (
+	noPrices = outage{sandbox.Fault{Action: "pricing"}, "/us-east-1/prices/CAUSE /us-west-2/prices/CAUSE", 0}
+	noPlans  = outage{sandbox.Fault{Account: serving, Action: "savingsplans"}, "222222222222//savings_plans/CAUSE", 1}
+
+	noAccount = outage{sandbox.Fault{Account: research}, "333333333333//everything/CAUSE", 1}
+	noRegion  = outage{
+		sandbox.Fault{Account: research, Region: west},
+		"333333333333/us-west-2/reservations/CAUSE 333333333333/us-west-2/reserved_instances/CAUSE", 1,
 	}
-	for _, c := range []struct {
-		fault sandbox.Fault
-		gaps  string
-		// lost is how many holdings it hides.
-		lost int
-	}{
-		{sandbox.Fault{Account: research}, "333333333333//everything/CAUSE", 1},
-		{
-			sandbox.Fault{Account: research, Region: west},
-			"333333333333/us-west-2/reservations/CAUSE 333333333333/us-west-2/reserved_instances/CAUSE", 1,
-		},
-		{sandbox.Fault{Account: serving, Action: "savingsplans"}, "222222222222//savings_plans/CAUSE", 1},
-		{
-			sandbox.Fault{Account: analytics, Action: "GetCapacityReservationUsage"},
-			"444444444444/us-east-1/use/CAUSE", 0,
-		},
-		{sandbox.Fault{Action: "pricing"}, "/us-east-1/prices/CAUSE /us-west-2/prices/CAUSE", 0},
-	} {
-		cloud := staged(t)
-		spec := specOf(cloud)
-		spec.Accounts.Regions = []string{east, west}
-		whole := take(t, spec)
-		for kind, cause := range causes {
-			spec.Accounts.Timeout = 0
-			if kind == sandbox.Hang {
-				spec.Accounts.Timeout = 1500 * time.Millisecond
-			}
-			c.fault.Kind, c.fault.Times = kind, -1
-			cloud.Inject(c.fault)
-			inv := take(t, spec)
-			want := strings.ReplaceAll(c.gaps, "CAUSE", cause)
-			if gapsOf(inv) != want || len(inv.Holdings) != len(whole.Holdings)-c.lost {
-				t.Fatalf("%+v gave %d holdings and the gaps %v", c.fault, len(inv.Holdings), inv.Gaps)
-			}
-			if inv.Gaps[0].Reason == "" || inv.Gaps[0].Remedy == "" || !slices.Equal(inv.Accounts, whole.Accounts) {
-				t.Errorf("%+v gave %+v in %v", c.fault, inv.Gaps[0], inv.Accounts)
-			}
+	noUse = outage{
+		sandbox.Fault{Account: analytics, Action: "GetCapacityReservationUsage"}, "444444444444/us-east-1/use/CAUSE", 0,
+	}
+)
+
+// checkOutages has them all at once. They must be in the order of their gaps.
+func checkOutages(t *testing.T, kind sandbox.FaultKind, cause string, outages ...outage) {
+	t.Helper()
+	cloud := staged(t)
+	spec := specOf(cloud)
+	spec.Accounts.Regions = []string{east, west}
+	whole := take(t, spec)
+
+	var faults []sandbox.Fault
+	var gaps []string
+	left := len(whole.Holdings)
+	for _, o := range outages {
+		o.fault.Kind, o.fault.Times = kind, -1
+		faults = append(faults, o.fault)
+		gaps = append(gaps, strings.ReplaceAll(o.gaps, "CAUSE", cause))
+		left -= o.lost
+	}
+	cloud.Inject(faults...)
+	if kind == sandbox.Hang {
+		spec.Accounts.Timeout = 1500 * time.Millisecond
+	}
+	inv := take(t, spec)
+	if gapsOf(inv) != strings.Join(gaps, " ") || len(inv.Holdings) != left {
+		t.Fatalf("%+v gave %d holdings and the gaps %v", faults, len(inv.Holdings), inv.Gaps)
+	}
+	unexplained := func(gap inventory.Gap) bool { return gap.Reason == "" || gap.Remedy == "" }
+	if slices.ContainsFunc(inv.Gaps, unexplained) || !slices.Equal(inv.Accounts, whole.Accounts) {
+		t.Errorf("%+v gave %+v in %v", faults, inv.Gaps, inv.Accounts)
+	}
+}
+
+func TestAFaultIsANamedGapAndTheRestReports(t *testing.T) {
+	causes := map[sandbox.FaultKind]string{sandbox.Deny: "denied", sandbox.Throttle: "throttled", sandbox.Fail: "failed"}
+	for kind, cause := range causes {
+		for _, o := range []outage{noPrices, noPlans, noAccount, noRegion, noUse} {
+			checkOutages(t, kind, cause, o)
 		}
 	}
+}
+
+// A hang takes real time, so those that can wait together do.
+func TestAHangIsANamedGapAndTheRestReports(t *testing.T) {
+	checkOutages(t, sandbox.Hang, "timed_out", noPlans, noAccount, noUse)
+	checkOutages(t, sandbox.Hang, "timed_out", noPrices, noRegion)
 }
 
 func TestAPassingThrottleIsNoGap(t *testing.T) {
@@ -107,6 +129,9 @@ func TestASuspendedAccountIsLeftOutOfAnOrganizationAndAGapIfNamed(t *testing.T) 
 	inv := take(t, specOf(cloud))
 	if len(inv.Gaps) > 0 || slices.Contains(inv.Accounts, research) || !hasCaveat(inv, "333333333333 (research)") {
 		t.Errorf("got %v, %v and %q", inv.Accounts, inv.Gaps, inv.Caveats)
+	}
+	if !slices.Equal(inv.InactiveAccounts, []string{research}) {
+		t.Errorf("the inactive accounts are %v", inv.InactiveAccounts)
 	}
 	inv = take(t, specOf(cloud, research))
 	if gapsOf(inv) != "333333333333//everything/denied" || !strings.Contains(inv.Gaps[0].Remedy, "suspended") {

@@ -29,6 +29,8 @@ type Inventory struct {
 	// Accounts and Regions are all that were asked for, with a gap or without.
 	Accounts []string `json:"accounts"`
 	Regions  []string `json:"regions"`
+	// InactiveAccounts are the organization's suspended, closed and unopened ones, which nobody can read.
+	InactiveAccounts []string `json:"inactive_accounts"`
 	// AccountNames are known only for an organization.
 	AccountNames map[string]string `json:"account_names"`
 	Gaps         []Gap             `json:"gaps"`
@@ -127,7 +129,8 @@ type Holding struct {
 	// Count leaves out its slices and its loan, which have rows of their own, so that counts can be added.
 	// For what is not yet delivered it is the number asked for.
 	Count int `json:"count"`
-	// Idle is the slots that are billed and empty, which is all of one that is cancelling.
+	// Idle is the slots that are billed and empty, which is all of one that is cancelling and none of one that is
+	// unavailable.
 	Idle int `json:"idle"`
 	// Undelivered is how many of Count were asked for and are not there, although the start has passed.
 	Undelivered int    `json:"undelivered"`

@@ -14,6 +14,11 @@ var notStarted = []reservation.State{
 	reservation.Pending, reservation.Assessing, reservation.Scheduled, reservation.Delayed, reservation.PaymentPending,
 }
 
+// IsWaitingToStart goes by the state, whatever the dates are.
+func (h Holding) IsWaitingToStart() bool {
+	return h.State == queued || slices.Contains(notStarted, reservation.State(h.State))
+}
+
 // row is a reservation's holding, before it has a price.
 type row struct {
 	Holding
@@ -131,7 +136,10 @@ func (r *row) count(lent, sliced int, now time.Time) {
 		}
 	default:
 		r.billed = v.withoutLoan(lent)
-		r.Idle = min(v.Available, r.billed)
+		// Slots that nothing can launch into are not idle. The audit counts by the same rule.
+		if v.State == reservation.Active {
+			r.Idle = min(v.Available, r.billed)
+		}
 		owed := v.Kind == reservation.Block || v.InCommitment(now)
 		if owed {
 			r.Undelivered = max(0, v.Requested-r.billed-lent-sliced)

@@ -85,12 +85,13 @@ func readAll(ctx context.Context, fleet *accounts.Fleet, tell func(int, []accoun
 // newInventory has what was asked for and the gaps, and no holdings yet.
 func newInventory(fleet *accounts.Fleet, readings []*reading, began time.Time) Inventory {
 	inv := Inventory{
-		FormatVersion: FormatVersion,
-		MeasuredAt:    began,
-		Accounts:      []string{},
-		Regions:       append([]string{}, fleet.NamedRegions()...),
-		AccountNames:  map[string]string{},
-		Gaps:          []Gap{},
+		FormatVersion:    FormatVersion,
+		MeasuredAt:       began,
+		Accounts:         []string{},
+		Regions:          append([]string{}, fleet.NamedRegions()...),
+		AccountNames:     map[string]string{},
+		Gaps:             []Gap{},
+		InactiveAccounts: []string{},
 	}
 	for _, read := range readings {
 		inv.Accounts = append(inv.Accounts, read.account.ID)
@@ -99,6 +100,10 @@ func newInventory(fleet *accounts.Fleet, readings []*reading, began time.Time) I
 		if read.account.Name != "" {
 			inv.AccountNames[read.account.ID] = read.account.Name
 		}
+	}
+	for _, member := range fleet.Inactive {
+		inv.InactiveAccounts = append(inv.InactiveAccounts, member.ID)
+		inv.AccountNames[member.ID] = member.Name
 	}
 	slices.Sort(inv.Regions)
 	inv.Regions = slices.Compact(inv.Regions)

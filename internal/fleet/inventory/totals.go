@@ -30,14 +30,11 @@ func ParseGroupBy(typed string) (string, error) {
 }
 
 func (inv *Inventory) addTotals(groupBy string) {
-	byID := map[string]Holding{}
-	for _, h := range inv.Holdings {
-		byID[h.ID] = h
-	}
+	tagsOf := inv.CountedTags()
 	var all Total
 	groups := map[string]*Total{}
 	for _, h := range inv.Holdings {
-		name := groupOf(h, groupBy, byID)
+		name := groupOf(h, groupBy, tagsOf[h.ID])
 		if groups[name] == nil {
 			groups[name] = &Total{Group: name}
 		}
@@ -61,7 +58,7 @@ func (inv *Inventory) addTotals(groupBy string) {
 	})
 }
 
-func groupOf(h Holding, groupBy string, byID map[string]Holding) string {
+func groupOf(h Holding, groupBy string, tags map[string]string) string {
 	switch groupBy {
 	case byAccount:
 		return h.Account
@@ -70,17 +67,7 @@ func groupOf(h Holding, groupBy string, byID map[string]Holding) string {
 	case byType:
 		return h.InstanceType
 	}
-	key := strings.TrimPrefix(groupBy, byTag)
-	// The longest line is a loan, its slice and that slice's source. The limit also ends a circle of edited tags.
-	const longestLine = 3
-	for range longestLine {
-		value, tagged := h.Tags[key]
-		if tagged {
-			return value
-		}
-		h = byID[h.SourceID]
-	}
-	return ""
+	return tags[strings.TrimPrefix(groupBy, byTag)]
 }
 
 func (t *Total) add(h Holding) {

@@ -89,14 +89,32 @@ groups:
           summary: "{{ $labels.id }} ends in {{ $value | humanizeDuration }}"
           description: It belongs to {{ $labels.account }}. Extend or replace it, or move its work.
 
+      # By account alone, since a gap whose subject or region changes would start its two hours again.
       - alert: CapacityInventoryGap
-        expr: max by (account, region, subject) (capacity_inventory_gap) > 0
+        expr: max by (account) (capacity_inventory_gap) > 0
         for: 2h
         labels:
           severity: warning
         annotations:
-          summary: 'The inventory cannot read {{ $labels.subject }} in {{ or $labels.account "any account" }}'
+          summary: 'The inventory has a gap in {{ or $labels.account "every account" }}'
           description: What the gap hides raises no other alert. Run capacity inventory for the reason and the fix.
+
+      # An account that is no longer asked for leaves no gap, and CapacityLost cannot see what it holds.
+      - alert: CapacityAccountGone
+        expr: |
+          group by (account) (last_over_time(capacity_inventory_reservations_read[1d]))
+          and on (account) last_over_time(capacity_holding_info[1d])
+          and on () capacity_inventory_timestamp_seconds
+          unless on (account) capacity_inventory_reservations_read
+          unless on (account) capacity_inventory_gap
+        for: 1h
+        labels:
+          severity: critical
+        annotations:
+          summary: "Account {{ $labels.account }} has left the inventory, with all that it held"
+          description: >-
+            It was suspended or closed, left the organization, or was taken out of --accounts.
+            What it held is in no total and raises no other alert.
 
       - alert: CapacityInventoryStale
         expr: time() - capacity_inventory_timestamp_seconds > 3 * 3600 or absent(capacity_inventory_timestamp_seconds)

@@ -89,8 +89,8 @@ func endAt(id string, at int) edit {
 	return change(id, func(h *inventory.Holding) { h.End = hour(at) })
 }
 
-func setState(id, state string) edit {
-	return change(id, func(h *inventory.Holding) { h.State = state })
+func plainBecomes(state string) edit {
+	return change("plain", func(h *inventory.Holding) { h.State = state })
 }
 
 func remove(ids ...string) edit {
@@ -130,18 +130,26 @@ func alertStories() map[string][]stage {
 	untag := change("slice", func(h *inventory.Holding) { h.Kind, h.SourceID = inventory.Immediate, "" })
 	idle := after(change("plain", func(h *inventory.Holding) { h.Idle = 1 }))
 	frozen := after(func(inv *inventory.Inventory) { inv.MeasuredAt = *hour(0) })
+	down := stage{isDown: true}.fires("CapacityInventoryStale")
 	dropOwner := func(inv *inventory.Inventory) { inv.Accounts = []string{consumer} }
+	ownerIsLeftOut := after(remove("source", "slice", "loan", "plain"), dropOwner)
+	emptyAccountIsLeftOut := after(func(inv *inventory.Inventory) { inv.Accounts = []string{owner} })
+	regionIsHidden := after(remove("source", "slice", "loan", "plain"),
+		addGap(owner, "us-east-1", inventory.Reservations))
+	// With no account reached, no region is known either.
+	allIsHidden := after(func(inv *inventory.Inventory) { inv.Holdings, inv.Regions = nil, nil },
+		addGap(owner, "", inventory.Everything), addGap(consumer, "", inventory.Everything))
 	rename := change("plain", func(h *inventory.Holding) { h.Name, h.Tags = "new", map[string]string{"team": "a"} })
 	return map[string][]stage{
 		"it shrinks, and is restored": {calm, after(resize("plain", 3)).fires("CapacityLost plain"), calm},
 		"it vanishes":                 {calm, after(remove("plain")).fires("CapacityLost plain")},
 		"its slice vanishes":          {calm, after(remove("slice")).fires("CapacityLost source")},
-		"it is being cancelled":       {calm, after(setState("plain", "cancelling")).fires("CapacityLost plain")},
+		"it is being cancelled":       {calm, after(plainBecomes("cancelling")).fires("CapacityLost plain")},
 		"a share is taken away":       {calm, after(remove("shared-in")).fires("CapacityLost shared-in")},
 		"it becomes unavailable": {
 			calm,
-			after(setState("plain", "unavailable")).fires("CapacityLost plain"),
-			after(setState("plain", "unavailable")).fires("CapacityLost plain", "CapacityNotDelivered plain"),
+			after(plainBecomes("unavailable")).fires("CapacityLost plain"),
+			after(plainBecomes("unavailable")).fires("CapacityLost plain", "CapacityNotDelivered plain"),
 		},
 		"it vanishes before its end": {after(endAt("plain", 999)), after(remove("plain")).fires("CapacityLost plain")},
 		"it shrinks while another grows": {
@@ -154,7 +162,18 @@ func alertStories() map[string][]stage {
 		"it vanishes during a gap": {calm, ownerIsHidden, after(remove("plain")).fires("CapacityLost plain")},
 
 		"a gap comes and goes": {calm, ownerIsHidden, ownerIsHidden, ownerIsHidden.fires("CapacityInventoryGap"), calm},
-		"a gap hides a share":  {calm, after(remove("shared-in"), addGap(consumer, "us-east-1", inventory.Reservations))},
+		"a gap changes its subject and region": {
+			calm, ownerIsHidden, regionIsHidden, ownerIsHidden.fires("CapacityInventoryGap"),
+			regionIsHidden.fires("CapacityInventoryGap"), calm,
+		},
+		"an account is suspended": {
+			calm, ownerIsLeftOut, ownerIsLeftOut.fires("CapacityAccountGone"), calm,
+		},
+		"an account that held nothing is closed": {calm, emptyAccountIsLeftOut, emptyAccountIsLeftOut},
+		"no account can be read":                 {calm, allIsHidden, allIsHidden},
+		"a gap hides a share": {
+			calm, after(remove("shared-in"), addGap(consumer, "us-east-1", inventory.Reservations)),
+		},
 		"a gap leaves only a shared slice in sight": {
 			calm, after(remove("source", "loan", "plain"), untag, addGap(owner, "", inventory.Everything)), calm,
 		},
@@ -179,9 +198,9 @@ func alertStories() map[string][]stage {
 		},
 
 		"it is idle":        append(slices.Repeat([]stage{idle}, 6), idle.fires("CapacityIdle plain"), calm),
-		"it winds down":     slices.Repeat([]stage{after(append(idle.edits, setState("plain", "cancelling"))...)}, 7),
+		"it winds down":     slices.Repeat([]stage{after(append(idle.edits, plainBecomes("cancelling"))...)}, 7),
 		"the job stops":     {frozen, frozen, frozen, frozen.fires("CapacityInventoryStale"), calm},
-		"the scrape breaks": {calm, stage{isDown: true}.fires("CapacityInventoryStale"), calm},
+		"the scrape breaks": {calm, down, down, calm},
 	}
 }
 

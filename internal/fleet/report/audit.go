@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
@@ -27,6 +26,9 @@ func summary(audit fleet.AuditReport) string {
 	regions := groupInOrder(audit.Regions, func(region fleet.RegionAudit) string { return region.Name })
 	line := fmt.Sprintf("%s, %s: %s, %s.", accounts,
 		words.Count(len(regions), "region"), words.Count(findings, "finding"), words.Count(gapCount, "gap"))
+	if len(audit.InactiveAccounts) > 0 {
+		line += fmt.Sprintf(" Left out: %s.", words.Count(len(audit.InactiveAccounts), "inactive account"))
+	}
 	if audit.MonthlyCost > 0 {
 		total := words.Dollars(audit.MonthlyCost)
 		if gapCount > 0 || audit.UnpricedFindings > 0 {
@@ -49,35 +51,6 @@ func nothingFound(audit fleet.AuditReport) string {
 		return "Nothing was found in what could be checked."
 	}
 	return "Nothing was found."
-}
-
-// totalTables are the total's parts, by kind and, if there are several, by account.
-func totalTables(audit fleet.AuditReport) []table {
-	if len(audit.Kinds) == 0 {
-		return nil
-	}
-	byKind := sumTable("By kind", "Finding")
-	for _, kind := range audit.Kinds {
-		byKind.add(kind.Kind, strconv.Itoa(kind.Findings), costCell(kind.Sum))
-	}
-	if len(audit.Accounts) <= 1 {
-		return []table{byKind}
-	}
-	var accounts []entry
-	for _, findings := range groupInOrder(audit.Ranked(), func(f fleet.PlacedFinding) string { return f.Account }) {
-		accounts = append(accounts, newEntry(findings))
-	}
-	slices.SortStableFunc(accounts, dearerFirst)
-	byAccount := sumTable("By account", "Account")
-	for _, e := range accounts {
-		name := namedAccount(audit.AccountNames, e.findings[0].Account)
-		byAccount.add(name, strconv.Itoa(e.sum.Findings), costCell(e.sum))
-	}
-	return []table{byKind, byAccount}
-}
-
-func sumTable(title, group string) table {
-	return table{Title: title, Columns: []column{textColumn(group), numberColumn("Findings"), numberColumn("A month")}}
 }
 
 // quotaTable puts the fullest quotas first, after those that could not be measured.

@@ -21,7 +21,18 @@ func placedGaps(audit fleet.AuditReport) []fleet.AuditGap {
 }
 
 func auditNotes(audit fleet.AuditReport) []string {
-	return slices.Concat(notChecked(audit), caveatNotes(audit))
+	return slices.Concat(notChecked(audit), leftOut(audit), caveatNotes(audit))
+}
+
+func leftOut(audit fleet.AuditReport) []string {
+	var places []place
+	for _, id := range audit.InactiveAccounts {
+		places = append(places, place{account: namedAccount(audit.AccountNames, id)})
+	}
+	if len(places) == 0 {
+		return nil
+	}
+	return []string{"LEFT OUT, as suspended, closed or not yet active: " + listPlaces(places) + "."}
 }
 
 // placeOf leaves out the account if there is only one.

@@ -63,7 +63,9 @@ func (r inventoryReport) csvRows() []csvRow {
 			"note": strings.TrimSpace("Not read: " + gap.Reason + " " + gap.Remedy),
 		})
 	}
+	tagsOf := r.CountedTags()
 	for _, h := range r.Holdings {
+		h.Tags = tagsOf[h.ID]
 		rows = append(rows, r.holdingRow(h))
 	}
 	for _, s := range r.groups() {

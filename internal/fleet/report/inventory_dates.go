@@ -24,7 +24,7 @@ type event struct {
 func (r inventoryReport) events() []event {
 	var events []event
 	for _, h := range r.Holdings {
-		if r.isAhead(h.Start) {
+		if r.startsLater(h) {
 			events = append(events, event{at: *h.Start, what: "starts", holding: h})
 		}
 		if r.isAhead(h.CommitmentEnd) && !endsWithCommitment(h) {

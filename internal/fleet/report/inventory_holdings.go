@@ -206,7 +206,7 @@ func (r inventoryReport) term(h inventory.Holding) string {
 	if h.Undelivered > 0 {
 		parts = append(parts, fmt.Sprintf("%d not delivered", h.Undelivered))
 	}
-	if r.isAhead(h.Start) {
+	if r.startsLater(h) {
 		parts = append(parts, "starts "+day(*h.Start))
 	}
 	if r.isAhead(h.CommitmentEnd) && !endsWithCommitment(h) {
@@ -225,6 +225,11 @@ func (r inventoryReport) term(h inventory.Holding) string {
 
 func endsWithCommitment(h inventory.Holding) bool {
 	return h.End != nil && h.CommitmentEnd != nil && h.End.Equal(*h.CommitmentEnd)
+}
+
+// startsLater trusts the state over the date, since this machine's clock may be behind AWS's.
+func (r inventoryReport) startsLater(h inventory.Holding) bool {
+	return h.IsWaitingToStart() && r.isAhead(h.Start)
 }
 
 func (r inventoryReport) isAhead(at *time.Time) bool { return at != nil && at.After(r.MeasuredAt) }

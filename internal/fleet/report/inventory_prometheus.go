@@ -188,16 +188,22 @@ func (m metrics) addHoldings(r inventoryReport) {
 func (m metrics) addDescriptions(r inventoryReport) {
 	info := m.holdingGauge("holding_info", "1, with what describes a holding. Join it on id.",
 		"name", "kind", "state", "source_id", "availability_zone_id", "idle_billed_to")
-	tag := m.gauge("holding_tag", "1 for each tag of a holding. Join it on id.", "id", "key", "value")
+	tag := m.gauge("holding_tag", "1 for each tag of a holding, or else of its source. Join it on id.",
+		"id", "key", "value")
+	tagsOf := r.CountedTags()
 	for _, h := range r.Holdings {
 		info.set(1, identity(h, h.Name, string(h.Kind), h.State, h.SourceID, h.ZoneID, h.IdleBilledTo)...)
-		for key, value := range h.Tags {
+		for key, value := range tagsOf[h.ID] {
 			tag.set(1, h.ID, key, value)
 		}
 	}
 	account := m.gauge("account_info", "1, with an account's name in its organization.", "account", "account_name")
 	for id, name := range r.AccountNames {
 		account.set(1, id, name)
+	}
+	inactive := m.gauge("account_inactive", "1 for an account that is suspended, closed or not yet active.", "account")
+	for _, id := range r.InactiveAccounts {
+		inactive.set(1, id)
 	}
 }
 

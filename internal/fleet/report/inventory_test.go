@@ -148,3 +148,45 @@ func TestSourcesThatNameEachOtherAreListed(t *testing.T) {
 		t.Errorf("got\n%s", table)
 	}
 }
+
+func TestWhatRunsDoesNotStartLater(t *testing.T) {
+	starts := regexp.MustCompile(`starts 1970|days +starts`)
+	for state, want := range map[string]bool{"scheduled": true, "queued": true, "active": false, "cancelling": false} {
+		inv := calmFleet()
+		inv.MeasuredAt = *hour(0)
+		change("plain", func(h *inventory.Holding) { h.State, h.Start, h.End = state, hour(240), hour(480) })(&inv)
+		for _, format := range []inventoryFormat{report.InventoryTable, report.InventoryHTML} {
+			if got := rendered(t, format, inv); starts.MatchString(got) != want {
+				t.Errorf("one that is %s starts later: want %v in\n%s", state, want, got)
+			}
+		}
+	}
+}
+
+func TestASliceOrALoanHasItsSourcesTagsWhereUsersSum(t *testing.T) {
+	inv := calmFleet()
+	change("source", func(h *inventory.Holding) { h.Tags = map[string]string{"team": "vision", "site": "a"} })(&inv)
+	change("slice", func(h *inventory.Holding) { h.Tags = map[string]string{"site": "b"} })(&inv)
+	change("loan", func(h *inventory.Holding) { h.SourceID = "slice" })(&inv)
+	metrics := rendered(t, report.InventoryPrometheus, inv)
+	rows := records(t, rendered(t, report.InventoryCSV, inv), ',')
+	for _, id := range []string{"slice", "loan"} {
+		row := rows[slices.IndexFunc(rows, func(row []string) bool { return row[slices.Index(rows[0], "id")] == id })]
+		for key, want := range map[string]string{"team": "vision", "site": "b"} {
+			sample := fmt.Sprintf("capacity_holding_tag{id=%q,key=%q,value=", id, key)
+			if strings.Count(metrics, sample) != 1 || !strings.Contains(metrics, sample+strconv.Quote(want)) {
+				t.Errorf("want one %s%q in\n%s", sample, want, metrics)
+			}
+			if got := row[slices.Index(rows[0], "tag:"+key)]; got != want {
+				t.Errorf("in the CSV, the %s has the %s %q, want %q", id, key, got, want)
+			}
+		}
+	}
+}
+
+func TestAnInactiveAccountHasAMetric(t *testing.T) {
+	metrics := rendered(t, report.InventoryPrometheus, inventory.Inventory{InactiveAccounts: []string{consumer}})
+	if !strings.Contains(metrics, `capacity_account_inactive{account="222222222222"} 1`) {
+		t.Errorf("got\n%s", metrics)
+	}
+}

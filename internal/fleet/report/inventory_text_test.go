@@ -168,6 +168,7 @@ func TestTextIsOnlyALabelsValue(t *testing.T) {
 
 func TestTagsThatLookAlikeStayApart(t *testing.T) {
 	inv := calmFleet()
+	inv.Holdings = inv.Holdings[:1]
 	inv.Holdings[0].Tags = map[string]string{
 		"cost-center": "1", "cost_center": "1", "cost.center": "1", "id": "1", "__name__": "1",
 		// These two are one key once they are valid UTF-8, and a repeated series would fail the scrape.

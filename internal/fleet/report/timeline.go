@@ -88,6 +88,10 @@ func (r inventoryReport) timeline(title string, a axis, holdings []inventory.Hol
 	t := timeline{Title: title, Now: a.position(r.MeasuredAt), Ticks: a.ticks()}
 	for _, repeats := range groupInOrder(holdings, func(h inventory.Holding) string { return h.ID }) {
 		h := repeats[0]
+		// What already runs is drawn from now at the latest.
+		if h.State == "active" && r.isAhead(h.Start) {
+			h.Start = &r.MeasuredAt
+		}
 		l := lane{
 			Name:       cmp.Or(h.Name, h.Plan, h.ID),
 			Size:       size(h),
