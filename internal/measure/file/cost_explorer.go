@@ -35,7 +35,8 @@ func (r *reading) hoursOfPool(s *sheet) (amount, error) {
 		if size == 0 || !hoursOfType.MatchString(s.header[wide.column]) {
 			continue
 		}
-		if slices.ContainsFunc(ofPool, func(column int) bool { return poolMentionedIn(s.header[column]) == wide.pool }) {
+		isOfSameType := func(column int) bool { return poolMentionedIn(s.header[column]) == wide.pool }
+		if slices.ContainsFunc(ofPool, isOfSameType) {
 			return amount{}, fmt.Errorf("two columns have the hours of %s, and may overlap: keep one",
 				wide.pool.instanceType)
 		}

@@ -120,6 +120,7 @@ func TestRegionsAreToldApartHoweverTheyAreWritten(t *testing.T) {
 		checkAloneAndAmongAll(t, content, nil, "no row has")
 		checkAloneAndAmongAll(t, content, map[string][]string{"location": {"EU (Ireland)"}}, "[16]")
 	}
+	checkAloneAndAmongAll(t, labelled("region,bucket", "us-east-1,us-east-1", "us-east-1,us-west-2")[0], nil, "[24]")
 	checkAloneAndAmongAll(t, labelled("cluster", "prod-us-east-1", "prod-us-west-2")[0], nil, "several regions")
 	for _, content := range []string{
 		labelled("location", "US East (N. Virginia)", "US West (Oregon)")[0], labelled("az_id", "use1-az1", "usw2-az1")[0],

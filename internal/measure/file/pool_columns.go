@@ -25,9 +25,11 @@ var (
 // Its name must fit, and at least one cell: the others may be another cloud's.
 type poolColumn struct {
 	name, cell *regexp.Regexp
-	// surely, if set, is true of a cell that leaves no doubt, whatever the column's name.
+	// surely is true of a cell that leaves no doubt, whatever the column's name.
 	surely func(cell string) bool
-	wanted func(usage.Pool) []string
+	// isPlace is set for regions and zones.
+	isPlace bool
+	wanted  func(usage.Pool) []string
 }
 
 var (
@@ -38,16 +40,18 @@ var (
 		wanted: func(p usage.Pool) []string { return p.InstanceTypes },
 	}
 	ofRegions = poolColumn{
-		name:   regexp.MustCompile(`region(code|id|name)?$|^(product)?location$`),
-		surely: isAWSRegion,
-		cell:   regexp.MustCompile(`(?i)^` + regionPattern + `$`),
-		wanted: func(p usage.Pool) []string { return strings.Fields(p.Region) },
+		name:    regexp.MustCompile(`region(code|id|name)?$|^(product)?location$`),
+		surely:  isAWSRegion,
+		isPlace: true,
+		cell:    regexp.MustCompile(`(?i)^` + regionPattern + `$`),
+		wanted:  func(p usage.Pool) []string { return strings.Fields(p.Region) },
 	}
-	ofZoneNames = poolColumn{name: zoneColumn, cell: zoneName, surely: isAWSZoneName, wanted: zonesOf}
+	ofZoneNames = poolColumn{name: zoneColumn, cell: zoneName, surely: isAWSZoneName, isPlace: true, wanted: zonesOf}
 	ofZoneIDs   = poolColumn{
-		name:   zoneColumn,
-		cell:   zoneID,
-		surely: isAWSZoneID,
+		name:    zoneColumn,
+		cell:    zoneID,
+		surely:  isAWSZoneID,
+		isPlace: true,
 		wanted: func(p usage.Pool) []string {
 			return slices.DeleteFunc(slices.Clone(p.Zones), func(zone string) bool { return !zoneID.MatchString(zone) })
 		},
@@ -115,5 +119,16 @@ func (kind poolColumn) fits(t table, column int) bool {
 		}
 		return slices.ContainsFunc(t.cells(column), isOfKind)
 	}
-	return kind.surely != nil && t.mostly(column, kind.surely)
+	if !t.mostly(column, kind.surely) {
+		return false
+	}
+	// Beside a column that is named for the place, another may say where a bucket or a standby is.
+	return !kind.isPlace || !t.hasNamedPlace()
+}
+
+func (t table) hasNamedPlace() bool {
+	return slices.ContainsFunc(poolColumns, func(kind poolColumn) bool {
+		fits := func(column int) bool { return kind.fits(t, column) }
+		return kind.isPlace && slices.ContainsFunc(t.named(kind.name), fits)
+	})
 }

@@ -60,7 +60,8 @@ func (r *reading) wideAmount(s *sheet) (amount, error) {
 				"keep one, or measure that pool alone with value_column", s.header[other], name)
 		}
 		columnOf[wide.pool] = wide.column
-		objection := cmp.Or(objectionToName(name, r.pool.Unit), objectionToStatistic(s.fullLabels), s.objectionToBound(name))
+		objection := cmp.Or(
+			objectionToName(name, r.pool.Unit), objectionToStatistic(s.fullLabels), s.objectionToBound(name))
 		if objection != "" {
 			return amount{}, errNotACount(fmt.Sprintf("the column %q", name), objection, r.pool.Unit)
 		}
