@@ -163,7 +163,8 @@ func (r *billRows) isEmpty() bool { return len(r.units) == 0 }
 
 func (r *billRows) bytes() int {
 	const bytesInEntry = 32
-	return (len(r.units) + r.counted.entries() + r.counted.onlyParts) * bytesInEntry
+	covered := len(r.spend.covered) + r.spend.coveredLines.entries() + r.spend.coveredLines.onlyParts
+	return (len(r.units) + r.counted.entries() + r.counted.onlyParts + covered) * bytesInEntry
 }
 
 func (r *billRows) timeIn(s *sheet, row []string, column int) (int64, error) {
@@ -220,6 +221,7 @@ func (r *billRows) series() (usage.Series, error) {
 		"Spot and idle reservation hours are left out, and its last two days may be incomplete."}
 	if r.pool.CountsSpend() {
 		series.Caveats = r.spend.caveats(r.pool)
+		r.spend.markCovered(series)
 	}
 	if r.counted.repeats > 0 {
 		series.Caveats = append(series.Caveats,

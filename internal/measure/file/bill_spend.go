@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/decimal"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
@@ -168,7 +169,31 @@ func (r *billRows) countSpend(s *sheet, row []string, when period, meaning lineM
 	}
 	r.spend.note(meaning.instanceType, r.pool)
 	// The price is by the hour, so that a repeated line, or a second one for an instance's hour, adds nothing.
-	return r.count(s, row, when, dollars/instanceHours)
+	price := dollars / instanceHours
+	err = r.count(s, row, when, price)
+	if byPlan, _ := s.bill.coverage(row); err != nil || !byPlan {
+		return err
+	}
+	return r.spend.addCovered(s.bill, row, when, instanceHours, price)
+}
+
+// addCovered keeps its own count of repeats, since a line may restate as covered an hour that is already counted.
+func (t *spendTally) addCovered(bill *billColumns, row []string, when period, instanceHours, price float64) error {
+	if t.covered == nil {
+		t.covered, t.coveredLines = map[int64]float64{}, newCountedLines()
+	}
+	instanceHours, err := t.coveredLines.uncounted(bill, row, when.start, instanceHours)
+	t.covered[when.start-when.start%hourSeconds] += instanceHours * price
+	return err
+}
+
+// markCovered says of each hour how much of it Savings Plans paid for.
+func (t *spendTally) markCovered(series usage.Series) {
+	for i := range series.Hours {
+		hour := &series.Hours[i]
+		start := series.Start.Unix() + int64(i)*hourSeconds
+		hour.Covered = min(hour.Mean, decimal.Round(t.covered[start]))
+	}
 }
 
 // spendTally is what became of the lines of running instances.
@@ -177,6 +202,9 @@ type spendTally struct {
 	leftOut map[string]int
 	// counted has those of the pool's named types that had spend.
 	counted []string
+	// covered is the On-Demand dollars that Savings Plans paid for, by the start of their hour.
+	covered      map[int64]float64
+	coveredLines countedLines
 }
 
 func (t *spendTally) leaveOut(why string) {

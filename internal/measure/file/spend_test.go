@@ -70,3 +70,28 @@ func TestOtherChargesByTheInstanceHourAreNoInstances(t *testing.T) {
 		}
 	}
 }
+
+func TestABillShowsWhatSavingsPlansCover(t *testing.T) {
+	const (
+		cur = "line_item_usage_start_date,line_item_usage_end_date,line_item_line_item_type,line_item_usage_type," +
+			"line_item_usage_amount,line_item_resource_id,line_item_unblended_cost\n"
+		onDemand = "@1,@2,Usage,BoxUsage:p5.48xlarge,1,i-1,40\n"
+		covered  = "@1,@2,SavingsPlanCoveredUsage,BoxUsage:p5.48xlarge,1,i-1,40\n"
+	)
+	for content, want := range map[string]float64{
+		onDemand:           0,
+		covered + covered:  40,
+		onDemand + covered: 40,
+		onDemand + "@1,@2,SavingsPlanCoveredUsage,BoxUsage:p5.48xlarge,0.5,i-2,20\n": 20,
+	} {
+		series, err := read(t, expand(cur+content), file.Spec{}, usage.Pool{Unit: "hourly_spend"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		text, _ := usage.History{Hours: series.Hours}.Encode()
+		stored, err := usage.DecodeHistory(text)
+		if err != nil || stored.Covered() != want {
+			t.Errorf("%s: covers %v, and not %v: %v", content, stored.Covered(), want, err)
+		}
+	}
+}

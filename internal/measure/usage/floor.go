@@ -146,6 +146,10 @@ func (f *Floor) caveats(resolution Resolution, window Window) []string {
 				fmt.Sprintf("Exclusion %d is outside the window, and leaves out nothing. Check its dates.", i+1))
 		}
 	}
+	if covered := (History{Hours: f.Demand}).Covered(); covered > 0 {
+		caveats = append(caveats, fmt.Sprintf("Savings Plans already cover up to $%.2f an hour of this spend, at "+
+			"On-Demand prices, in its last %d days. Only the rest is room for a new plan.", covered, CoveredDays))
+	}
 	if resolution == HourlyMeans {
 		caveats = append(caveats, "The data has one value an hour, so a dip inside an hour does not show.")
 	}

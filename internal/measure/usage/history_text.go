@@ -23,7 +23,7 @@ const (
 	ignoredHour = -1
 )
 
-// storedHistory is format 1. Users keep it in state, so a change needs a new prefix.
+// storedHistory is format 1. Users keep it in state, so any change but an optional field needs a new prefix.
 type storedHistory struct {
 	Unit             string             `json:"unit"`
 	UnitsPerInstance map[string]float64 `json:"units_per_instance"`
@@ -31,6 +31,8 @@ type storedHistory struct {
 	Means            []float64          `json:"means"`
 	// Dips are each mean less its minimum, which is mostly 0 and so compresses well.
 	Dips []float64 `json:"dips"`
+	// Covered is by the hour's index, and has only the recent hours that Savings Plans covered.
+	Covered map[int]float64 `json:"covered,omitempty"`
 }
 
 // Encode returns the history as compact text: JSON, compressed, in base 64.
@@ -42,6 +44,12 @@ func (h History) Encode() (string, error) {
 		}
 		stored.Means = append(stored.Means, hour.Mean)
 		stored.Dips = append(stored.Dips, decimal.Round(hour.Mean-hour.Min))
+	}
+	stored.Covered = map[int]float64{}
+	for i := max(0, len(h.Hours)-CoveredDays*24); i < len(h.Hours); i++ {
+		if h.Hours[i].Covered > 0 {
+			stored.Covered[i] = h.Hours[i].Covered
+		}
 	}
 	var packed bytes.Buffer
 	writer := zlib.NewWriter(&packed)
@@ -68,6 +76,7 @@ func DecodeHistory(text string) (History, error) {
 	for i, mean := range stored.Means {
 		if mean != ignoredHour {
 			history.Hours[i] = Hour{Min: decimal.Round(mean - stored.Dips[i]), Mean: mean, Present: true}
+			history.Hours[i].Covered = stored.Covered[i]
 		}
 	}
 	floor := history.Floor()

@@ -35,6 +35,8 @@ const (
 type Hour struct {
 	Min, Mean float64
 	Present   bool
+	// Covered is the part of an hour's spend that Savings Plans paid for, at On-Demand prices. Only a bill shows it.
+	Covered float64
 }
 
 // Series is the selected demand over every hour that the whole source covers.
