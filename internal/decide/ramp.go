@@ -118,7 +118,7 @@ func Ramp(spec RampSpec, now time.Time) (RampResult, error) {
 		return RampResult{}, err
 	}
 	neededToday := today.instances * r.PeakFactor * spec.buffer()
-	err = usage.CheckValue(neededToday * spec.growthAfter(r.Months))
+	err = usage.CheckValue(neededToday * max(1, spec.growthAfter(r.Months)))
 	if err != nil {
 		return RampResult{}, err
 	}
@@ -139,6 +139,9 @@ func Ramp(spec RampSpec, now time.Time) (RampResult, error) {
 	}
 	r.addReleases(spec)
 	r.Advice = r.advice(spec)
+	if slices.Contains(r.Flags, demandFallingFlag) {
+		r.Advice += " Demand is falling, so measure again before you ask for them."
+	}
 	r.Request = r.request(spec)
 	return r, nil
 }
@@ -188,6 +191,9 @@ func (s RampSpec) validate(peakFactor float64) error {
 	shareTooLarge := s.TargetUtilization > 1 ||
 		max(s.Headroom, s.ModelGrowth, s.DataGrowth, s.DepthGrowth) > largestShare
 	hasWork, hasDeadline := s.GPUHours > 0, s.DeadlineDays > 0
+	if min(s.ModelGrowth, s.DataGrowth, s.DepthGrowth) <= -1 {
+		return errors.New("a decline is a share of under 1 a month: write a fall of 5% as -0.05")
+	}
 	if peakFactor < 1 || shareTooLarge || hasWork != hasDeadline {
 		return errors.New("peak_factor is at least 1; growth, headroom and target_utilization are shares " +
 			"(write 20% as 0.2); and gpu_hours goes with deadline_days")
@@ -213,7 +219,8 @@ func (s RampSpec) growthAfter(months int) float64 {
 			multiple += rate * float64(months)
 		}
 	}
-	return multiple
+	// A straight decline ends at nothing.
+	return max(0, multiple)
 }
 
 // heldUntil leaves out what expires sooner, since what ends during a month must be replaced for that month.
@@ -239,7 +246,7 @@ func (r *RampResult) addSchedule(spec RampSpec, neededToday float64) {
 		month.NetNew = max(0, month.Needed-month.Held-r.TotalNetNew)
 		r.TotalNetNew += month.NetNew
 		idleIfLate := month.Needed - neededAfter(i-spec.SlipMonths)
-		month.ReleaseOnSlip = min(r.TotalNetNew, idleIfLate)
+		month.ReleaseOnSlip = min(r.TotalNetNew, max(0, idleIfLate))
 		r.Schedule = append(r.Schedule, month)
 	}
 }

@@ -37,8 +37,8 @@ func TestGrowthThatTheHistoryDoesNotSupportIsFlagged(t *testing.T) {
 	for _, test := range []struct {
 		past, planned float64
 		flagged       bool
-	}{{0.035, 0.5, true}, {0.035, 0.05, false}, {0, 0.1, true}, {-0.1, 0.05, true}, {-0.1, 0, false}, {0.2, 0.15,
-		false}} {
+	}{{0.035, 0.5, true}, {0.035, 0.05, false}, {0, 0.1, true}, {-0.1, 0.05, true},
+		{-0.048, 0, true}, {-0.048, -0.04, false}, {-0.01, 0, false}, {0.2, 0.15, false}} {
 		spec := growingRamp(test.past)
 		spec.DataGrowth = test.planned
 		r := ramp(t, spec)
@@ -124,6 +124,45 @@ func TestAnEarlierForecastIsComparedWithWhatHappened(t *testing.T) {
 	spec := growingRamp(0)
 	spec.EarlierForecast = []decide.PlannedMonth{{Month: time.December.String()}}
 	if _, err := decide.Ramp(spec, january); err == nil || !strings.Contains(err.Error(), "like 2026-03") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAskingForMoreOnFallingDemandIsFlagged(t *testing.T) {
+	dropped := growingRamp(0)
+	for i := len(dropped.History.Hours) - 36; i < len(dropped.History.Hours); i++ {
+		dropped.History.Hours[i].Mean = 100
+	}
+	holdingEnough := growingRamp(-0.048)
+	holdingEnough.Held = []decide.Held{{Count: 200}}
+	for name, test := range map[string]struct {
+		spec    decide.RampSpec
+		flagged bool
+	}{
+		"a slow fall":    {growingRamp(-0.048), true},
+		"a sudden drop":  {dropped, true},
+		"flat":           {growingRamp(0), false},
+		"nothing to add": {holdingEnough, false},
+	} {
+		r := ramp(t, test.spec)
+		if slices.Contains(r.Flags, "demand_falling") != test.flagged ||
+			strings.Contains(r.Advice, "Demand is falling") != test.flagged {
+			t.Errorf("%s: %v: %s", name, r.Flags, r.Advice)
+		}
+	}
+}
+
+func TestADeclineCanBePlanned(t *testing.T) {
+	spec := growingRamp(0)
+	spec.DataGrowth, spec.SlipMonths, spec.Held = -0.2, 1, []decide.Held{{Count: 125}}
+	r := ramp(t, spec)
+	second, last := r.Schedule[1], r.Schedule[11]
+	if second.Needed != 100 || second.ReleaseOnSlip != 0 || last.Needed != 0 || r.TotalRelease != 125 {
+		t.Errorf("releases %d in %+v", r.TotalRelease, r.Schedule)
+	}
+	spec.DataGrowth = -5
+	_, err := decide.Ramp(spec, january)
+	if err == nil || !strings.Contains(err.Error(), "as -0.05") {
 		t.Errorf("got %v", err)
 	}
 }

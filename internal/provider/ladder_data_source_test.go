@@ -43,6 +43,12 @@ data "capacity_ramp" "h100" {
   data_growth      = 0.5
   held             = [{ instance_count = 30 }]
   earlier_forecast = [{ month = %q, needed = 40, net_new = 1 }]
+}
+data "capacity_ramp" "declining" {
+  instance_type = "p5.48xlarge"
+  history       = data.capacity_floor.h100.history
+  start_date    = %[3]q
+  data_growth   = -0.5
 }`, path, a.InDays(30), start, lastMonth)
 	}
 	a.run(
@@ -55,6 +61,7 @@ data "capacity_ramp" "h100" {
 			has(ladder, "replay.purchases.#", "4", "replay.weeks.3.held", "64", "replay.saving_share", "0.13245"),
 			// The peak of 87 GPUs is 11 instances, and half as much again is 17.
 			has(ramp, "total_release", "13", "schedule.0.idle", "19", "review.0.actual", "11", "history_growth", "0"),
+			has("data.capacity_ramp.declining", "schedule.1.needed", "6", "schedule.2.needed", "0"),
 			has(ramp, "flags.0", "growth_above_history", "flags.1", "earlier_forecast_high"),
 		)},
 	)

@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide"
@@ -26,9 +27,9 @@ func newRampDataSource() datasource.DataSource {
 				"The `history` of a `capacity_floor`, whose last 30 days are today's demand. Or give the next two."),
 			"requests_per_second":     optional.number("Mean rate of requests."),
 			"gpu_seconds_per_request": optional.number("GPU time of one."),
-			"model_growth":            optional.number("Monthly growth from larger models, as a share."),
-			"data_growth":             optional.number("Monthly growth from more data or traffic."),
-			"inference_depth_growth":  optional.number("Monthly growth from more work per request."),
+			"model_growth":            growthArgument("Monthly growth from larger models, as a share."),
+			"data_growth":             growthArgument("Monthly growth from more data or traffic."),
+			"inference_depth_growth":  growthArgument("Monthly growth from more work per request."),
 			"growth": echoed.text("`linear` (default) adds the three. `compound` multiplies them, month on month.",
 				stringvalidator.OneOf(decide.LinearGrowth, decide.CompoundGrowth)),
 			"peak_factor":        echoed.number("Peak over mean. Default: the history's, or 1."),
@@ -54,7 +55,7 @@ func newRampDataSource() datasource.DataSource {
 			"deadline_instances": result.whole("The reservation that finishes `gpu_hours` in time."),
 			"request":            result.text("The ramp as text for AWS."),
 			"flags": result.list("Any of `stacked_buffers`, `exponential_on_linear`, `growth_above_history`, "+
-				"`earlier_forecast_high` and `earlier_forecast_low`.", types.StringType),
+				"`demand_falling`, `earlier_forecast_high` and `earlier_forecast_low`.", types.StringType),
 			"advice":        result.text("What to release and to add, in words."),
 			"total_release": result.whole("Instances to release in all."),
 			"releases": result.objects("What is held, and needed in no later month of the plan.", dataAttributes{
@@ -82,6 +83,11 @@ func newRampDataSource() datasource.DataSource {
 			}),
 		},
 	}
+}
+
+// growthArgument is the one kind of number that may be negative.
+func growthArgument(description string) schema.Attribute {
+	return schema.Float64Attribute{Optional: true, MarkdownDescription: description + " Negative for a decline."}
 }
 
 func readRamp(_ context.Context, env *environment, spec decide.RampSpec) (decide.RampResult, error) {
