@@ -35,7 +35,8 @@ func backtestCommand(env Env) *cobra.Command {
 	flags.Float64Var(&f.spec.CommittedRate, "committed-rate", decide.AssumedCommittedRate,
 		"committed price per unit and hour")
 	cmd.MarkFlagsRequiredTogether("on-demand-rate", "committed-rate")
-	flags.IntSliceVar(&f.spec.TermDays, "term-days", decide.DefaultTermDays(), "terms to try")
+	flags.IntSliceVar(&f.spec.TermDays, "term-days", nil,
+		"terms to try (default 90,180,360, or 365,1095 for hourly_spend)")
 	flags.IntVar(&f.spec.LookbackDays, "lookback-days", decide.DefaultLookbackDays, "days known at each decision")
 	flags.IntVar(&f.spec.EveryDays, "every-days", decide.DefaultEveryDays, "days between decisions")
 	flags.Float64Var(&f.spec.Percentile, "percentile", decide.DefaultPercentile, "for the percentile rule")

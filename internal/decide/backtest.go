@@ -36,6 +36,9 @@ func BacktestWindow(window usage.Window) usage.Window {
 // DefaultTermDays are the terms that a backtest tries unless it is given others.
 func DefaultTermDays() []int { return []int{90, 180, 360} }
 
+// planTermDays are the terms for which Savings Plans are sold.
+func planTermDays() []int { return []int{365, 1095} }
+
 // BacktestSpec is what to replay. A field that is zero has its default.
 type BacktestSpec struct {
 	History       usage.History `json:"history"`
@@ -95,7 +98,11 @@ func Backtest(spec BacktestSpec) (BacktestResult, error) {
 		return BacktestResult{}, fmt.Errorf(
 			"%s Measure a longer window, or try a shorter term or lookback", r.Caveats[0])
 	}
-	r.addChoice()
+	if countsSpend(spec.History) {
+		r.addPlanChoice()
+	} else {
+		r.addChoice()
+	}
 	if slices.ContainsFunc(spec.History.Hours, func(hour usage.Hour) bool { return !hour.Present }) {
 		r.Caveats = append(r.Caveats,
 			"Skipped and excluded hours count as 0, since a commitment is paid for in them too.")
@@ -107,6 +114,9 @@ func (s BacktestSpec) withDefaults() BacktestSpec {
 	s.LookbackDays = cmp.Or(s.LookbackDays, DefaultLookbackDays)
 	s.EveryDays = cmp.Or(s.EveryDays, DefaultEveryDays)
 	s.Percentile = cmp.Or(s.Percentile, DefaultPercentile)
+	if len(s.TermDays) == 0 && countsSpend(s.History) {
+		s.TermDays = planTermDays()
+	}
 	if len(s.TermDays) == 0 {
 		s.TermDays = DefaultTermDays()
 	}

@@ -21,6 +21,12 @@ const (
 	longTermDiscount = 0.40
 )
 
+// A Savings Plan runs for a year or for three.
+const (
+	shortPlanMonths = 12
+	longPlanMonths  = 36
+)
+
 // Quote is an offer, and what is known of the demand for it. Rates are per unit and hour.
 type Quote struct {
 	OnDemandRate  float64 `json:"on_demand_rate"`
@@ -57,7 +63,7 @@ type BreakEvenResult struct {
 	MonthlySaving   *float64 `json:"monthly_saving"`
 	TermCost        *float64 `json:"term_cost"`
 	// A loss is what the term costs beyond all on-demand if demand changes on its first day. It is 0 if it still pays.
-	// The term is LossMonths long: the quote's, or else the longest that it earns.
+	// The term is LossMonths long: the quote's, or else the longest that it earns, or the shortest Savings Plan.
 	LossIfHalves *float64 `json:"loss_if_demand_halves"`
 	LossIfEnds   *float64 `json:"loss_if_demand_ends"`
 	LossMonths   int64    `json:"loss_term_months"`
@@ -66,6 +72,9 @@ type BreakEvenResult struct {
 	OrderedQuantity  *float64 `json:"ordered_quantity"`
 	OrderedCostShare *float64 `json:"ordered_cost_share"`
 	QuantityAsked    bool     `json:"-"`
+	// Commitment is the Savings Plan that covers OrderedQuantity, in discounted dollars an hour.
+	// It is nil for other units.
+	Commitment *float64 `json:"commitment"`
 	// WeakEvidence is true if the gate would deny the history under its default settings. The caveats say why.
 	WeakEvidence  bool     `json:"weak_evidence"`
 	HeldOverFloor *float64 `json:"held_over_floor"`
@@ -102,6 +111,8 @@ func BreakEven(q Quote) (BreakEvenResult, error) {
 	}
 	switch {
 	case q.History != nil:
+		// What the bill shows to be covered is held, whether or not the quote says so.
+		q.AlreadyCommitted = max(q.AlreadyCommitted, q.History.Covered())
 		r.addRecommendation(q)
 		r.addOutcome(q)
 	case q.Utilization != nil:
@@ -114,6 +125,10 @@ func BreakEven(q Quote) (BreakEvenResult, error) {
 }
 
 func (q Quote) breakEven() float64 { return q.CommittedRate / q.OnDemandRate }
+
+func (q Quote) countsSpend() bool { return q.History != nil && countsSpend(*q.History) }
+
+func countsSpend(history usage.History) bool { return history.Unit == string(catalog.HourlySpend) }
 
 // roomUnderFloor is the floor less what is held.
 func (q Quote) roomUnderFloor() float64 {
@@ -237,6 +252,10 @@ func (r *BreakEvenResult) addCosts(q Quote) {
 		return
 	}
 	quantity := *r.OrderedQuantity
+	if q.countsSpend() {
+		cents := float64(decimal.Floor(100 * quantity * q.breakEven()))
+		r.Commitment = rounded(cents / 100)
+	}
 	if r.Utilization != nil {
 		utilization := *r.Utilization
 		r.MonthlyIdleCost = rounded(quantity * (1 - utilization) * q.CommittedRate * catalog.HoursPerMonth)
@@ -251,6 +270,9 @@ func (r *BreakEvenResult) addCosts(q Quote) {
 
 func (r *BreakEvenResult) addLosses(q Quote) {
 	r.LossMonths = cmp.Or(q.TermMonths, r.MaxTermMonths)
+	if q.countsSpend() {
+		r.LossMonths = cmp.Or(q.TermMonths, shortPlanMonths)
+	}
 	if r.OrderedQuantity == nil {
 		return
 	}

@@ -16,13 +16,31 @@ func (r *BreakEvenResult) historyCaveats(q Quote) []string {
 	unit := q.History.Unit
 	caveats := slices.Concat(q.weaknesses(), UnitCaveats(q.OnDemandRate, unit, onlyType(*q.History)))
 	if *r.HeldOverFloor > 0 {
-		caveats = append(caveats, fmt.Sprintf("What is already committed is %s over the floor. "+
-			"Release it, or let it end.", words.Amount(*r.HeldOverFloor, unit)))
+		remedy := "Release it, or let it end."
+		if q.countsSpend() {
+			remedy = "Let it end."
+		}
+		caveats = append(caveats, fmt.Sprintf("What is already committed is %s over the floor. %s",
+			words.Amount(*r.HeldOverFloor, unit), remedy))
 	}
 	whole := inWholeInstances(*q.History, *r.OrderedQuantity)
 	if whole < decimal.Round(*r.OrderedQuantity) {
 		caveats = append(caveats, fmt.Sprintf("The quantity is not whole instances: %s can be ordered.",
 			words.Amount(whole, unit)))
+	}
+	return caveats
+}
+
+func (r *BreakEvenResult) savingsPlanCaveats(q Quote) []string {
+	caveats := []string{fmt.Sprintf("A Savings Plan runs for %d or %d months. That is over the gate's default "+
+		"max_term_months, so any plan needs a long_term waiver.", shortPlanMonths, longPlanMonths)}
+	if r.LossMonths != shortPlanMonths && r.LossMonths != longPlanMonths {
+		caveats = append(caveats, fmt.Sprintf("No plan is sold for %s, so a real one costs more or less than this says.",
+			words.Count(int(r.LossMonths), "month")))
+	}
+	if q.AlreadyCommitted > r.AlreadyCommitted {
+		caveats = append(caveats, fmt.Sprintf("The $%.2f an hour that the bill shows to be covered counts as "+
+			"already committed, since less was given.", q.AlreadyCommitted))
 	}
 	return caveats
 }
@@ -44,7 +62,9 @@ func (r *BreakEvenResult) caveats(q Quote) []string {
 	if isTrue(r.Worthwhile) && lastUnitLoses {
 		caveats = append(caveats, "The whole pays, but its last unit loses money: a smaller quantity saves more.")
 	}
-	if q.TermMonths > r.MaxTermMonths {
+	if q.countsSpend() {
+		caveats = append(caveats, r.savingsPlanCaveats(q)...)
+	} else if q.TermMonths > r.MaxTermMonths {
 		caveats = append(caveats, fmt.Sprintf("The term of %d months is over the %d that this quote earns. "+
 			"Twelve need a discount of at least 40%% and a right to swap hardware.", q.TermMonths, r.MaxTermMonths))
 	}

@@ -41,7 +41,8 @@ func newBreakEvenDataSource() datasource.DataSource {
 					"With one, the mean of min(demand, quantity) / quantity; null at quantity 0."),
 			"quantity": echoed.number("Units to commit to. Default: `recommended_quantity`."),
 			"already_committed": echoed.number(
-				"Units already held. The results are for the demand above them. Default 0."),
+				"Units already held. The results are for the demand above them. Default 0. " +
+					"Where a bill shows that Savings Plans cover more, the results are for the demand above that."),
 			"term_months": optional.whole("Length of the commitment."),
 			"pool": optional.object("For the gate: the pool that this quote is for, where no `history` says so.",
 				dataAttributes{
@@ -52,10 +53,12 @@ func newBreakEvenDataSource() datasource.DataSource {
 
 			"break_even_utilization": result.number("`committed_rate` / `on_demand_rate`."),
 			"discount":               result.number("1 less that."),
-			"max_term_months":        result.whole("6, or 12 with a discount of at least 40% and `swap_right`."),
-			"marginal_utilization":   result.number("Utilization of the last unit."),
-			"worthwhile":             result.flag("Whether `utilization` is above the break-even."),
-			"above_floor":            result.flag("Whether `quantity` and what is held exceed the floor."),
+			"max_term_months": result.whole("The longest term that a quote for instances earns: 6, or 12 with a " +
+				"discount of at least 40% and `swap_right`. It does not apply to a Savings Plan, " +
+				"which runs for 12 or 36."),
+			"marginal_utilization": result.number("Utilization of the last unit."),
+			"worthwhile":           result.flag("Whether `utilization` is above the break-even."),
+			"above_floor":          result.flag("Whether `quantity` and what is held exceed the floor."),
 			"cost_share": result.number(
 				"Cost with the commitment, over the cost of all on-demand. Below 1 is a saving."),
 			"idle_cost": result.number(
@@ -67,12 +70,15 @@ func newBreakEvenDataSource() datasource.DataSource {
 			"ordered_quantity": result.number(
 				"What the money is for: `quantity` if it is set, and otherwise `recommended_quantity` in whole " +
 					"instances, where the pool has one type."),
+			"commitment": result.number("For `hourly_spend`, the Savings Plan's `commitment` that covers it, in " +
+				"discounted dollars an hour. The quantities are at On-Demand prices."),
 			"ordered_cost_share": result.number("Its cost share."),
 			"loss_if_demand_halves": result.number(
 				"What the term costs beyond all on-demand if demand halves on its first day. 0 if it still pays."),
 			"loss_if_demand_ends": result.number("The same if demand ends, which is all that the term costs."),
-			"loss_term_months":    result.whole("The term of those losses: `term_months`, or else `max_term_months`."),
-			"held_over_floor":     result.number("How far `already_committed` is over the floor."),
+			"loss_term_months": result.whole(
+				"The term of those losses: `term_months`, or else `max_term_months`, or 12 for `hourly_spend`."),
+			"held_over_floor": result.number("How far `already_committed` is over the floor."),
 			"weak_evidence": result.flag(
 				"Whether the gate's default settings deny the history, as short, old, future-dated or with " +
 					"hours ignored. Do not commit on it; `caveats` say why."),
@@ -81,7 +87,7 @@ func newBreakEvenDataSource() datasource.DataSource {
 				types.Int64Type),
 			"forecast_quantity": result.number(
 				"Advice for the months ahead, less what is held: a low percentile of the last 14 days, or 0 while " +
-					"demand is falling. The gate still holds to the floor."),
+					"demand is falling or has just dropped. The gate still holds to the floor."),
 			"demand_falling": result.flag(
 				"Whether the last week's mean is under 85% of the highest of the last three 30-day means."),
 			"optimal_quantity":   result.number("The best whole level in hindsight."),

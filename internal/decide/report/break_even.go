@@ -7,7 +7,6 @@ import (
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/decimal"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure"
 	measurereport "github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/report"
@@ -59,9 +58,8 @@ func savingsPlanInWords(b decide.BreakEvenResult) string {
 	if b.WeakEvidence {
 		return "nothing"
 	}
-	cents := decimal.Floor(100 * *b.OrderedQuantity * b.BreakEvenUtilization)
 	return fmt.Sprintf("$%.2f an hour as a Savings Plan's commitment; the other amounts are at on-demand prices",
-		cents/100)
+		*b.Commitment)
 }
 
 // commitInWords gives one figure, which is the one that the outcome and the money are for.
