@@ -56,6 +56,8 @@ func ladderCommand(env Env) *cobra.Command {
 	flags.StringArrayVar(&f.held, "held", nil,
 		"`[TYPE=]COUNT[,END[,START]]` held: instances, or the history's units if it has no types, "+
 			"or a Savings Plan's commitment; may be repeated")
+	flags.Float64Var(&f.spec.HeldDiscount, "held-discount", 0,
+		"for hourly_spend, the held Savings Plans' discount, such as 0.45 (default: from the bill, or else 0.72)")
 	flags.StringArrayVar(&f.inventories, "inventory", nil,
 		"what is held, as the JSON `FILE` of capacity inventory; may be repeated")
 	flags.IntVar(&f.spec.MaxIgnoredHours, "max-ignored-hours", 0,

@@ -32,12 +32,16 @@ func newLadderDataSource() datasource.DataSource {
 				stringvalidator.OneOf(string(ladder.FloorLimit), string(ladder.ForecastLimit))),
 			"max_ignored_hours": optional.whole(
 				"Skipped or excluded hours that the reviewers allow in 90 days. Default 0."),
+			"held_discount": optional.number("For `hourly_spend`, the `discount` of each held plan that has none."),
 			"held": optional.objects("What is already committed.", dataAttributes{
 				"instance_count": optional.number("Instances. Or give `quantity`."),
 				"instance_type":  optional.text("Their type, if the pool has several.", validInstanceType),
 				"quantity": optional.number(
 					"In the history's unit. For `hourly_spend`, a Savings Plan's `commitment` in dollars an hour."),
-				"starts":  optional.time("When it starts. One from the last six days counts as this week's purchase."),
+				"starts": optional.time(
+					"When it starts. One from the last six days, or the next 28, counts as this week's purchase."),
+				"discount": optional.number("A Savings Plan's discount, as a share. Default: `held_discount`, or the " +
+					"new plan's if its term is no longer, or what the bill shows, or else 0.72."),
 				"expires": optional.time("When it ends. Default: never."),
 			}),
 
@@ -55,12 +59,14 @@ func newLadderDataSource() datasource.DataSource {
 			"floor":              result.number("The floor of the last 90 days."),
 			"forecast":           result.number("The level that should pay over the term."),
 			"target":             result.number("What the ladder builds up to: the forecast, within the limit."),
-			"already_held":       result.number("The most that `held` comes to during the new term."),
+			"already_held":       result.number("The most that is held during the new term, with what a bill shows."),
+			"held_commitment":    result.number("For `hourly_spend`, the most that the plans in `held` commit in it."),
 			"above_floor":        result.number("The part of `buy_now` that is above the floor."),
 			"gate_needs": result.objects("What a reviewer must add to the gate's default settings.", dataAttributes{
-				"rule":    result.text("The rule that would deny the purchase."),
-				"reason":  result.text("Why."),
-				"setting": result.text("YAML: a waiver, with `ADDRESS` to fill in, or a line under `capacity`."),
+				"rule":   result.text("The rule that would deny the purchase."),
+				"reason": result.text("Why."),
+				"setting": result.text("YAML: a waiver, with `ADDRESS` to fill in, or a line under `capacity`. " +
+					"Empty for a waiver that only the gate can size."),
 			}),
 			"run_off": result.objects("When what is held ends, with `buy_now`.", dataAttributes{
 				"at":       result.time("When."),
@@ -97,8 +103,8 @@ func ladderReplayResult() schema.Attribute {
 				"mean":      result.number("The mean demand."),
 				"peak":      result.number("The highest hourly mean."),
 				"limit":     result.number("The floor or the forecast, as known then."),
-				"held":      result.number("What the policy held."),
-				"best_held": result.number("What the best ladder held."),
+				"held":      result.number("What the policy held, on average."),
+				"best_held": result.number("What the best ladder held, on average."),
 				"saving":    result.number("What the policy saved."),
 			}),
 		})

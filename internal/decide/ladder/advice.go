@@ -72,9 +72,11 @@ func (r *Result) whyNothing(spec Spec, o outlook) string {
 		return "There is no discount, so a commitment saves nothing."
 	case o.trend < stopBelow:
 		return fmt.Sprintf("Demand is falling: the last week was %s of the best recent month.", words.Percent(o.trend))
+	case o.hasDropped:
+		return "Demand has dropped: it is under half of what is usual at this time of the week. Wait until it returns."
 	case r.AlreadyHeld > r.Target:
-		return fmt.Sprintf("You hold %s, which is %s over the target: let it run off.",
-			r.amount(r.AlreadyHeld), words.Number(r.AlreadyHeld-r.Target))
+		return fmt.Sprintf("You hold %s, which is %s over the target: %s.",
+			r.amount(r.AlreadyHeld), words.Number(r.AlreadyHeld-r.Target), r.howToShrink(spec))
 	case r.Target == 0 && r.Forecast > 0:
 		return fmt.Sprintf(
 			"The floor is %s, which leaves no room for a purchase. capacity floor shows the hours that set it.",
@@ -82,10 +84,24 @@ func (r *Result) whyNothing(spec Spec, o outlook) string {
 	case r.Target == 0:
 		return "Too little was in steady use over the last two weeks."
 	case lacking > 0 && spec.holdings().boughtThisWeek(r.AsOf) > 0:
-		return "This week's share of the target is already bought."
+		return "This week's share of the target is already bought, or queued."
 	}
 	return fmt.Sprintf("You hold %s, and the target of %s leaves no room for a purchase.",
 		r.amount(r.AlreadyHeld), words.Number(r.Target))
+}
+
+// howToShrink knows that a reservation with no end date never runs off, and that a Savings Plan always does.
+func (r *Result) howToShrink(spec Spec) string {
+	endless := spec.holdings().withNoEnd(r.AsOf)
+	if endless == 0 || spec.countsSpend() {
+		return "let it run off"
+	}
+	toCancel := roundDown(min(endless, r.AlreadyHeld-r.Target), spec.step())
+	if toCancel == 0 {
+		return "that is too little to give back"
+	}
+	return fmt.Sprintf("what has no end date will not run off, so cancel %s of it, "+
+		"unless it is still committed or you need the capacity", r.amount(toCancel))
 }
 
 func (r *Result) caveats(spec Spec, o outlook) []string {
@@ -95,6 +111,9 @@ func (r *Result) caveats(spec Spec, o outlook) []string {
 	if discount := 1 - spec.breakEven(); discount > deepestDiscount {
 		add("A discount of %s is deeper than commitments get. Check that both rates are for one unit and hour.",
 			words.Percent(discount))
+	}
+	if spec.countsSpend() {
+		caveats = append(caveats, spec.savingsPlans().caveats...)
 	}
 	isPlanTerm := spec.TermDays == yearPlanDays || spec.TermDays == threeYearPlanDays
 	if spec.countsSpend() && !isPlanTerm {

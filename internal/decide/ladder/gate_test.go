@@ -128,6 +128,28 @@ func TestTheWaiverForAPurchaseAboveTheFloorPassesTheGate(t *testing.T) {
 		if !slices.Equal(without, []string{"above_floor"}) || with != nil {
 			t.Errorf("holding %v: denied by %v, and with %v by %v", held, without, r.GateNeeds, with)
 		}
+		for name, order := range map[string]ladder.Held{
+			"larger": {Quantity: *r.BuyNow + 8, Expires: r.AsOf.Add(182 * day)},
+			"longer": {Quantity: *r.BuyNow, Expires: r.AsOf.Add(200 * day)},
+		} {
+			p.changes = p.changes[:1]
+			p.reserve(address, order.Quantity, order.Expires)
+			if p.denials(t, "capacity_reservation", r.GateNeeds) == nil {
+				t.Errorf("holding %v: %v allows a %s purchase", held, r.GateNeeds, name)
+			}
+		}
+	}
+}
+
+func TestNoWaiverIsPrintedWithoutOneTypeToCountIn(t *testing.T) {
+	for _, sizes := range []map[string]float64{nil, {"p5.48xlarge": 8, "p5.4xlarge": 1}} {
+		spec := quarterOff(inH100s(swinging(114)))
+		spec.History.UnitsPerInstance = sizes
+		spec.Limit, spec.TermDays, spec.Held = ladder.ForecastLimit, 365, []ladder.Held{{Quantity: 72}}
+		needs := plan(t, spec).GateNeeds
+		if len(needs) != 2 || needs[0].Setting != "" || needs[1].Setting != "" {
+			t.Errorf("%v: %v", sizes, needs)
+		}
 	}
 }
 
@@ -154,7 +176,7 @@ func TestASavingsPlanPassesTheGateWithWhatTheLadderPrints(t *testing.T) {
 	const planType = "aws_savingsplans_savings_plan"
 	for limit, days := range map[ladder.Limit]int{ladder.FloorLimit: 365, ladder.ForecastLimit: 1095} {
 		spec := ladder.Spec{History: swinging(114), OnDemandRate: 3, CommittedRate: 1, Limit: limit, TermDays: days}
-		spec.History.Unit, spec.Held = ladder.SpendUnit, []ladder.Held{{Quantity: 22.12}}
+		spec.History.Unit, spec.Held = ladder.SpendUnit, []ladder.Held{{Quantity: 22.12, Discount: 0.68}}
 		r := plan(t, spec)
 		p := gatePlan{history: spec.History}
 		p.data = []string{fmt.Sprintf(`{"address": "data.aws_savingsplans_offerings.all", "mode": "data",
@@ -166,6 +188,12 @@ func TestASavingsPlanPassesTheGateWithWhatTheLadderPrints(t *testing.T) {
 		without, with := p.denials(t, "", nil), p.denials(t, planType, r.GateNeeds)
 		if !slices.Equal(without, []string{"above_floor", "long_term"}) || with != nil {
 			t.Errorf("%s: denied by %v, and with %v by %v", limit, without, r.GateNeeds, with)
+		}
+		p.changes = p.changes[:1]
+		p.add(planType, address, fmt.Sprintf(`{"savings_plan_offering_id": "o", "commitment": "%.2f"}`,
+			*r.BuyNowCommitment+0.01))
+		if p.denials(t, planType, r.GateNeeds) == nil {
+			t.Errorf("%s: %v allows a cent more", limit, r.GateNeeds)
 		}
 	}
 }

@@ -21,6 +21,10 @@ type Held struct {
 	InstanceType  string    `json:"instance_type"`
 	Starts        time.Time `json:"starts"`
 	Expires       time.Time `json:"expires"`
+	// Discount is a Savings Plan's, and 0 if it is not known.
+	Discount float64 `json:"discount"`
+	// IsForOneFamily marks an EC2 Instance Savings Plan, whose discount is deeper than a Compute plan's.
+	IsForOneFamily bool `json:"-"`
 }
 
 func (s Spec) checkHeld(h Held) error {
@@ -55,18 +59,19 @@ func (s Spec) sizeOf(instanceType string) float64 {
 
 func (h Held) endedBy(at time.Time) bool { return !h.Expires.IsZero() && !h.Expires.After(at) }
 
+func (h Held) runsAt(at time.Time) bool { return !h.Starts.After(at) && !h.endedBy(at) }
+
 // holdings are all in the history's unit.
 type holdings []Held
 
 // holdings turns instances into units, and a Savings Plan's commitment into the On-Demand dollars that it covers.
 func (s Spec) holdings() holdings {
+	if s.countsSpend() {
+		return s.savingsPlans().covering
+	}
 	all := slices.Clone(s.Held)
 	for i, held := range all {
-		if s.countsSpend() {
-			all[i].Quantity /= s.breakEven()
-		} else {
-			all[i].Quantity += held.InstanceCount * s.sizeOf(held.InstanceType)
-		}
+		all[i].Quantity += held.InstanceCount * s.sizeOf(held.InstanceType)
 	}
 	return all
 }
@@ -74,7 +79,7 @@ func (s Spec) holdings() holdings {
 func (all holdings) at(at time.Time) float64 {
 	total := 0.0
 	for _, held := range all {
-		if !held.Starts.After(at) && !held.endedBy(at) {
+		if held.runsAt(at) {
 			total += held.Quantity
 		}
 	}
@@ -93,16 +98,23 @@ func (all holdings) mostBetween(from, until time.Time) float64 {
 }
 
 // boughtThisWeek looks back six days and not seven, so that a weekly run may be some hours early.
+// Nothing says when a queued purchase was made, so it counts if it starts within the weeks that a ladder takes to fill.
 func (all holdings) boughtThisWeek(now time.Time) float64 {
-	since := now.Add(-6 * day)
+	since, until := now.Add(-6*day), now.Add(queuedDays*day)
 	total := 0.0
 	for _, held := range all {
-		isRecent := held.Starts.After(since) && !held.Starts.After(now)
+		isRecent := held.Starts.After(since) && held.Starts.Before(until)
 		if isRecent && !held.endedBy(now) {
 			total += held.Quantity
 		}
 	}
 	return total
+}
+
+// withNoEnd is what runs now and will never run off.
+func (all holdings) withNoEnd(now time.Time) float64 {
+	endless := slices.DeleteFunc(slices.Clone(all), func(held Held) bool { return !held.Expires.IsZero() })
+	return endless.at(now)
 }
 
 // endingsAfter adds up what ends at the same time.

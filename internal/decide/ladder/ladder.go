@@ -41,6 +41,9 @@ type Result struct {
 	Target   float64 `json:"target"`
 	// AlreadyHeld is the most that is held at any time in the new term.
 	AlreadyHeld float64 `json:"already_held"`
+	// HeldCommitment is the same for the Savings Plans that were given, in discounted dollars.
+	// It is nil for other units.
+	HeldCommitment *float64 `json:"held_commitment"`
 	// AboveFloor is the part of BuyNow that the floor does not cover.
 	AboveFloor float64 `json:"above_floor"`
 	// GateNeeds is what the reviewers' settings must gain for the purchase to pass.
@@ -86,6 +89,9 @@ func Plan(spec Spec, now time.Time) (Result, error) {
 	outlook := spec.outlookAt(len(spec.History.Hours))
 	r.Floor, r.Forecast, r.Target = outlook.floor, outlook.forecast, outlook.target
 	r.AlreadyHeld = held.mostBetween(r.AsOf, r.AsOf.Add(spec.term()))
+	if spec.countsSpend() {
+		r.HeldCommitment = new(spec.heldCommitment(r.AsOf))
+	}
 	r.Withheld = spec.reasonsToWithhold(outlook, now)
 	if len(r.Withheld) == 0 {
 		r.addPurchase(spec, spec.topUp(outlook, held, r.AsOf))

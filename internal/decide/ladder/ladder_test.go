@@ -1,6 +1,7 @@
 package ladder_test
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -184,7 +185,10 @@ func TestBuyNowCountsWhatIsHeld(t *testing.T) {
 		{ladder.Held{Quantity: 80, Starts: in(181)}, 16, "Buy 16 GPUs"},
 		{ladder.Held{Quantity: 80, Starts: in(182)}, 24, "Buy 24 GPUs"},
 		{ladder.Held{Quantity: 90}, 0, "leaves no room"},
-		{ladder.Held{Quantity: 300}, 0, "204 over the target: let it run off"},
+		{ladder.Held{Quantity: 300}, 0, "will not run off, so cancel 200 GPUs"},
+		{ladder.Held{Quantity: 300, Expires: in(9)}, 0, "204 over the target: let it run off"},
+		{ladder.Held{Quantity: 24, Starts: in(1)}, 0, "already bought, or queued"},
+		{ladder.Held{Quantity: 16, Starts: in(20)}, 8, "Buy 8 GPUs"},
 		{ladder.Held{Quantity: 24, Starts: in(-1)}, 0, "already bought"},
 		{ladder.Held{Quantity: 24, Starts: in(-7)}, 24, "Buy 24 GPUs"},
 	} {
@@ -256,6 +260,8 @@ func TestMistakesAreNamed(t *testing.T) {
 		"not 0":               func(s *ladder.Spec) { s.OnDemandRate = 0 },
 		"not \"peak\"":        func(s *ladder.Spec) { s.Limit = "peak" },
 		"-1 cannot be held":   func(s *ladder.Spec) { s.Held = []ladder.Held{{Quantity: -1}} },
+		"write 45% as 0.45":   func(s *ladder.Spec) { s.HeldDiscount = 45 },
+		"of hourly_spend":     func(s *ladder.Spec) { s.HeldDiscount = 0.4 },
 		"not both":            func(s *ladder.Spec) { s.Held = []ladder.Held{{Quantity: 1, InstanceCount: 1}} },
 		"end after it starts": func(s *ladder.Spec) { s.Held = []ladder.Held{{Starts: start, Expires: start}} },
 		"pool has [p5.48xlarge": func(s *ladder.Spec) {
@@ -278,7 +284,7 @@ func TestASavingsPlanIsBoughtInCents(t *testing.T) {
 	spec := ladder.Spec{History: flat(120, 10.5), OnDemandRate: 1, CommittedRate: 0.7}
 	spec.History.Unit = ladder.SpendUnit
 	// A plan of $6.30 covers $9.00, which leaves $1.50.
-	spec.Held = []ladder.Held{{Quantity: 6.3}}
+	spec.Held = []ladder.Held{{Quantity: 6.3, Discount: 0.3}}
 	r := plan(t, spec)
 	want := "Buy a Savings Plan with a commitment of $1.05 an hour ($1.50 at On-Demand prices) for 365 days."
 	if r.Advice != want || r.BuyNowCost != 9198 || r.Replay.Purchases[0].Quantity != 2.63 {
@@ -293,6 +299,75 @@ func TestALongWindowInThePlanIsALowerFloorToTheGate(t *testing.T) {
 		caveats := strings.Join(plan(t, spec).Caveats, " ")
 		if strings.Contains(caveats, "a floor of only 10 units") != spec.HistoryIsInPlan {
 			t.Errorf("in the plan %v: %s", spec.HistoryIsInPlan, caveats)
+		}
+	}
+}
+
+func TestNothingIsBoughtUntilDemandReturns(t *testing.T) {
+	// The history starts on a Monday, so day 117 is a Saturday.
+	for name, test := range map[string]struct {
+		days, idleFrom, idleUntil int
+		restsAtWeekends, buys     bool
+	}{
+		"the last 36 hours":           {days: 115, idleFrom: 115*24 - 36, idleUntil: 115 * 24},
+		"an outage that is over":      {days: 115, idleFrom: 112 * 24, idleUntil: 113 * 24, buys: true},
+		"an ordinary weekend":         {days: 119, restsAtWeekends: true, buys: true},
+		"an idle Friday, seen Sunday": {days: 119, idleFrom: 116 * 24, idleUntil: 119 * 24, restsAtWeekends: true},
+	} {
+		history := generated(test.days, func(hour int) float64 {
+			isResting := test.restsAtWeekends && hour%week >= 5*24
+			if isResting || hour >= test.idleFrom && hour < test.idleUntil {
+				return 0
+			}
+			return 200
+		})
+		r := plan(t, ladder.Spec{History: history, OnDemandRate: 2, CommittedRate: 1, Limit: ladder.ForecastLimit})
+		if (*r.BuyNow > 0) != test.buys || strings.Contains(r.Advice, "has dropped") == test.buys {
+			t.Errorf("%s: %s", name, r.Advice)
+		}
+	}
+}
+
+func TestWhatHeldSavingsPlansCover(t *testing.T) {
+	now := endOf(flat(120, 0))
+	yearLong := ladder.Held{Quantity: 28, Starts: now.Add(-100 * day), Expires: now.Add(265 * day)}
+	oneFamily, threeYears, queued := yearLong, yearLong, yearLong
+	oneFamily.IsForOneFamily = true
+	threeYears.Expires = now.Add(995 * day)
+	queued.Starts = now.Add(day)
+	for name, test := range map[string]struct {
+		held                    ladder.Held
+		stated, covered, counts float64
+		says                    string
+	}{
+		"only in the bill":       {covered: 200, counts: 200, says: "$200.00 an hour more than those given"},
+		"like the new one":       {held: yearLong, counts: 40, says: "savings_plan_discount: 0.3}"},
+		"less than the bill":     {held: yearLong, covered: 90, counts: 90, says: "$50.00 an hour more"},
+		"queued beside the bill": {held: queued, covered: 90, counts: 130, says: "$90.00 an hour more"},
+		"for three years":        {held: threeYears, counts: 100, says: "savings_plan_discount: 0.72}"},
+		"for one family":         {held: oneFamily, counts: 100, says: "errs towards buying too little"},
+		"with a stated discount": {held: threeYears, stated: 0.5, counts: 56, says: "savings_plan_discount: 0.5}"},
+		"measured by the bill":   {held: threeYears, covered: 70, counts: 70, says: "taken to get 60"},
+		"not all in the bill":    {held: threeYears, covered: 20, counts: 100, says: "the deepest there is"},
+	} {
+		spec := ladder.Spec{History: flat(120, 200), OnDemandRate: 1, CommittedRate: 0.7, HeldDiscount: test.stated}
+		spec.History.Unit, spec.Held = ladder.SpendUnit, []ladder.Held{test.held}
+		for i := range spec.History.Hours {
+			spec.History.Hours[i].Covered = test.covered
+		}
+		r := plan(t, spec)
+		said := fmt.Sprint(r.Caveats, r.GateNeeds)
+		if r.AlreadyHeld != test.counts || r.AlreadyHeld+*r.BuyNow > 200 || !strings.Contains(said, test.says) {
+			t.Errorf("%s: holds %v and buys %v: %s", name, r.AlreadyHeld, *r.BuyNow, said)
+		}
+	}
+}
+
+func TestADaysOverlapOfTermsIsNotDrawnAsAWeek(t *testing.T) {
+	spec := ladder.Spec{History: flat(600, 100), OnDemandRate: 1, CommittedRate: 0.72, TermDays: 365}
+	for _, week := range plan(t, spec).Replay.Weeks {
+		if week.BestHeld > 115 {
+			t.Errorf("the best ladder holds %v in the week of %v", week.BestHeld, week.At)
 		}
 	}
 }

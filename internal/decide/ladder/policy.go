@@ -12,15 +12,17 @@ import (
 
 // The policy's settings. The ladder guide says how they were chosen.
 const (
-	// recentHours are taken to show what the term will be like.
-	recentHours = 2 * weekHours
+	// RecentHours are taken to show what the term will be like.
+	RecentHours = 2 * weekHours
 	// caution takes a lower percentile of them than would be best if that were sure.
 	caution = 0.8
 	// A fall is carried forward once for each fallDays of the term. Under stopBelow, nothing is bought.
 	fallDays  = 182
 	stopBelow = 0.7
-	// weeklyShare is the most of the target that one week buys, so that it cannot all end in one week either.
+	// weeklyShare of the target, rounded up, is the most that one week buys, so that it cannot all end in one week.
 	weeklyShare = 0.25
+	// A purchase that is queued to start within queuedDays counts as this week's.
+	queuedDays = 28
 )
 
 const (
@@ -34,6 +36,7 @@ type outlook struct {
 	floor, forecast, target float64
 	// trend is the last week's mean over that of the best recent month, and at most 1.
 	trend        float64
+	hasDropped   bool
 	ignoredHours int
 }
 
@@ -47,11 +50,12 @@ func (s Spec) outlookAt(hour int) outlook {
 	}
 	o.floor = known.Floor()
 	o.trend = trendOf(demand)
+	o.hasDropped = demand.HasDropped()
 
 	discount := 1 - s.breakEven()
-	if discount > 0 && o.trend >= stopBelow {
+	if discount > 0 && o.trend >= stopBelow && !o.hasDropped {
 		// A unit pays while it is busy for the break-even share of its hours, so the discount is the percentile.
-		level := last(demand, recentHours).Percentile(caution * discount)
+		level := last(demand, RecentHours).Percentile(caution * discount)
 		afterFall := math.Pow(o.trend, float64(s.TermDays)/fallDays)
 		o.forecast = roundDown(level*afterFall, s.step())
 	}

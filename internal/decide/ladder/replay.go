@@ -58,7 +58,7 @@ type Week struct {
 	Peak float64 `json:"peak"`
 	// Limit is the floor or the forecast, as known at At. Held is above it while earlier purchases run off.
 	Limit float64 `json:"limit"`
-	// Held and BestHeld are as of At, with that week's purchase.
+	// Held and BestHeld are means over the week, since terms may overlap for a day.
 	Held     float64 `json:"held"`
 	BestHeld float64 `json:"best_held"`
 	// Saving is the policy's in this week.
@@ -172,8 +172,8 @@ func (r *Replay) addWeeklyScores(s Spec, demand decide.Demand, held, bestHeld []
 		}
 		week.Mean = decimal.Round(demand[from:until].Mean())
 		week.Peak = slices.Max(demand[from:until])
-		week.Held = decimal.Round(held[from])
-		week.BestHeld = decimal.Round(bestHeld[from])
+		week.Held = decimal.Round(decide.Demand(held[from:until]).Mean())
+		week.BestHeld = decimal.Round(decide.Demand(bestHeld[from:until]).Mean())
 		week.Saving = decimal.Round(s.saving(useOf(demand[from:until], held[from:until])))
 
 		drawdown = max(0, drawdown-week.Saving)

@@ -53,6 +53,8 @@ type Spec struct {
 	TermDays      int           `json:"term_days"`
 	Limit         Limit         `json:"limit"`
 	Held          []Held        `json:"held"`
+	// HeldDiscount is that of each held Savings Plan that states none of its own. It is 0 if it is not known.
+	HeldDiscount float64 `json:"held_discount"`
 	// MaxIgnoredHours is how many skipped or excluded hours the reviewers allow in a floor.
 	MaxIgnoredHours int `json:"max_ignored_hours"`
 	// HeldDoubts are reasons to think that Held is not all that is held. With any, there is no advice.
@@ -98,8 +100,12 @@ func (s Spec) validate() error {
 			"measure a longer window. Its replay starts after %d",
 			usage.DefaultWindowDays, words.Count(len(s.History.Hours)/dayHours, "day"), warmUpHours/dayHours)
 	}
+	err := s.checkDiscount(s.HeldDiscount)
+	if err != nil {
+		return err
+	}
 	for i, held := range s.Held {
-		err := s.checkHeld(held)
+		err = cmp.Or(s.checkHeld(held), s.checkDiscount(held.Discount))
 		if err != nil {
 			return fmt.Errorf("holding %d: %w", i+1, err)
 		}

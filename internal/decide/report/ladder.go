@@ -45,7 +45,7 @@ func (t *ladderText) fact(label, text string) {
 func (t *ladderText) position(r ladder.Result) {
 	t.fact("Target", fmt.Sprintf("%s, with --limit %s (floor %s, forecast %s)",
 		words.Amount(r.Target, r.Unit), r.Limit, words.Number(r.Floor), words.Number(r.Forecast)))
-	t.fact("Held", words.Amount(r.AlreadyHeld, r.Unit))
+	t.fact("Held", words.Amount(r.AlreadyHeld, r.Unit)+heldCommitmentInWords(r))
 	if r.Unit == ladder.SpendUnit {
 		t.fact("", "Amounts are at On-Demand prices, unless they are called a commitment.")
 	}
@@ -58,7 +58,9 @@ func (t *ladderText) position(r ladder.Result) {
 	}
 	for _, need := range r.GateNeeds {
 		t.fact("Gate", need.Reason)
-		t.fact("", need.Setting)
+		if need.Setting != "" {
+			t.fact("", need.Setting)
+		}
 	}
 
 	label := "Runs off"
@@ -71,6 +73,14 @@ func (t *ladderText) position(r ladder.Result) {
 		lastDay := r.RunOff[len(r.RunOff)-1].At.Format(time.DateOnly)
 		t.fact("", fmt.Sprintf("and %d more, up to %s", len(r.RunOff)-endingsShown, lastDay))
 	}
+}
+
+// heldCommitmentInWords is empty unless Savings Plans were given.
+func heldCommitmentInWords(r ladder.Result) string {
+	if r.HeldCommitment == nil || *r.HeldCommitment == 0 {
+		return ""
+	}
+	return fmt.Sprintf("; the plans given commit $%.2f an hour", *r.HeldCommitment)
 }
 
 func (t *ladderText) replay(r ladder.Replay) {

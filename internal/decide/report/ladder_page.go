@@ -53,14 +53,27 @@ func purchaseFigures(r ladder.Result) []figure {
 	if r.Stale {
 		buy.Label = "It would have bought"
 	}
+	held := figure{
+		Label: "Already held",
+		Value: words.Amount(r.AlreadyHeld, r.Unit),
+		Note:  "of a target of " + words.Number(r.Target) + atWhichPrices(r) + heldCommitmentInWords(r),
+	}
 	return []figure{
 		buy,
-		{Label: "Already held", Value: words.Amount(r.AlreadyHeld, r.Unit), Note: "of a target of " + words.Number(r.Target)},
+		held,
 		{
 			Label: "Loss if demand ends", Value: words.Dollars(r.BuyNowCost), IsDownside: true,
 			Note: "the purchase's whole cost, which cannot be cancelled",
 		},
 	}
+}
+
+// atWhichPrices keeps an amount of spend from being read as a commitment.
+func atWhichPrices(r ladder.Result) string {
+	if r.Unit != ladder.SpendUnit {
+		return ""
+	}
+	return ", at On-Demand prices"
 }
 
 func replayFigures(r ladder.Replay) []figure {
@@ -112,7 +125,7 @@ func replayChart(result ladder.Result) chart {
 		top = max(top, week.Peak, week.Held, week.BestHeld)
 	}
 	c := chart{
-		Title: "The same policy on your own history",
+		Title: "The same policy on your own history" + atWhichPrices(result),
 		Caption: fmt.Sprintf("It starts with nothing, and makes %s in %s, each with only what was known on its day.",
 			words.Count(len(r.Purchases), "purchase"), words.Count(len(r.Weeks), "week")),
 		X: dateAxis(r.Start, r.End),
@@ -154,7 +167,7 @@ func runOffChart(r ladder.Result) chart {
 		held = append(held, point{seconds(ending.At), before}, point{seconds(ending.At), ending.Left})
 	}
 	c := chart{
-		Title:   "What runs off, if you buy no more",
+		Title:   "What runs off, if you buy no more" + atWhichPrices(r),
 		Caption: "Each step is a day on which you can hold less at no cost.",
 		X:       dateAxis(r.AsOf, last.At),
 		Y:       numberAxis(unitLabel(r.Unit), 0, top, words.Number),
@@ -165,7 +178,7 @@ func runOffChart(r ladder.Result) chart {
 }
 
 func runOffTable(r ladder.Result) table {
-	t := table{Title: "What ends when", Header: []string{"Day", "Ends", "Left"}}
+	t := table{Title: "What ends when" + atWhichPrices(r), Header: []string{"Day", "Ends", "Left"}}
 	for _, ending := range r.RunOff {
 		t.Rows = append(t.Rows, row{Cells: []string{
 			ending.At.Format(time.DateOnly), words.Amount(ending.Quantity, r.Unit), words.Amount(ending.Left, r.Unit),

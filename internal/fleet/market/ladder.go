@@ -4,23 +4,58 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/ladder"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/inventory"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
 // AddToLadder counts what inventories hold of a ladder's pool, and returns caveats.
 // A ladder of spend counts every Savings Plan, since the gate holds all of them to one floor.
 func AddToLadder(spec *ladder.Spec, inventories []inventory.Inventory, region string, zones []string) []string {
 	taken := eachHoldingOnce(inventories)
-	if spec.History.Unit == ladder.SpendUnit {
-		addSavingsPlans(spec, taken)
-		return []string{"An inventory lists a Savings Plan for one region only if it covers that region. " +
-			"Take it in every region where you have plans."}
+	caveats := []string{accountsCaveat(taken.Accounts)}
+	if spec.History.Unit != ladder.SpendUnit {
+		return append(caveats, addInstances(spec, taken, region, zones)...)
 	}
-	return addInstances(spec, taken, region, zones)
+	addSavingsPlans(spec, taken)
+	caveats = append(caveats, "An inventory lists a Savings Plan for one region only if it covers that region. "+
+		"Take it in every region where you have plans.")
+	return append(newReservedInstanceCaveats(spec.History, taken), caveats...)
+}
+
+func accountsCaveat(accounts []string) string {
+	if len(accounts) == 0 {
+		return "The inventory does not say which accounts it covers. It must cover all whose usage was measured."
+	}
+	accounts = slices.Compact(slices.Sorted(slices.Values(accounts)))
+	return fmt.Sprintf("The inventory covers %s (%s), and may miss what any other holds. "+
+		"It must cover all whose usage was measured.", words.Count(len(accounts), "account"), words.Some(accounts))
+}
+
+// newReservedInstanceCaveats warns of those that the measured spend does not yet show. They apply before any plan.
+func newReservedInstanceCaveats(history usage.History, taken inventory.Inventory) []string {
+	forecastStart := history.Start.Add(time.Duration(len(history.Hours)-ladder.RecentHours) * time.Hour)
+	var sizes []string
+	hourlyCost := 0.0
+	for _, holding := range taken.Holdings {
+		isNew := holding.Start != nil && holding.Start.After(forecastStart)
+		if holding.Kind == inventory.ReservedInstance && isNew {
+			sizes = append(sizes, fmt.Sprintf("%d x %s from %s",
+				holding.Count, holding.InstanceType, holding.Start.UTC().Format(time.DateOnly)))
+			hourlyCost += holding.MonthlyCommitment / catalog.HoursPerMonth
+		}
+	}
+	if len(sizes) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("Reserved Instances that commit $%.2f an hour are too new for the measured spend to "+
+		"show (%s). They apply before any Savings Plan, so the target is too high by the usage that they take. "+
+		"Unless they renew others, add --held %.2f, or wait until the bill has two weeks of them.",
+		hourlyCost, words.Some(sizes), hourlyCost)}
 }
 
 // eachHoldingOnce merges inventories, which overlap where a reservation is shared.
@@ -28,6 +63,7 @@ func eachHoldingOnce(inventories []inventory.Inventory) inventory.Inventory {
 	var merged inventory.Inventory
 	seen := map[string]bool{}
 	for _, taken := range inventories {
+		merged.Accounts = append(merged.Accounts, taken.Accounts...)
 		merged.Gaps = append(merged.Gaps, taken.Gaps...)
 		for _, holding := range taken.Holdings {
 			if holding.ID == "" || !seen[holding.ID] {
@@ -43,6 +79,7 @@ func addSavingsPlans(spec *ladder.Spec, taken inventory.Inventory) {
 	for _, holding := range taken.Holdings {
 		if holding.Kind == inventory.SavingsPlan {
 			held := heldOver(holding)
+			held.IsForOneFamily = holding.InstanceType != ""
 			// AWS takes a commitment to a tenth of a cent.
 			held.Quantity = math.Round(holding.MonthlyCommitment/catalog.HoursPerMonth*1000) / 1000
 			spec.Held = append(spec.Held, held)
