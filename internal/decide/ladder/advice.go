@@ -120,7 +120,7 @@ func (r *Result) caveats(spec Spec, o outlook) []string {
 		add("AWS sells Savings Plans for %d or %d days, and none for %d.", yearPlanDays, threeYearPlanDays,
 			spec.TermDays)
 	}
-	if o.trend >= stopBelow && o.trend < notableFall {
+	if o.trend >= stopBelow && o.trend < notableFall && !o.hasDropped {
 		add("The last week was %s of the best recent month, so the forecast is cut in case the fall goes on.",
 			words.Percent(o.trend))
 	}
