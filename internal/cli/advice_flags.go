@@ -37,6 +37,8 @@ type adviceFlags struct {
 	quotes           []string
 
 	held, inventories, settings []string
+	// takenNames come from the folder that the orders join.
+	takenNames []string
 }
 
 func (f *adviceFlags) register(cmd *cobra.Command) {

@@ -13,6 +13,7 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/advice"
+	decidereport "github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/report"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/market"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/decimal"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
@@ -26,7 +27,8 @@ type advised struct {
 	// usage can measure the same source again, as over a longer window.
 	usage usageRequest
 	// zones are those that the usage is limited to.
-	zones []string
+	zones   []string
+	pricing decidereport.Pricing
 }
 
 func (a advised) isMeasured() bool { return a.measured.Hours > 0 }
@@ -60,8 +62,18 @@ func (f *adviceFlags) advise(cmd *cobra.Command, args []string, env Env) (advise
 			"With an EC2 instance's role, add --account on.")
 	}
 	a.zones = request.Pool.Zones
+	a.pricing = pricingOf(request)
 	a.result, err = advice.Advise(request, env.Now())
 	return a, err
+}
+
+func pricingOf(request advice.Request) decidereport.Pricing {
+	rate := request.Prices.OnDemand
+	pricing := decidereport.Pricing{InstanceRate: rate.InstanceHour, IsListed: rate.Source == market.PriceList}
+	if request.History != nil {
+		pricing.UnitsPerInstance = advice.UnitsPerInstance(request.History, request.Pool.InstanceType)
+	}
+	return pricing
 }
 
 // addFiles adds the settings and the inventories.
@@ -83,7 +95,7 @@ func (f *adviceFlags) addFiles(
 
 // need is all of the request that can be refused before any usage is read.
 func (f *adviceFlags) need(cmd *cobra.Command, now time.Time) (advice.Request, error) {
-	request := advice.Request{Start: f.start, Days: f.days, Count: f.count, Reason: f.reason}
+	request := advice.Request{Start: f.start, Days: f.days, Count: f.count, Reason: f.reason, TakenNames: f.takenNames}
 	if f.start.IsZero() {
 		request.Start = now.UTC().Truncate(24*time.Hour).AddDate(0, 0, 1)
 	}

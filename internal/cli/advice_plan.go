@@ -5,11 +5,16 @@ import (
 	"encoding/json"
 	"time"
 
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/advice"
+	decidereport "github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/report"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/gate"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
+
+// draftHistory stands for a history, which is long. The gate reads one only to match a break-even to its floor.
+const draftHistory = "advised"
 
 // draftPlan is the JSON that Terraform would plan from the configuration of --format hcl, as far as the gate reads it.
 type draftPlan struct {
@@ -64,15 +69,41 @@ func (p *draftPlan) addData(dataType, name string, values any) {
 	root.Resources = append(root.Resources, draftData{draftAddress: address, Values: values})
 }
 
-func (p *draftPlan) addFloor(measured measure.Measurement, zones []string) {
+func (p *draftPlan) addFloor(label string, measured measure.Measurement, zones []string) {
 	measured.MeasuredAt = p.Timestamp
-	// It is long, and the gate reads it only to match a break-even.
-	measured.EncodedHistory = ""
+	measured.EncodedHistory = draftHistory
 	measured.Zones = append([]string{}, zones...)
-	p.addData("capacity_floor", advice.FloorName, struct {
+	p.addData("capacity_floor", label, struct {
 		measure.Measurement
 		Exclude []usage.Exclusion `json:"exclude"`
 	}{measured, measured.Exclusions})
+}
+
+// addPrice adds the data source that the configuration prices the orders with.
+func (p *draftPlan) addPrice(request advice.Request, orders []advice.Order) error {
+	pricing := pricingOf(request)
+	switch pricing.DataType(orders) {
+	case decidereport.PriceData:
+		price := map[string]any{
+			"instance_type": request.Pool.InstanceType, "region": request.Pool.Region,
+			"on_demand_rate": pricing.InstanceRate,
+		}
+		if orders[0].Dedicated {
+			price["tenancy"] = "dedicated"
+		}
+		p.addData(decidereport.PriceData, orders[0].Label(), price)
+	case decidereport.BreakEvenData:
+		onDemandRate, committedRate := pricing.BreakEven(orders)
+		result, err := decide.BreakEven(decide.Quote{OnDemandRate: onDemandRate, CommittedRate: committedRate})
+		p.addData(decidereport.BreakEvenData, orders[0].Label(), struct {
+			decide.BreakEvenResult
+			OnDemandRate  float64 `json:"on_demand_rate"`
+			CommittedRate float64 `json:"committed_rate"`
+			History       string  `json:"history"`
+		}{result, onDemandRate, committedRate, draftHistory})
+		return err
+	}
+	return nil
 }
 
 // addHeld lists the holdings as capacity_reservations would.

@@ -21,6 +21,8 @@ type reviewers struct {
 	now    time.Time
 	// measured has no hours if nothing was measured.
 	measured measure.Measurement
+	// request is read when orders are judged, by when it has AWS's prices.
+	request *advice.Request
 }
 
 func (f *adviceFlags) reviewers(ctx context.Context, measured measure.Measurement, now time.Time) (reviewers, error) {
@@ -39,6 +41,7 @@ func (f *adviceFlags) reviewers(ctx context.Context, measured measure.Measuremen
 
 // addTo gives a request the reviewers' floor, what they say is held, and their view of the evidence.
 func (r reviewers) addTo(ctx context.Context, request *advice.Request) error {
+	r.request = request
 	request.Held = append(request.Held, r.heldIn(request.Pool.Region)...)
 	request.Reviewers = &advice.Reviewers{
 		Floor:         r.floorOf(request.Pool),
@@ -76,7 +79,11 @@ func (r reviewers) check(
 ) (gate.Result, error) {
 	plan := newDraftPlan(r.now)
 	if r.measured.Hours > 0 {
-		plan.addFloor(r.measured, pool.Zones)
+		plan.addFloor(orders[0].Label(), r.measured, pool.Zones)
+	}
+	err := plan.addPrice(*r.request, orders)
+	if err != nil {
+		return gate.Result{}, err
 	}
 	plan.addHeld(pool.Region, held)
 	for _, order := range orders {

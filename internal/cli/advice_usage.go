@@ -42,7 +42,10 @@ func (f *adviceFlags) measure(cmd *cobra.Command, args []string, env Env, reques
 	if !isByZone {
 		request.Pool.Zones = nil
 	}
-	return a, err
+	if err != nil {
+		return a, err
+	}
+	return a, a.usage.checkNewerUsage(cmd.Context(), a.measured, env.Now())
 }
 
 func (f *adviceFlags) namesSource(cmd *cobra.Command, args []string) bool {

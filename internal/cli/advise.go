@@ -16,8 +16,8 @@ import (
 )
 
 type adviseFlags struct {
-	advice          adviceFlags
-	format, product string
+	advice                adviceFlags
+	format, product, into string
 }
 
 // adviceJSON is capacity_options' table, with the floor that it rests on.
@@ -41,7 +41,7 @@ func adviseCommand(env Env) *cobra.Command {
 			"if there is an account.",
 		Example: "  capacity advise usage.csv " + pool + " --start 2027-02-01 --duration-days 180\n" +
 			"  capacity advise usage.csv " + pool + " --on-demand-rate 3.99 --committed-rate 3.19\n" +
-			"  capacity advise usage.csv " + pool + " --settings capacity.yaml --format hcl > main.tf",
+			"  capacity advise usage.csv " + pool + " --settings capacity.yaml --format hcl --into . > order-2027-02.tf",
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args, env) },
 	}
@@ -53,6 +53,8 @@ func adviseCommand(env Env) *cobra.Command {
 	}
 	choiceFlag(cmd, &f.product, "product", "", "the option that --format hcl orders (default: the recommended one)",
 		products...)
+	cmd.Flags().StringVar(&f.into, "into", "",
+		"`folder` of the configuration that --format hcl joins: its blocks, addresses and names are not repeated")
 	return cmd
 }
 
@@ -61,6 +63,18 @@ func (f *adviseFlags) run(cmd *cobra.Command, args []string, env Env) error {
 	if err != nil {
 		return err
 	}
+	var folder adviceFolder
+	if f.format == "hcl" {
+		folder, err = readAdviceFolder(f.into, env.Stdout)
+	}
+	if err != nil {
+		return err
+	}
+	// They go first, since a refusal also leaves the file empty.
+	for _, warning := range folder.warnings() {
+		fmt.Fprintln(env.Stderr, "Warning:", warning)
+	}
+	f.advice.takenNames = folder.takenNames()
 	advised, err := f.advice.advise(cmd, args, env)
 	if err != nil {
 		return err
@@ -73,7 +87,7 @@ func (f *adviseFlags) run(cmd *cobra.Command, args []string, env Env) error {
 		}
 		return writeJSON(env.Stdout, output)
 	case "hcl":
-		return f.writeHCL(env, advised)
+		return f.writeHCL(env, advised, folder)
 	case "html":
 		return decidereport.AdvicePage(env.Stdout, advised.result, advised.measured)
 	}
@@ -91,12 +105,20 @@ func (f *adviseFlags) checkPool() error {
 		return errors.New("name the region with --region: capacity is held in one, and usage may cover several regions")
 	case f.product != "" && f.format != "hcl":
 		return errors.New("--product chooses what --format hcl orders: add that, or leave it out")
+	case f.into != "" && f.format != "hcl":
+		return errors.New("--into names the folder that --format hcl joins: add that, or leave it out")
 	}
 	return nil
 }
 
-func (f *adviseFlags) writeHCL(env Env, a advised) error {
-	config := decidereport.AdviceConfig{Result: a.result, Option: a.result.Chosen(), Profile: f.advice.usage.profile}
+func (f *adviseFlags) writeHCL(env Env, a advised, folder adviceFolder) error {
+	config := decidereport.AdviceConfig{
+		Result:   a.result,
+		Option:   a.result.Chosen(),
+		Profile:  f.advice.usage.profile,
+		Pricing:  a.pricing,
+		Existing: folder.existing(),
+	}
 	if f.product != "" && f.product != string(a.result.Recommended) {
 		i := slices.IndexFunc(a.result.Options, func(o advice.Option) bool { return string(o.Product) == f.product })
 		if i < 0 {
@@ -117,6 +139,9 @@ func (f *adviseFlags) writeHCL(env Env, a advised) error {
 	// Standard output usually goes to a file unread.
 	for _, caveat := range a.result.Caveats {
 		fmt.Fprintln(env.Stderr, "Note:", words.OneLine(caveat))
+	}
+	if a.result.Demand.Held > 0 && !folder.isKnown {
+		fmt.Fprintln(env.Stderr, "Note: It adds to what is held. Save it as a new file, and keep the earlier ones.")
 	}
 	if len(config.Option.Gate.Waivers) > 0 {
 		fmt.Fprintln(env.Stderr, "Warning: it needs the waivers at its top to pass the gate.")

@@ -3,6 +3,7 @@ package provider
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"reflect"
 	"time"
 
@@ -16,11 +17,12 @@ import (
 // pricedOptionsArgs are those of capacity_options that ask for the priced table.
 type pricedOptionsArgs struct {
 	advice.Rates
-	History    *usage.History `json:"history"`
-	Region     string         `json:"region"`
-	Zone       string         `json:"availability_zone"`
-	Held       []optionsHeld  `json:"held"`
-	UseAccount bool           `json:"use_account"`
+	History       *usage.History `json:"history"`
+	HistoryRegion string         `json:"history_region"`
+	Region        string         `json:"region"`
+	Zone          string         `json:"availability_zone"`
+	Held          []optionsHeld  `json:"held"`
+	UseAccount    bool           `json:"use_account"`
 }
 
 type optionsHeld struct {
@@ -31,6 +33,19 @@ type optionsHeld struct {
 }
 
 func (a pricedOptionsArgs) isPriced() bool { return !reflect.ValueOf(a).IsZero() }
+
+// checkHistoryRegion goes by an argument, since a history does not say where it was measured.
+func (a pricedOptionsArgs) checkHistoryRegion(region string) (caveats []string, err error) {
+	switch {
+	case a.History == nil, a.HistoryRegion == region:
+		return nil, nil
+	case a.HistoryRegion == "":
+		return []string{fmt.Sprintf("The history is taken to be of %s, where the orders are. To have that checked, "+
+			"set history_region to the region of its capacity_floor.", region)}, nil
+	}
+	return nil, fmt.Errorf("the history was measured for %s, and the orders would be in %s: "+
+		"measure a floor there, or order in %[1]s", a.HistoryRegion, region)
+}
 
 func adviseOn(ctx context.Context, env *environment, args optionsArgs) (advice.Result, error) {
 	// A history in GPUs or vCPUs has the type's size from EC2, even if it is newer than the catalog.
@@ -51,6 +66,10 @@ func adviseOn(ctx context.Context, env *environment, args optionsArgs) (advice.R
 		Days:    args.Days,
 		Count:   args.Count,
 		Reason:  args.Reason,
+	}
+	request.Caveats, err = args.checkHistoryRegion(region)
+	if err != nil {
+		return advice.Result{}, err
 	}
 	if args.Held != nil {
 		request.HeldFrom = []string{"held"}

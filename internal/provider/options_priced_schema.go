@@ -32,6 +32,9 @@ func pricedOptionsArguments() dataAttributes {
 	return dataAttributes{
 		"history": optional.text(
 			"The `history` of a `capacity_floor`. Without it, `instance_count` is the demand at every hour."),
+		"history_region": optional.text(
+			"The `region` of that `capacity_floor`. An order in another is refused. Without it, a caveat says so.",
+			validRegion),
 		"region":            echoed.text("Region. Default: the zone's, or else the provider's.", validRegion),
 		"availability_zone": optional.text("The name or ID of the zone to order in."),
 		"use_account": optional.flag(

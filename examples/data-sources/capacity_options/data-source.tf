@@ -14,6 +14,7 @@ data "capacity_options" "serving" {
   start_date        = timeadd(plantimestamp(), "720h")
   duration_days     = 180
   history           = data.capacity_floor.h100.history
+  history_region    = data.capacity_floor.h100.region
 
   on_demand_rate    = 3.99 # for one GPU and hour, since the history counts GPUs
   savings_plan_rate = 3.19

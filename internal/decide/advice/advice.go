@@ -75,6 +75,7 @@ func (n need) describe() Result {
 		Quantity:         n.quantity(),
 		Unit:             n.unit,
 		UnitsPerInstance: n.size,
+		Label:            n.label(),
 		AdvisedAt:        n.now,
 		Start:            n.period.from,
 		End:              n.period.to,

@@ -7,10 +7,7 @@ import (
 	"time"
 )
 
-// FloorName is the name of the capacity_floor beside the orders.
-const FloorName = "advised"
-
-// Argument is one of a resource's. Value is a string or a number.
+// Argument is one of a resource's. Value is a string, a number or a bool.
 type Argument struct {
 	Name  string
 	Value any
@@ -47,10 +44,12 @@ func (o Order) Arguments(pool Pool, now time.Time) []Argument {
 	switch o.Type {
 	case ReservationResource:
 		add("end_date", end)
+		add("protect_in_use", true)
 	case FutureResource:
 		add("start_date", start)
 		add("commitment_days", o.TermDays)
 		add("end_date", end)
+		add("protect_in_use", true)
 	case BlockResource:
 		add("duration_days", o.TermDays)
 		add("earliest_start", start)

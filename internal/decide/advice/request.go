@@ -23,6 +23,8 @@ type Request struct {
 	Held   []Holding
 	// HeldFrom names each place that was asked what is held, even if it had nothing.
 	HeldFrom []string
+	// TakenNames are the names and addresses in use, which no order may repeat.
+	TakenNames []string
 	// Caveats are the doubts of those who gathered the request.
 	Caveats []string
 	// Reviewers is nil where the gate has its default settings.

@@ -63,10 +63,11 @@ func (n need) immediateOrderNotes(orderAt time.Time) []string {
 // split makes as many orders as the count needs, each as large as it may be.
 func (n need) split(order Order, most int) []Order {
 	var orders []Order
+	label := n.label()
 	for left := n.count; left > 0; left -= most {
-		order.Name = "advised"
+		order.Name = label
 		if n.count > most {
-			order.Name = fmt.Sprintf("advised_%d", len(orders)+1)
+			order.Name = fmt.Sprintf("%s_%d", label, len(orders)+1)
 		}
 		order.Zone = n.Pool.Zone
 		order.Dedicated = n.Reason == decide.ReasonSingleTenant

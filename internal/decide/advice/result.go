@@ -45,6 +45,9 @@ type Result struct {
 	Days      int       `json:"duration_days"`
 	Hours     float64   `json:"hours"`
 
+	// Label names the orders, and the data sources beside them.
+	Label string `json:"-"`
+
 	Demand Demand `json:"demand"`
 	// OnDemandRate is for one instance and hour, and OnDemandUnitRate for one unit.
 	OnDemandRate     *float64 `json:"on_demand_instance_rate"`

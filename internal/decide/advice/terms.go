@@ -83,7 +83,7 @@ func (n need) savingsPlan(term Term) purchase {
 
 	plan := Order{
 		Type:     SavingsPlanResource,
-		Name:     "advised",
+		Name:     n.label(),
 		Start:    n.period.from,
 		End:      terms[0].to,
 		TermDays: p.termDays,

@@ -28,7 +28,7 @@ type FloorConfig struct {
 // secretArguments of a source become variables, and their values are never written.
 var secretArguments = []string{"bearer_token", "password"}
 
-func (f FloorConfig) addTo(body *hclwrite.Body) error {
+func (f FloorConfig) addTo(body *hclwrite.Body, label string, existing Existing) error {
 	source, err := f.Source.Source()
 	if err != nil {
 		return err
@@ -41,13 +41,18 @@ func (f FloorConfig) addTo(body *hclwrite.Body) error {
 	for _, name := range slices.Sorted(maps.Keys(sourceArguments)) {
 		value := hclwrite.TokensForValue(sourceArguments[name])
 		if isSecret(name, sourceArguments[name]) {
-			value = addSecretVariable(body, source.Kind()+"_"+name)
+			variable := source.Kind() + "_" + name
+			// The variable that is there may be for another server.
+			if existing.has("variable." + variable) {
+				variable = label + "_" + variable
+			}
+			value = addSecretVariable(body, variable)
 		}
 		attributes = append(attributes,
 			hclwrite.ObjectAttrTokens{Name: hclwrite.TokensForIdentifier(name), Value: value})
 	}
 
-	floor := appendSpaced(body, "data", "capacity_floor", advice.FloorName)
+	floor := appendSpaced(body, "data", "capacity_floor", label)
 	for _, argument := range f.arguments() {
 		value, isGiven, argumentErr := asGiven(argument.Value)
 		err = errors.Join(err, argumentErr)
@@ -62,6 +67,7 @@ func (f FloorConfig) addTo(body *hclwrite.Body) error {
 func (f FloorConfig) arguments() []advice.Argument {
 	arguments := []advice.Argument{
 		{Name: "instance_types", Value: f.Pool.InstanceTypes},
+		{Name: "region", Value: f.Pool.Region},
 		{Name: "zones", Value: f.Pool.Zones},
 		{Name: "unit", Value: f.Pool.Unit},
 		{Name: "window_end", Value: f.Window.End},

@@ -17,6 +17,9 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 )
 
+// ProviderSource is the provider's address in required_providers.
+const ProviderSource = "terraformprovidercapacity/capacity"
+
 // AdviceConfig is one option of some advice, to be written as a configuration.
 type AdviceConfig struct {
 	Result advice.Result
@@ -24,7 +27,9 @@ type AdviceConfig struct {
 	// Floor is nil if nothing was measured.
 	Floor *FloorConfig
 	// Profile is the AWS profile. It may be empty.
-	Profile string
+	Profile  string
+	Pricing  Pricing
+	Existing Existing
 }
 
 // AdviceHCL writes a configuration that orders the option, under comments with the waivers that it needs.
@@ -37,16 +42,19 @@ func AdviceHCL(w io.Writer, config AdviceConfig) error {
 	file := hclwrite.NewEmptyFile()
 	body := file.Body()
 	config.addProviders(body, orders)
+	config.Existing.addStop(body, config.Result.Label)
 	if config.Floor != nil {
-		err = config.Floor.addTo(body)
+		err = config.Floor.addTo(body, config.Result.Label, config.Existing)
 	}
+	config.addPrice(body, orders)
 	for _, order := range orders {
 		err = errors.Join(err, config.addOrder(body, order))
 	}
 	if err != nil {
 		return err
 	}
-	_, err = io.WriteString(w, config.header(whyNone)+"\n"+string(hclwrite.Format(file.Bytes())))
+	blocks := strings.TrimLeft(string(hclwrite.Format(file.Bytes())), "\n")
+	_, err = io.WriteString(w, config.header(whyNone)+"\n"+blocks)
 	return err
 }
 
@@ -92,6 +100,7 @@ func (c AdviceConfig) header(whyNone string) string {
 		paragraph(whyNone + " This configuration buys nothing.")
 		return commented(text.String())
 	}
+	paragraph("Keep this file while the order lasts, and write any later order to a new one.")
 	if option.Orders[0].Type == advice.ReservationResource {
 		paragraph(fmt.Sprintf("Apply it on %s: a reservation bills from its apply. It is targeted, so point the "+
 			"launch templates at it. It lets the capacity go at end_date, so move that if the need lasts.",
@@ -123,13 +132,20 @@ func commented(text string) string {
 
 func (c AdviceConfig) addProviders(body *hclwrite.Body, orders []advice.Order) {
 	type provider struct{ name, source string }
-	providers := []provider{{name: "capacity", source: "terraformprovidercapacity/capacity"}}
+	providers := []provider{{name: "capacity", source: ProviderSource}}
 	if slices.ContainsFunc(orders, func(o advice.Order) bool { return o.Type == advice.SavingsPlanResource }) {
 		providers = append(providers, provider{name: "aws", source: "hashicorp/aws"})
 	}
-	required := body.AppendNewBlock("terraform", nil).Body().AppendNewBlock("required_providers", nil).Body()
+	if !c.Existing.HasRequirements {
+		required := body.AppendNewBlock("terraform", nil).Body().AppendNewBlock("required_providers", nil).Body()
+		for _, p := range providers {
+			required.SetAttributeValue(p.name, cty.ObjectVal(map[string]cty.Value{"source": cty.StringVal(p.source)}))
+		}
+	}
 	for _, p := range providers {
-		required.SetAttributeValue(p.name, cty.ObjectVal(map[string]cty.Value{"source": cty.StringVal(p.source)}))
+		if c.Existing.has("provider." + p.name) {
+			continue
+		}
 		block := appendSpaced(body, "provider", p.name)
 		block.SetAttributeValue("region", cty.StringVal(c.Result.Region))
 		if c.Profile != "" {

@@ -21,6 +21,9 @@ type Folder struct {
 	names map[string]bool
 	// claims come from its import blocks and its local state.
 	claims Claims
+	// declared has the address of each block, and stored of each resource in its local state.
+	declared map[string]bool
+	stored   []string
 
 	hasRequirements, requiresCapacity bool
 	// hasProvider is set by this provider's block with no alias.
@@ -31,6 +34,9 @@ var folderSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
 	{Type: "terraform"},
 	{Type: "provider", LabelNames: []string{"name"}},
 	{Type: "resource", LabelNames: []string{"type", "name"}},
+	{Type: "data", LabelNames: []string{"type", "name"}},
+	{Type: "variable", LabelNames: []string{"name"}},
+	{Type: "module", LabelNames: []string{"name"}},
 	{Type: "import"},
 	{Type: "moved"},
 	{Type: "removed"},
@@ -42,7 +48,9 @@ func ReadFolder(path string) (*Folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	folder := &Folder{labels: map[labelled]bool{}, names: map[string]bool{}, claims: Claims{}}
+	folder := &Folder{
+		labels: map[labelled]bool{}, names: map[string]bool{}, claims: Claims{}, declared: map[string]bool{},
+	}
 	err = folder.readLocalState(filepath.Join(path, "terraform.tfstate"))
 	if err != nil {
 		return nil, err
@@ -71,7 +79,12 @@ func (f *Folder) readLocalState(path string) error {
 	if err != nil {
 		return err
 	}
-	return f.claims.ReadState(path, bytes.NewReader(content))
+	err = f.claims.ReadState(path, bytes.NewReader(content))
+	if err != nil {
+		return err
+	}
+	f.stored, err = storedAddresses(content)
+	return err
 }
 
 func (f *Folder) readFile(path string) error {
@@ -89,6 +102,7 @@ func (f *Folder) readFile(path string) error {
 		return diags
 	}
 	for _, block := range content.Blocks {
+		f.declare(block)
 		switch block.Type {
 		case "terraform":
 			f.readRequirements(block.Body)
@@ -99,7 +113,7 @@ func (f *Folder) readFile(path string) error {
 			f.readResource(block)
 		case "import":
 			f.readImport(path, block.Body)
-		default:
+		case "moved", "removed":
 			// Terraform refuses a resource at an address that was moved from, or removed.
 			f.takeLabel(expression(block.Body, "from"))
 		}

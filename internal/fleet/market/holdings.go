@@ -26,6 +26,7 @@ func addReservations(ctx context.Context, access awsconfig.Access, request *advi
 	}
 	request.HeldFrom = append(request.HeldFrom, source)
 	for _, held := range client.Select(listing, reservation.Filter{}) {
+		request.TakenNames = append(request.TakenNames, held.Name())
 		end := held.End
 		// A request that is being cancelled is billed to the end of its commitment.
 		if held.State == reservation.Cancelling {

@@ -90,6 +90,7 @@ func AddInventory(request *advice.Request, taken inventory.Inventory, source str
 		switch {
 		case !inRegion:
 		case holdsCapacity(holding):
+			request.TakenNames = append(request.TakenNames, holding.Name)
 			request.Held = append(request.Held, advice.Holding{
 				ID:           holding.ID,
 				InstanceType: holding.InstanceType,

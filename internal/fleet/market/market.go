@@ -19,6 +19,9 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
 )
 
+// PriceList is the Source of the on-demand rate that AWS gave.
+const PriceList = "AWS's price list"
+
 // longestWait is for all calls together. Advice is still worth having without them.
 const longestWait = 45 * time.Second
 
@@ -116,7 +119,7 @@ func addPrices(ctx context.Context, access awsconfig.Access, request *advice.Req
 		return err
 	}
 	prices := &request.Prices
-	prices.OnDemand = advice.Rate{InstanceHour: listed.OnDemandRate, Source: "AWS's price list"}
+	prices.OnDemand = advice.Rate{InstanceHour: listed.OnDemandRate, Source: PriceList}
 	if len(prices.SavingsPlans) == 0 {
 		prices.SavingsPlans = append(terms(listed, "compute_savings_plan", advice.ComputePlan),
 			terms(listed, "instance_savings_plan", advice.InstancePlan)...)

@@ -109,6 +109,7 @@ data "capacity_options" "serving" {
   start_date             = "%sT00:00:00Z"
   duration_days          = 180
   history                = data.capacity_floor.h100.history
+  history_region         = data.capacity_floor.h100.region
   on_demand_rate         = 4
   committed_rate         = 3
   block_rate             = 3.5

@@ -69,6 +69,11 @@ func TestTheConfigurationPlansAndGetsTheVerdictThatWasForetold(t *testing.T) {
 		{"two blocks over the floor", p5, "--instance-count 120", advice.Block, "", overFloor},
 		{"the reviewers' floor", p5, "--instance-count 10", advice.Reservation, lowFloor, overFloor},
 		{"a shorter term", p5, "", advice.Block, "capacity: {max_term_months: 3}", []string{"long_term"}},
+		{"under a cost limit", p5, "", advice.Reservation, "capacity: {max_monthly_cost: 1100000}", nil},
+		{
+			"over a cost limit", p5, "", advice.Reservation, "capacity: {max_monthly_cost: 1000000}",
+			[]string{"above_monthly_cost"},
+		},
 	}
 	testenv.EachCLI(t, func(t *testing.T, w *testenv.Workspace) {
 		for _, c := range cases {
