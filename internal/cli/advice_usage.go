@@ -45,7 +45,21 @@ func (f *adviceFlags) measure(cmd *cobra.Command, args []string, env Env, reques
 	if err != nil {
 		return a, err
 	}
+	err = checkOneRegion(a.measured.Caveats)
+	if err != nil {
+		return a, err
+	}
 	return a, a.usage.checkNewerUsage(cmd.Context(), a.measured, env.Now())
+}
+
+// checkOneRegion refuses what a floor only doubts: regions that show in a column of other things, such as clusters.
+func checkOneRegion(caveats []string) error {
+	for _, caveat := range caveats {
+		if strings.Contains(caveat, "several regions are added up") {
+			return fmt.Errorf("no advice on usage that covers several regions. %s", words.OneLine(caveat))
+		}
+	}
+	return nil
 }
 
 func (f *adviceFlags) namesSource(cmd *cobra.Command, args []string) bool {

@@ -41,6 +41,26 @@ func TestTheWindowsEndHidesNoLowerUsage(t *testing.T) {
 	}
 }
 
+func TestUsageOfSeveralRegionsIsNeverAddedUp(t *testing.T) {
+	inBoth := func(column, east, west string) string {
+		csv := "time,gpus," + column + "\n"
+		_, rows, _ := strings.Cut(testenv.Usage(160), "\n")
+		csv += strings.ReplaceAll(rows, "\n", ","+east+"\n") + strings.ReplaceAll(rows, "\n", ","+west+"\n")
+		return save(t, "usage.csv", csv)
+	}
+	byLocation := advise(t, command(inBoth("location", "us-east-1", "us-west-2"), p5, "--account off"))
+	clusters := command(inBoth("cluster", "prod-us-east-1", "prod-us-west-2"), p5, "--account off")
+	byCluster := advise(t, clusters, "--where", "cluster=prod-us-east-1")
+	if byLocation.Quantity != 160 || byCluster.Quantity != 160 {
+		t.Errorf("got %v and %v GPUs, want 160", byLocation.Quantity, byCluster.Quantity)
+	}
+	var stdout, stderr bytes.Buffer
+	status := cli.Run(t.Context(), clusters, cli.Env{Stdout: &stdout, Stderr: &stderr, Now: time.Now})
+	if status != 2 || !strings.Contains(stderr.String(), "several regions") {
+		t.Errorf("got %d and %q", status, &stderr)
+	}
+}
+
 func TestTheDataSourceHoldsAHistoryToItsRegion(t *testing.T) {
 	usage := save(t, "usage.csv", testenv.Usage(364))
 	config := func(historyRegion string) string {

@@ -70,7 +70,7 @@ func TestALabelIsRepeatedOnlyForTheSameQuestionAndNeverIfTaken(t *testing.T) {
 		return optionOf(advise(t, command(usage, p5, flags+rates)), advice.Block).Orders[0].Label()
 	}
 	seen := map[string]string{}
-	for _, flags := range []string{"130", "100", "100 --held 100", "100 --zones us-east-1b", "100 --duration-days 7"} {
+	for _, flags := range []string{"130", "100", "100 --held 100", "100 --reason growth", "100 --duration-days 7"} {
 		got := label("--account off --instance-count " + flags)
 		if seen[got] != "" || got != label("--account off --instance-count "+flags) {
 			t.Errorf("%s has the label %s, after %v", flags, got, seen)
