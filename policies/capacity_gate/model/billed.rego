@@ -6,12 +6,12 @@ package capacity_gate.billed
 import data.capacity_gate.commitments
 import data.capacity_gate.documents
 import data.capacity_gate.holdings
-import data.capacity_gate.inventoried
 import data.capacity_gate.plan
+import data.capacity_gate.sighted
 
-before := array.concat(holdings.before, array.concat(_spend_without_floor({"before"}), inventoried.unpooled))
+before := array.concat(holdings.before, array.concat(_spend_without_floor({"before"}), sighted.unpooled))
 
-after := array.concat(holdings.after, array.concat(_spend_without_floor({"after", "remains"}), inventoried.unpooled))
+after := array.concat(holdings.after, array.concat(_spend_without_floor({"after", "remains"}), sighted.unpooled))
 
 # Whether any of it cannot be cancelled. Most plans have no such term, and then need no search for one.
 has_terms if max({held.bound_until | some list in [before, after]; some held in list}) > plan.now

@@ -10,34 +10,38 @@ import data.capacity_gate.calendar
 import data.capacity_gate.catalog
 import data.capacity_gate.commitments
 import data.capacity_gate.documents
-import data.capacity_gate.inventoried
 import data.capacity_gate.inventories
 import data.capacity_gate.plan
+import data.capacity_gate.reservation_reads
 import data.capacity_gate.settings
+import data.capacity_gate.sighted
+import data.capacity_gate.strays
 
 before := _without_repeats(array.concat(_own("before"), others)) if {
-	others := _others(documents.before, inventoried.before)
+	others := _others(documents.before, sighted.before)
 }
 
 after := _without_repeats(array.concat(array.concat(_own("after"), _own("remains")), others)) if {
-	others := _others(documents.after, inventoried.after)
+	others := _others(documents.after, sighted.after)
 }
 
-# The first record of an ID is kept, so the freshest comes first: the plan's own read, an inventory, the settings.
-_others(in_documents, in_inventories) := array.concat(_unwaived(read), array.concat(in_inventories, declared)) if {
-	read := array.concat(in_documents, [held | some held in _elsewhere; held.inventory])
-	declared := _unwaived([held | some held in _elsewhere; not held.inventory])
-}
+# The first record of an ID is kept, so the freshest comes first.
+_others(in_documents, listed) := array.concat(
+	array.concat(_unwaived(in_documents), listed),
+	array.concat(strays.listed, _unwaived(_held_elsewhere)),
+)
 
 default counts_other_states := false
 
 counts_other_states if settings.get(["held_elsewhere"], false)
 
-counts_other_states if _reads != []
+counts_other_states if reservation_reads.results != []
 
 counts_other_states if inventories.listed != []
 
-_own(side) := [commitment |
+_own(side) := strays.taken_out_of(_sized(side))
+
+_sized(side) := [commitment |
 	unsized := commitments.unsized_keys[side]
 	some change in commitments.changes
 	commitment := change[side]
@@ -64,53 +68,18 @@ _rank(commitment) := [0, 0 - commitment.count, 0 - commitment.end] if {
 
 _own_ids := {change.before.id | some change in commitments.changes; is_string(change.before.id)}
 
-_reads := plan.results("capacity_reservations", "reservations")
-
-_elsewhere := [object.union_n([adapters.blank, held, identity]) |
-	some i, held in array.concat(_read_by_plans, _declared)
+_held_elsewhere := [object.union_n([adapters.blank, held, identity]) |
+	some i, held in _declared
 	not held.id in _own_ids
 	held.end > plan.now
 	identity := {"key": i, "address": "", "secret": false, "managed": false, "binds_from": null}
 ]
 
-_read_by_plans := [held |
-	some inventory in _reads
-	some row in inventory.values.reservations
-	not row.state in adapters.ended_states
-
-	# A reservation's own count includes its slices and its loan.
-	not object.get(row, "source_id", null) in _own_ids
-	held := {
-		"id": row.id,
-		"kind": row.kind,
-		"instance_type": row.instance_type,
-		"region": row.region,
-		"zone": row.availability_zone,
-		"zone_id": row.availability_zone_id,
-		"count": row.instance_count,
-		"owner": object.get(row, "owner_id", null),
-		"inventory": inventory.address,
-		"tenancy": object.get(row, "tenancy", null),
-		"bound_until": calendar.seconds_or(object.get(row, _bound_key(row.kind), null), 0),
-		"start": calendar.seconds_or(row.start_date, 0),
-		"end": calendar.seconds_or(row[_end_key(row.state)], calendar.never),
-	}
-]
-
-# A request that is being cancelled is billed to the end of its commitment.
-_end_key(state) := "commitment_end_date" if {
-	state == "cancelling"
-} else := "end_date"
-
-_bound_key(kind) := "end_date" if {
-	kind == "block"
-} else := "commitment_end_date"
-
 _declared := [held |
 	some i, entry in _entries
 
-	# An inventory's record is the fresher, even where that is a slice that a plan's own count includes.
-	not object.get(entry, "id", null) in inventoried.ids
+	# A listed record is the fresher, even where that is a slice that a plan's own count includes.
+	not object.get(entry, "id", null) in sighted.ids
 	zone := object.get(entry, "zone", null)
 	held := {
 		"id": _declared_id(i, entry),
@@ -130,10 +99,9 @@ _entries := settings.entries("held_elsewhere")
 disputed_ids := {i: first |
 	ids := [entry.id | some entry in _entries]
 	count({id | some id in ids}) < count(ids)
-	shown := _own_ids | {held.id | some held in _read_by_plans}
 	some i, entry in _entries
-	not entry.id in shown
-	not entry.id in inventoried.ids
+	not entry.id in _own_ids
+	not entry.id in sighted.ids
 	first := min([j | some j, other in _entries; other.id == entry.id])
 	entry != _entries[first]
 }

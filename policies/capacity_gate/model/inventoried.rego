@@ -1,6 +1,5 @@
 # METADATA
-# title: What the inventories hold that no plan accounts for
-# description: The plans are newer than any inventory, so their view of a reservation wins.
+# title: What the inventories hold
 package capacity_gate.inventoried
 
 import data.capacity_gate.adapters
@@ -10,20 +9,24 @@ import data.capacity_gate.groups
 import data.capacity_gate.inventories
 import data.capacity_gate.inventory_files
 import data.capacity_gate.plan
-import data.capacity_gate.records
 
-# Holdings for the pools. A Savings Plan is among them only where a floor gives it a pool, as one in a plan is.
-before := _without_parts_of(_whole_sources.before, _pooled)
-
-after := before if {
-	_whole_sources.after == _whole_sources.before
-} else := _without_parts_of(_whole_sources.after, _pooled)
-
-# Regional Reserved Instances pay for reserved capacity and hold none, so they are held to a floor apart from it.
-discounts := [held | some held in _holdings; held.kind == "discount"]
-
-# What is billed, and is not in `before` or `after`.
-unpooled := array.concat(discounts, [held | some held in _savings_plans; commitments.unknowns(held) != []])
+# As families.rego describes them. What a later inventory has read again is left to that one.
+sightings := [object.union(alike, own) |
+	some inventory in inventories.listed
+	is_misdated := inventories.is_future_dated(inventory)
+	some row in _standing_rows(inventory)
+	alike := _holding(object.filter(row, _shaping_keys[row.kind in _discount_kinds]))
+	alike.end > plan.now
+	own := {
+		"key": row.id,
+		"id": row.id,
+		"source_id": inventories.text_of(row, "source_id"),
+		"owner": object.get(row, "account", null),
+		"start": _start(row.kind, object.get(row, "start", null)),
+		"seen_at": inventory.at,
+		"seen_whole": [is_misdated, inventories.text_of(row, "seen_from")] == [false, ""],
+	}
+]
 
 ids := {row.id | some row in _rows}
 
@@ -40,36 +43,14 @@ _pricing_keys := {"instance_type", "region", "tenancy", "platform", "count", "un
 # Each [region, type] that an inventory has, whoever manages it.
 shapes := {[lower(row.region), lower(row.instance_type)] | some row in _rows}
 
-_savings_plans := [held | some held in _holdings; held.kind == "savings_plan"]
+_rows := groups.joined([inventories.rows(inventory) | some inventory in inventories.listed])
 
-_pooled := array.concat(
-	[held | some held in _holdings; not held.kind in {"discount", "savings_plan"}],
-	[held | some held in _savings_plans; commitments.unknowns(held) == []],
-)
-
-# Of several rows with one ID, the newest inventory's is kept.
-_rows := all_rows if {
-	all_rows := groups.joined([inventories.rows(inventory) | some inventory in inventories.listed])
-	count({row.id | some row in all_rows}) == count(all_rows)
-} else := [_newest_and_largest(group) |
-	dated := [[inventory.at, row] | some inventory in inventories.listed; some row in inventories.rows(inventory)]
-	some group in groups.by_key(dated, [row.id | some [_, row] in dated])
-]
-
-_newest_and_largest(group) := max([[at, object.get(row, "count", 0), row] | some [at, row] in group])[2]
-
-_holdings := [object.union(alike, own) |
-	some row in _rows
-	not row.id in _own_ids
-	alike := _holding(object.filter(row, _shaping_keys[row.kind in _discount_kinds]))
-	alike.end > plan.now
-	own := {
-		"key": row.id,
-		"id": row.id,
-		"source_id": object.get(row, "source_id", ""),
-		"owner": object.get(row, "account", null),
-		"start": _start(row.kind, object.get(row, "start", null)),
-	}
+_standing_rows(inventory) := inventories.rows(inventory) if {
+	inventory.at == inventories.listed[0].at
+} else := [row |
+	some row in inventories.rows(inventory)
+	account := inventories.text_of(row, "account")
+	not inventories.is_superseded(inventory.at, account, row.kind, inventories.text_of(row, "region"))
 ]
 
 # Holdings that have begun are then alike, which keeps a long bill short. A block's fee needs its whole length.
@@ -78,18 +59,11 @@ _start(kind, written) := 0 if {
 	calendar.seconds_or(written, 0) <= plan.now
 } else := calendar.seconds_or(written, 0)
 
-# This has those that a plan shows to have ended too, which an inventory may still list.
-_own_ids := {id |
-	inventories.listed != []
-	some record in records.listed
-	some id in object.filter(record.before, {"id", "savings_plan_id"})
-}
-
 _discount_kinds := {"savings_plan", "reserved_instance"}
 
 # What is read of a discount, and of anything else.
 _shaping_keys := {true: keys, false: keys - {"monthly_cost", "monthly_commitment"}} if {
-	keys := object.keys(inventory_files.fields.holdings) - {"id", "source_id", "account", "start"}
+	keys := object.keys(inventory_files.fields.holdings) - {"id", "source_id", "account", "seen_from", "start"}
 }
 
 # OPA works out a function once for the same arguments, so rows that are alike are read once.
@@ -176,44 +150,3 @@ _time(row, key, fallback) := calendar.seconds_or(object.get(row, key, null), fal
 _lowered(row, key) := lower(row[key]) if {
 	row[key]
 } else := null
-
-# A loan may come from a slice, so a part's own parts are left out too.
-_without_parts_of(sources, list) := list if {
-	count(sources) == 0
-} else := [held | some held in list; not held.source_id in whole] if {
-	whole := sources | {held.id | some held in list; held.source_id in sources}
-}
-
-# The IDs of the plans' reservations whose slices and loans need no count of their own, on each side of the plan.
-_whole_sources := {
-	"before": {change.before.id | some change in _sources},
-	"after": {change.before.id | some change in _sources; not _leaves_its_parts(change)},
-}
-
-_sources := [change |
-	parted := {row.source_id | some row in _rows} - {null, ""}
-	count(parted) > 0
-	some change in commitments.changes
-	change.before.id in parted
-	_includes_its_parts(change.before)
-]
-
-_includes_its_parts(commitment) if commitment.tolerates_slices
-
-# Another provider's state has AWS's count, without the slices, unless it was refreshed before they were made.
-_includes_its_parts(commitment) if commitment.count > _listed_counts[commitment.id]
-
-_listed_counts := {row.id: row.count | some row in _rows}
-
-# Cancelling a source does not cancel the slices that another state made of it.
-_leaves_its_parts(change) if {
-	change.fate in {"delete", "replace"}
-	change.remains == null
-	not change.before.id in _parted_by_plans
-}
-
-_parted_by_plans := {change.change.before.source_id |
-	some type in ["capacity_topology", "capacity_loan"]
-	some change in plan.changes_of(type)
-	"delete" in change.change.actions
-}

@@ -32,20 +32,20 @@ rows(inventory) := inventory_files.listed[inventory.position].contents.holdings
 
 # An empty account or region means all of them. A subject that these rules do not know may hide anything.
 _gap(gap) := object.union(given, {"region": lower(given.region), "subject": _subject(given.subject)}) if {
-	given := {key: _text(gap, key) | some key, _ in inventory_files.fields.gaps}
+	given := {key: text_of(gap, key) | some key, _ in inventory_files.fields.gaps}
 }
 
 _subject(subject) := subject if {
 	subject in {"reservations", "reserved_instances", "savings_plans", "use", "billing", "prices"}
 } else := "everything"
 
-_text(item, key) := item[key] if {
+text_of(item, key) := item[key] if {
 	is_string(item[key])
 } else := ""
 
 # A Savings Plan that is listed with no amount is as hidden as one that is not listed.
 _plans_without_amount(contents) := [_gap({"account": account, "subject": "savings_plans", "cause": "no_amount"}) |
-	some account in {_text(row, "account") | some row in contents.holdings; row.kind == "savings_plan"; not monthly(row)}
+	some account in {text_of(row, "account") | some row in contents.holdings; row.kind == "savings_plan"; not monthly(row)}
 ]
 
 # The dollars a month that a discount commits. It is undefined where the file does not say.
@@ -92,8 +92,26 @@ stale_at(inventory) := inventory.at + (settings.max_age_days * calendar.day)
 date_problem(inventory) := "old" if {
 	plan.now > stale_at(inventory)
 } else := "future_dated" if {
-	inventory.at - plan.now > calendar.hour
+	is_future_dated(inventory)
 }
+
+default is_future_dated(_) := false
+
+is_future_dated(inventory) if inventory.at - plan.now > calendar.hour
+
+# Whether a later inventory read all that an account holds of a kind in a region. What that one lacks is gone.
+is_superseded(at, account, kind, region) if {
+	need := need_of(kind, _region_or_global(lower(region)))
+	some inventory in listed
+	inventory.at > at
+	not is_future_dated(inventory)
+	covers(inventory, need)
+	account in accounts_read(inventory, need)
+}
+
+_region_or_global("") := "global"
+
+_region_or_global(region) := region if region != ""
 
 # METADATA
 # description: |

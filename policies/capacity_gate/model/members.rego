@@ -6,10 +6,10 @@ package capacity_gate.members
 import data.capacity_gate.contents
 import data.capacity_gate.groups
 import data.capacity_gate.holdings
-import data.capacity_gate.inventoried
 import data.capacity_gate.model.floors
 import data.capacity_gate.names
 import data.capacity_gate.plan
+import data.capacity_gate.sighted
 import data.capacity_gate.timeline
 
 # Each floor's pool, with its `key`, its members and its `levels` before any waiver.
@@ -22,7 +22,7 @@ under_floors := [object.union_n([pool.entry, pool.members, found]) |
 
 # Regional Reserved Instances pay for reserved capacity, so each is held to the floor apart and they are not added up.
 _reserved_instances(entry) := [{"entry": apart, "members": {"before": list, "after": list}} |
-	list := [held | some held in inventoried.discounts; floors.covers(entry, held)]
+	list := [held | some held in sighted.discounts; floors.covers(entry, held)]
 	list != []
 	apart := object.union(entry, {"key": names.join(entry.address, " (discounts)"), "only": "Reserved Instances"})
 ]

@@ -43,7 +43,7 @@ _of_change(change) := object.union(_marks(change.type, object.filter(change.chan
 	"key": key,
 	"address": change.address,
 	"place": change,
-	"before": _values_before(object.get(change.change, "before", null), key),
+	"before": _values_before(object.filter(change.change, {"actions", "before"}), key),
 	"after": _object_at(change.change, "after"),
 }) if {
 	key := _change_key(change)
@@ -93,9 +93,13 @@ _fate(actions) := "replace" if {
 	actions == {action}
 } else := "stay"
 
+# The change of a resource that is taken out of the configuration may have its values from before the refresh.
 # Some releases leave a forgotten resource's values out of its change.
-_values_before(values, key) := values if {
-	is_object(values)
+_values_before(change, key) := _stored[key].values if {
+	change.actions == ["delete"]
+	is_object(_stored[key].values)
+} else := change.before if {
+	is_object(change.before)
 } else := object.get(_stored, [key, "values"], {})
 
 _object_at(holder, key) := holder[key] if {

@@ -81,14 +81,19 @@ _of_other_states(list) := [held | holdings.counts_other_states; some held in lis
 _elsewhere(pool, present) := {"holdings": count(list), "rows": rows} if {
 	list := _of_other_states(present)
 	amounts := [(held.count * pool.units[held.instance_type]) | some held in list]
-	rows := [[0 - sum(group), holder] | some holder, group in groups.by_key(amounts, [_other(held) | some held in list])]
+	in_inventories := {_owner(held) | some held in list; held.listed_by == "inventory"}
+	owners := [_other(held, _owner(held) in in_inventories) | some held in list]
+	rows := [[0 - sum(group), holder] | some holder, group in groups.by_key(amounts, owners)]
 }
 
-_other(held) := {"source": "capacity_reservations", "account": _owner(held)} if {
+# An account is named once, under the inventory if both sources count some of it.
+_other(held, is_inventoried) := {"source": _sources[is_inventoried], "account": _owner(held)} if {
 	held.inventory
 } else := {"source": "inventory", "account": _owner(held)} if {
 	held.listed_by == "inventory"
 } else := {"source": "held_elsewhere", "owner": _owner(held)}
+
+_sources := {true: "inventory", false: "capacity_reservations"}
 
 # An owner in the settings may be an account's number.
 _owner(held) := sprintf("%v", [held.owner]) if {

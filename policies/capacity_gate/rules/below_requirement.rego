@@ -27,7 +27,7 @@ facts contains {
 	"usable": short.usable,
 	"at": short.at,
 	"ended": {record.address | some record in ended},
-	"gaps": {held.address | some held in listed; held.missing > 0},
+	"gaps": {held.address | some held in listed; _has_gap(held)},
 	"waive": [{"address": place}],
 } if {
 	some i, requirement in settings.entries("requirements")
@@ -38,6 +38,13 @@ facts contains {
 	_can_tell(requirement, listed, ended)
 	place := names.indexed("capacity.requirements", i)
 }
+
+_has_gap(held) if {
+	held.missing > 0
+	held.address != ""
+}
+
+_has_gap(held) if held.strayed > 0
 
 _wanted(requirement) := requirement.min_count if {
 	is_number(requirement.min_count)

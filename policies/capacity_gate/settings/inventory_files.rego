@@ -49,6 +49,7 @@ fields := {
 	"holdings": {
 		"id": {"is": "name", "needed": true},
 		"account": {"is": "text"},
+		"seen_from": {"is": "text"},
 		"region": {"is": "text"},
 		"kind": {"is": "name", "needed": true},
 		"state": {"is": "text"},
