@@ -24,10 +24,12 @@ type Figure struct {
 	// Sources say where the prices come from, and Basis says so in words.
 	Sources []string `json:"sources"`
 	Basis   string   `json:"basis"`
-	// A Partial figure leaves out what is Unpriced, or what is Withheld as sensitive.
+	// A Partial figure leaves out what is Unpriced, what is Withheld as sensitive, or what is Uncounted.
 	Partial  bool     `json:"partial"`
 	Unpriced []string `json:"unpriced"`
 	Withheld bool     `json:"withheld"`
+	// Uncounted has a phrase for each reason why the inventories may lack some of a total.
+	Uncounted []string `json:"uncounted,omitempty"`
 	// Netted says whether any discount was set against a reservation. It is nil unless a total has both.
 	Netted *bool `json:"netted,omitempty"`
 	// Limit is the reviewers' limit on a total, if they set one.

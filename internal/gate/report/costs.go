@@ -119,6 +119,9 @@ func boundChange(figure gate.Figure) string {
 }
 
 func inPart(figure gate.Figure) string {
+	if len(figure.Uncounted) > 0 {
+		return " for the known part"
+	}
 	if figure.Partial {
 		return " for the priced part"
 	}
@@ -152,6 +155,9 @@ func leftOut(figure gate.Figure) string {
 	}
 	if figure.Withheld {
 		sentences = append(sentences, "What is sensitive is left out")
+	}
+	if len(figure.Uncounted) > 0 {
+		sentences = append(sentences, "It may be more: "+strings.Join(figure.Uncounted, "; and "))
 	}
 	return strings.Join(sentences, ". ")
 }

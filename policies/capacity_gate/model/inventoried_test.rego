@@ -112,7 +112,8 @@ test_savings_plans_share_their_floor if {
 	settings := {"floors": [{"unit": "hourly_spend", "floor": 100, "measured_through": made.now}], "max_term_months": 36}
 	every spend, want in {"40": set(), "40.01": {"deny above_floor"}} {
 		document := made.plan([made.create("aws_savingsplans_savings_plan.a", {"commitment": spend})], [])
-		fleet.outcomes(fleet.report(document, settings, [fleet.listing([fleet.savings_plan("sp-a", 60)])])) == want
+		held := fleet.inventory({"all_regions": true, "holdings": [fleet.savings_plan("sp-a", 60)]})
+		fleet.outcomes(fleet.report(document, settings, [held])) == want
 	}
 }
 

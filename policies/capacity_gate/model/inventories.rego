@@ -2,12 +2,14 @@
 # title: The inventories, and what each can be trusted for
 # description: |
 #   A need is what an addition must be counted against: the `subjects` that a gap may hide, a `region`, which is null
-#   for Savings Plans that apply anywhere, and the `accounts` that the plan is known to work in.
+#   for a total over all of them, and the `accounts` that the plan is known to work in.
 package capacity_gate.inventories
 
 import data.capacity_gate.calendar
+import data.capacity_gate.cost_limits
 import data.capacity_gate.groups
 import data.capacity_gate.inventory_files
+import data.capacity_gate.model.floors
 import data.capacity_gate.plan
 import data.capacity_gate.settings
 
@@ -22,6 +24,7 @@ _read := [inventory |
 		"at": calendar.seconds(file.contents.measured_at),
 		"accounts": {account | some account in file.contents.accounts},
 		"regions": {lower(region) | some region in file.contents.regions},
+		"all_regions": object.get(file.contents, "all_regions", null),
 		"is_organization": true in {true | count(file.contents.account_names) > 0},
 		"gaps": array.concat([_gap(gap) | some gap in file.contents.gaps], _plans_without_amount(file.contents)),
 	}
@@ -64,8 +67,13 @@ need_of(type, region) := {"subjects": {"everything", "reservations", "reserved_i
 
 covers(inventory, need) if {
 	count(inventory.accounts) > 0
-	need.region in (inventory.regions | {null})
+	_has_region(inventory, need.region)
 }
+
+_has_region(inventory, region) if region in (inventory.regions | {null})
+
+# A region that it does not list is one that no account has enabled.
+_has_region(inventory, _) if inventory.all_regions == true
 
 # The gaps that hide something of a need.
 hiding(inventory, need) := [gap |
@@ -121,6 +129,50 @@ flaws(need) := [{"problem": "region_not_covered", "inventory": _outline(listed[0
 	_covering(need) == []
 } else := array.concat(array.concat(_date_flaws(need), _gap_flaws(need)), _account_flaws(need))
 
+# METADATA
+# description: |
+#   The flaws for a total over all regions. Takes its `subjects`, and the `accounts` and `regions` that the plan adds
+#   in. Each account that any inventory has must be read in each region.
+flaws_everywhere(need) := array.concat(_narrowing_flaws, [flaw | some flaw in regional]) if {
+	accounts := need.accounts | _all_accounts
+	regional := {flaw |
+		some region in (_used_regions | need.regions)
+		some found in flaws({"subjects": need.subjects, "region": region, "accounts": accounts})
+		flaw := _placed(found, region)
+	}
+}
+
+_placed(flaw, region) := object.union(flaw, {"region": region}) if {
+	flaw.problem in {"region_not_covered", "account_not_covered"}
+} else := flaw
+
+_all_accounts := union({inventory.accounts | some inventory in listed})
+
+_used_regions := settings.regions if {
+	count(settings.regions) > 0
+} else := union({inventory.regions | some inventory in listed})
+
+_narrowing_flaws := [{"problem": "some_regions", "inventory": _outline(inventory)} |
+	count(settings.regions) == 0
+	read_everywhere := union({other.accounts | some other in listed; not _is_narrowed(other)})
+	some inventory in listed
+	_is_narrowed(inventory)
+	not _is_among(inventory.accounts, read_everywhere)
+]
+
+_is_among(accounts, others) if {
+	count(accounts) > 0
+	count(accounts - others) == 0
+}
+
+_is_narrowed(inventory) if inventory.all_regions == false
+
+# Where the files do not say, one region alone shows it: every account has at least two.
+_is_narrowed(inventory) if {
+	inventory.all_regions == null
+	count(_used_regions) < 2
+}
+
 _covering(need) := [inventory | some inventory in listed; covers(inventory, need)]
 
 _trusted_accounts(need) := union({accounts_read(inventory, need) |
@@ -153,11 +205,28 @@ _account_flaws(need) := [{"problem": "account_not_covered", "inventory": _outlin
 _outline(inventory) := object.remove(inventory, {"gaps"})
 
 # Wording: the command that writes an inventory again, with any more accounts and regions.
-command(inventory, accounts, regions) := sprintf("capacity inventory %s --region %s --format json > %s", [
+command(inventory, accounts, regions) := sprintf("capacity inventory %s%s --format json > %s", [
 	_whose(inventory, accounts),
-	concat(",", [_quoted(region) | some region in (inventory.regions | regions)]),
+	_where(inventory, regions),
 	_quoted(inventory.name),
 ])
+
+_where(inventory, more) := "" if {
+	inventory.all_regions == true
+} else := "" if {
+	count(settings.regions) == 0
+	_needs_every_region
+} else := sprintf(" --region %s", [concat(",", [_quoted(region) | some region in regions])]) if {
+	regions := union({inventory.regions, more, settings.regions}) - {null}
+}
+
+_needs_every_region if is_number(cost_limits.monthly)
+
+_needs_every_region if is_number(cost_limits.non_cancellable)
+
+_needs_every_region if "hourly_spend" in floors.measured_units
+
+_needs_every_region if "aws_savingsplans_savings_plan" in plan.types
 
 _whose(inventory, more) := "--organization" if {
 	inventory.is_organization

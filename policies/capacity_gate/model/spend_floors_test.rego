@@ -86,3 +86,11 @@ test_a_basis_is_only_for_spend if {
 	settings := {"floors": [object.union(made.floor_of("p5.48xlarge", "us-east-1", 1), {"basis": "on_demand"})]}
 	contains(made.finding("unreadable_plan", made.plan([], []), settings).message, "only for the unit hourly_spend")
 }
+
+test_the_fixes_for_a_savings_plan_can_be_followed if {
+	settings := {"floors": [{"unit": "hourly_spend", "basis": "on_demand", "floor": 0, "measured_through": made.now}]}
+	values := {"commitment": "1", "savings_plan_type": "EC2Instance"}
+	document := made.plan([made.create("aws_savingsplans_savings_plan.a", values)], [])
+	contains(made.finding("weak_floor", document, settings).fix, `"instanceFamily"`)
+	startswith(made.finding("above_floor", document, settings).fix, "To pass, remove aws_savingsplans_savings_plan.a (")
+}

@@ -2,14 +2,16 @@
 # title: Costs as the report shows them
 # description: |
 #   A figure has the dollars `before` and `after` the plan, their `change`, the `sources` of its prices and those in
-#   words as `basis`, and whether `after` is a `cap`. It is `partial` if it leaves out what is `unpriced`, or what is
-#   `withheld` as sensitive. It is null where nothing is billed in that way.
+#   words as `basis`, and whether `after` is a `cap`. It is `partial` if it leaves out what is `unpriced`, what is
+#   `withheld` as sensitive, or what is `uncounted` for a flaw of the inventories.
+#   It is null where nothing is billed in that way.
 package capacity_gate.money
 
 import data.capacity_gate.billed
 import data.capacity_gate.bound_costs
 import data.capacity_gate.calendar
 import data.capacity_gate.cost_limits
+import data.capacity_gate.inventory_flaws
 import data.capacity_gate.monthly_costs
 import data.capacity_gate.names
 import data.capacity_gate.overlaps
@@ -19,12 +21,23 @@ import data.capacity_gate.prices
 default total := null
 
 total := {
-	"monthly": _with_netting(monthly, billed.after, monthly_costs.total.after),
-	"non_cancellable": _with_netting(bound, bound_costs.among(billed.after), bound_costs.total.after),
+	"monthly": _with_netting(_with_flaws(monthly), billed.after, monthly_costs.total.after),
+	"non_cancellable": _with_netting(_with_flaws(bound), bound_costs.among(billed.after), bound_costs.total.after),
 } if {
 	monthly := _in_all(_monthly(monthly_costs.total), _unsized_monthly, [limit | limit := cost_limits.monthly])
 	bound := _in_all(_bound(bound_costs.total), _unsized_bound, [limit | limit := cost_limits.non_cancellable])
 }
+
+_with_flaws(figure) := object.union(figure, {"partial": true, "uncounted": inventory_flaws.phrases(flaws)}) if {
+	figure != null
+	flaws := [flaw | some flaw in inventory_flaws.of_totals; _spoils(flaw, figure)]
+	flaws != []
+} else := figure
+
+# With no limit, a total is of whatever the inventories were asked for.
+_spoils(flaw, _) if flaw.problem == "gaps"
+
+_spoils(_, figure) if is_number(figure.limit)
 
 # Where a total has both discounts and reservations, `netted` says whether any were set against each other.
 _with_netting(figure, held, items) := object.union(figure, {"netted": netted}) if {

@@ -34,7 +34,7 @@ _words(fact) := {
 	"message": trim_space(sprintf("%s: %s. %s", [pools.label(fact.figures), text.pool_change(fact.figures), note])),
 	"restates_pool": true,
 	"note": note,
-	"remedy": _remedy(fact.edits),
+	"remedy": _remedy(fact.edits, fact.figures.unit),
 } if {
 	note := concat(" ", [notes[fact.pool] | some notes in [_conversions, _without_dips]])
 }
@@ -55,11 +55,16 @@ _as_committed(pool, measured) := spend_floors.committed(measured) if {
 	pool.on_demand
 } else := measured
 
-_remedy([]) := "Commit to less in this pool."
+_remedy([], _) := "Commit to less in this pool."
 
-_remedy(list) := sprintf("To pass, %s.", [concat(", and ", [_edit(edit) | some edit in list])]) if list != []
+_remedy(list, unit) := sprintf("To pass, %s.", [concat(", and ", [_edit(edit, unit) | some edit in list])]) if {
+	list != []
+}
 
-_edit(edit) := sprintf("add nothing with %s (%s)", [edit.address, _why_removed(edit.least)]) if {
+_edit(edit, unit) := sprintf("remove %s (the floor leaves no room for any commitment)", [edit.address]) if {
+	edit.remove
+	unit == "hourly_spend"
+} else := sprintf("add nothing with %s (%s)", [edit.address, _why_removed(edit.least)]) if {
 	edit.remove
 } else := sprintf("remove the slices of %s", [edit.address]) if {
 	edit.at_most == 0

@@ -108,6 +108,14 @@ _words("other_usage", fact) := {
 } if {
 	{"family": family, "region": region} = fact.covers
 } else := {
+	"message": "The plan does not show which region and family this EC2 Instance Savings Plan applies to.",
+	"remedy": concat(" ", [
+		`Give its aws_savingsplans_offerings a filter named "region" and one named "instanceFamily",`,
+		"and narrow an hourly_spend floor to the same. Or buy a Compute Savings Plan.",
+	]),
+} if {
+	fact.plan_type == "EC2Instance"
+} else := {
 	"message": sprintf("Its floor is of EC2 usage, which this %s Savings Plan may not apply to.", [fact.plan_type]),
 	"remedy": "Buy a Compute Savings Plan, or a reviewer sets an hourly_spend floor with basis: commitment.",
 }

@@ -3,12 +3,13 @@
 package capacity_gate.rules.weak_inventory
 
 import data.capacity_gate.accounts
-import data.capacity_gate.calendar
+import data.capacity_gate.bound_costs
 import data.capacity_gate.commitments
+import data.capacity_gate.cost_limits
 import data.capacity_gate.inventories
+import data.capacity_gate.inventory_flaws
+import data.capacity_gate.monthly_costs
 import data.capacity_gate.pools
-import data.capacity_gate.settings
-import data.capacity_gate.text
 
 title := "An inventory must be fresh and whole where the plan adds"
 
@@ -24,13 +25,51 @@ facts contains {
 	some pool in pools.listed
 	some held in pool.adders
 	_is_counted_against_others(pool, held)
+	need := object.union(inventories.need_of(held.instance_type, held.region), {"accounts": accounts.of(held)})
 
 	# An EC2 Instance Savings Plan is for one region, and is listed only with that region.
-	region := object.get(held, ["covers", "region"], held.region)
-	need := object.union(inventories.need_of(held.instance_type, region), {"accounts": accounts.of(held)})
-	flaws := inventories.flaws(need)
+	flaws := _flaws(need, {region | region := held.covers.region})
 	flaws != []
 }
+
+# As for the limit's own rule, the address is the limit's, and a waiver's up_to is in dollars.
+facts contains {
+	"address": address,
+	"region": null,
+	"total": total.name,
+	"secret": total.secret,
+	"flaws": inventory_flaws.of_totals,
+	"dollars": total.dollars,
+	"waive": [{"address": address, "up_to": ceil(total.dollars)}],
+} if {
+	inventories.listed != []
+	some address, total in _raised_under_a_limit
+	inventory_flaws.of_totals != []
+}
+
+_raised_under_a_limit["capacity.max_monthly_cost"] := {
+	"name": "The monthly cost",
+	"dollars": dearest,
+	"secret": true in {line.secret | some side in monthly_costs.total; some line in side; line.hourly != null},
+} if {
+	is_number(cost_limits.monthly)
+	dearest := max([month.after | some month in monthly_costs.months(monthly_costs.total); monthly_costs.raised(month)])
+}
+
+_raised_under_a_limit["capacity.max_non_cancellable"] := {
+	"name": "What cannot be cancelled",
+	"dollars": after,
+	"secret": true in {charge.secret | some side in bound_costs.total; some charge in side},
+} if {
+	is_number(cost_limits.non_cancellable)
+	after := bound_costs.dollars(bound_costs.total.after)
+	after > bound_costs.dollars(bound_costs.total.before)
+}
+
+# All Savings Plans are one pool, wherever they apply.
+_flaws(need, regions) := inventories.flaws_everywhere(object.union(need, {"regions": regions})) if {
+	need.region == null
+} else := inventories.flaws(need)
 
 _is_counted_against_others(_, held) if commitments.is_ec2_reservation(held)
 
@@ -42,63 +81,24 @@ _is_counted_against_others(pool, held) if {
 	pool.floor != null
 }
 
-wording := {fact: _words(fact.region, fact.flaws) | some fact in facts}
+wording := {fact: _words(fact) | some fact in facts}
 
-_words(region, flaws) := {
-	"message": sprintf("%s: %s.", [_unknown(region), concat("; and ", [reason.phrase | some reason in reasons])]),
-	"remedy": concat(" ", array.concat(sort({step | some reason in reasons; some step in reason.first}), [again])),
+_words(fact) := {
+	"message": sprintf("%s: %s.", [_unknown(fact), concat("; and ", inventory_flaws.phrases(fact.flaws))]),
+	"remedy": concat(" ", array.concat(inventory_flaws.first_steps(fact.flaws), [again])),
 } if {
-	reasons := [_reason(flaw.problem, flaw) | some flaw in flaws]
-	commands := {sprintf("`%s`", [_command(flaw.inventory, flaws, region)]) | some flaw in flaws}
+	commands := {sprintf("`%s`", [_command(flaw.inventory, fact.flaws, fact.region)]) | some flaw in fact.flaws}
 	again := sprintf("Run %s, with any --role that it needs.", [concat(" and ", commands)])
 }
 
-_unknown(null) := "The Savings Plans that other states hold are not known"
-
-_unknown(region) := sprintf("What other states hold in %s is not known", [region]) if region != null
+_unknown(fact) := sprintf("%s rises, and may be over its limit", [fact.total]) if {
+	fact.total
+} else := "The Savings Plans that other states hold are not known" if {
+	fact.region == null
+} else := sprintf("What other states hold in %s is not known", [fact.region])
 
 # One command mends all the flaws of its file.
-_command(inventory, flaws, region) := inventories.command(inventory, more_accounts, {region} - {null}) if {
+_command(inventory, flaws, region) := inventories.command(inventory, more_accounts, more_regions) if {
 	more_accounts := {account | some flaw in flaws; flaw.inventory == inventory; some account in flaw.accounts}
+	more_regions := {region} | {flaw.region | some flaw in flaws}
 }
-
-_reason("old", flaw) := {"phrase": sprintf("%s was taken on %s, over %s ago", [
-	flaw.inventory.name,
-	calendar.date(flaw.inventory.at),
-	text.counted(settings.max_age_days, "day"),
-])}
-
-_reason("future_dated", flaw) := {
-	"phrase": sprintf("%s is dated %s, after the plan", [flaw.inventory.name, calendar.minute(flaw.inventory.at)]),
-	"first": ["If the plan is the older, plan again. Otherwise check the clock where the inventory is taken."],
-}
-
-_reason("region_not_covered", flaw) := {"phrase": sprintf("%s covers no account", [flaw.inventory.name])} if {
-	count(flaw.inventory.accounts) == 0
-} else := {"phrase": sprintf("no inventory covers that region (%s has %s)", [flaw.inventory.name, regions])} if {
-	count(flaw.inventory.regions) > 0
-	regions := text.some_of(flaw.inventory.regions)
-} else := {"phrase": sprintf("%s covers no region", [flaw.inventory.name])}
-
-_reason("account_not_covered", flaw) := {"phrase": sprintf(
-	"no inventory covers account %s there, which the plan works in",
-	[text.some_of(flaw.accounts)],
-)}
-
-_reason("gaps", flaw) := {
-	"phrase": sprintf("%s has a gap in %s", [flaw.inventory.name, text.some_of({_gap(gap) | some gap in flaw.gaps})]),
-	"first": array.slice(sort({_how_to_close(gap) | some gap in flaw.gaps}), 0, 3),
-}
-
-_gap(gap) := sprintf("%s (%s)", [_whose(gap.account), replace(concat(", ", details), "_", " ")]) if {
-	details := [detail | some detail in [gap.subject, gap.cause]; detail != ""]
-}
-
-_whose("") := "every account"
-
-_whose(account) := sprintf("account %s", [account]) if account != ""
-
-_how_to_close(gap) := sprintf("%s.", [trim_suffix(capitalized, ".")]) if {
-	gap.remedy != ""
-	capitalized := concat("", [upper(substring(gap.remedy, 0, 1)), substring(gap.remedy, 1, -1)])
-} else := "Mend what kept it from being read."

@@ -57,3 +57,6 @@ max_term_months := to_number(get(["max_term_months"], catalog.term.usual_months)
 savings_plan_discount := to_number(get(["savings_plan_discount"], 0.72))
 
 sources := {lower(source) | some source in get(["evidence", "sources"], catalog.sources)}
+
+# The AWS regions that may hold commitments. It is empty where any may.
+regions := {lower(region) | some region in get(["evidence", "regions"], [])}

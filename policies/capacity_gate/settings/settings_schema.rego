@@ -44,6 +44,8 @@ fields := {
 	"evidence.max_ignored_hours": {"is": "number"},
 	"evidence.sources": {"is": "list"},
 	"evidence.sources.*": {"is": "choice", "of": catalog.sources},
+	"evidence.regions": {"is": "list"},
+	"evidence.regions.*": _region,
 	"evidence.exclusions": {"is": "list"},
 	"evidence.exclusions.*": {"is": "map", "needs": ["start", "end"]},
 	"evidence.exclusions.*.start": {"is": "time"},
