@@ -6,7 +6,8 @@ import data.capacity_gate.made_test as made
 consumer := "444444444444"
 
 judged(changes, stored, inventories) := result if {
-	result := fleet.report(made.plan(changes, array.concat([made.four], stored)), {}, inventories)
+	document := made.plan(changes, array.concat([made.four], stored))
+	result := fleet.report(document, {}, inventories)
 }
 
 totals(changes, stored, inventories) := [shown.before, shown.after] if {

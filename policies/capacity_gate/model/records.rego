@@ -95,12 +95,16 @@ _fate(actions) := "replace" if {
 
 # The change of a resource that is taken out of the configuration may have its values from before the refresh.
 # Some releases leave a forgotten resource's values out of its change.
-_values_before(change, key) := _stored[key].values if {
+_values_before(change, key) := values if {
 	change.actions == ["delete"]
-	is_object(_stored[key].values)
+	values := _stored_values(key)
 } else := change.before if {
 	is_object(change.before)
-} else := object.get(_stored, [key, "values"], {})
+} else := values if {
+	values := _stored_values(key)
+} else := {}
+
+_stored_values(key) := _stored[key].values
 
 _object_at(holder, key) := holder[key] if {
 	is_object(holder[key])

@@ -15,7 +15,7 @@ results := plan.results("capacity_reservations", "reservations")
 sightings := [commitments.unwaived(object.union_n([adapters.blank, _unmanaged, held, seen])) |
 	some result in results
 	at := calendar.seconds_or(object.get(result.values, "measured_at", null), plan.now)
-	is_unfiltered := _shows_whole_families(object.filter(result.values, _parting_filters))
+	filters := [value | some filter in object.filter(result.values, _parting_filters); some value in filter]
 	loans := [row | some row in result.values.reservations; row.kind == "loan"; not row.state in adapters.ended_states]
 	some row in result.values.reservations
 	not row.state in adapters.ended_states
@@ -24,15 +24,13 @@ sightings := [commitments.unwaived(object.union_n([adapters.blank, _unmanaged, h
 	not inventories.is_superseded(at, held.owner, held.kind, held.region)
 
 	# Within one second, the plan's read is taken to be later than an inventory.
-	seen := {"seen_at": at + 0.5, "seen_whole": [is_unfiltered, object.get(row, "owned", true)] == [true, true]}
+	seen := {"seen_at": at + 0.5, "seen_whole": [filters, object.get(row, "owned", true)] == [[], true]}
 ]
 
 _unmanaged := {"address": "", "secret": false, "managed": false, "binds_from": null}
 
 # A family has one type, zone and owner, so only these filters can show a part of it.
 _parting_filters := {"tags", "kinds", "states"}
-
-_shows_whole_families(filters) := count([value | some filter in filters; some value in filter]) == 0
 
 _holding(row) := {
 	"key": row.id,

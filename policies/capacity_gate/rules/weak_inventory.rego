@@ -43,8 +43,9 @@ facts contains {
 	"waive": [{"address": address, "up_to": ceil(total.dollars)}],
 } if {
 	inventories.listed != []
-	some address, total in _raised_under_a_limit
+	count(_raised_under_a_limit) > 0
 	inventory_flaws.of_totals != []
+	some address, total in _raised_under_a_limit
 }
 
 _raised_under_a_limit["capacity.max_monthly_cost"] := {

@@ -58,9 +58,9 @@ test_the_remedy_adds_what_is_not_covered if {
 	contains(fix([stranger, fleet.adding(1)], {}), "--accounts 111111111111,222222222222,333333333333 ")
 }
 
-configured(expressions, alias) := object.union(document, {"configuration": {"provider_config": providers}}) if {
+configured(expressions, alias) := object.union(document, {"configuration": {"provider_config": configs}}) if {
 	document := made.plan([fleet.adding(1)], [made.four])
-	providers := {"capacity": object.union({"name": "capacity", "expressions": expressions}, alias)}
+	configs := {"capacity": object.union({"name": "capacity", "expressions": expressions}, alias)}
 }
 
 test_the_providers_arguments_show_the_account if {
@@ -115,7 +115,8 @@ test_its_waiver_passes if {
 limits := {"max_monthly_cost": 1000000, "quotes": [{"instance_type": "p5.48xlarge", "hourly_rate": 10}]}
 
 limited(changes, settings, inventory) := result if {
-	result := fleet.report(made.plan(changes, [made.four]), object.union(limits, settings), [inventory])
+	document := made.plan(changes, [made.four])
+	result := fleet.report(document, object.union(limits, settings), [inventory])
 }
 
 test_a_limit_needs_every_region_and_kind if {
