@@ -44,8 +44,13 @@ func (r reviewers) addTo(ctx context.Context, request *advice.Request) error {
 	r.request = request
 	request.Held = append(request.Held, r.heldIn(request.Pool.Region)...)
 	request.Reviewers = &advice.Reviewers{
-		Floor:         r.floorOf(request.Pool),
-		MaxTermMonths: r.limits.MaxTermMonths,
+		Floor:             r.floorOf(request.Pool),
+		MaxTermMonths:     r.limits.MaxTermMonths,
+		MaxNonCancellable: r.limits.MaxNonCancellable,
+		MaxMonthlyCost:    r.limits.MaxMonthlyCost,
+		SingleTenant: slices.ContainsFunc(r.limits.SingleTenant, func(pool gate.RequiredPool) bool {
+			return pool.Region == request.Pool.Region && slices.Contains(pool.InstanceTypes, request.Pool.InstanceType)
+		}),
 		Judge: func(pool advice.Pool, orders []advice.Order, held []advice.Holding) (advice.Gate, error) {
 			result, err := r.check(ctx, pool, orders, held)
 			return gateOf(result), err

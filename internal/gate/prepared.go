@@ -11,6 +11,9 @@ const limitsQuery = `{
 	"floors": [floor | floor := data.capacity_gate.model.floors.given[_]],
 	"held_elsewhere": data.capacity_gate.holdings.before,
 	"max_term_months": data.capacity_gate.settings.max_term_months,
+	"max_non_cancellable": array.concat([limit | limit := data.capacity_gate.cost_limits.non_cancellable], [null])[0],
+	"max_monthly_cost": array.concat([limit | limit := data.capacity_gate.cost_limits.monthly], [null])[0],
+	"single_tenant": data.capacity_gate.model.requirements.with_flag("single_tenant"),
 	"max_age_days": data.capacity_gate.settings.max_age_days,
 	"never": data.capacity_gate.calendar.never,
 }`
@@ -24,8 +27,19 @@ type Limits struct {
 	HeldElsewhere []HeldElsewhere  `json:"held_elsewhere"`
 	MaxTermMonths float64          `json:"max_term_months"`
 	MaxAgeDays    float64          `json:"max_age_days"`
+	// MaxNonCancellable and MaxMonthlyCost are dollars. Each is nil if it is not set.
+	MaxNonCancellable *float64 `json:"max_non_cancellable"`
+	MaxMonthlyCost    *float64 `json:"max_monthly_cost"`
+	// SingleTenant are the pools that must have dedicated tenancy.
+	SingleTenant []RequiredPool `json:"single_tenant"`
 	// Never is the End of a holding that has none.
 	Never float64 `json:"never"`
+}
+
+// RequiredPool is the pool of a requirement in the settings.
+type RequiredPool struct {
+	InstanceTypes []string `json:"instance_types"`
+	Region        string   `json:"region"`
 }
 
 // ReviewersFloor is a floor in the settings.

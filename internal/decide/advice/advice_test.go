@@ -89,7 +89,7 @@ func TestRecommendations(t *testing.T) {
 		says    string
 	}{
 		"a year's discount does not pay for half a year": {
-			advice.Rates{OnDemand: 3.99, Committed: 3.19}, nil, advice.Reservation, "only if the need lasts 292"},
+			advice.Rates{OnDemand: 3.99, Committed: 3.19}, nil, advice.Reservation, "only if the need lasts 292 days"},
 		"a plan that pays needs a reviewer": {
 			advice.Rates{OnDemand: 4, Committed: 3}, aYear, advice.Reservation, "would cost $3,153,600 less"},
 		"a cheaper block": {
@@ -98,7 +98,7 @@ func TestRecommendations(t *testing.T) {
 				"from 2027-01-31: it comes to $4,734,720 with the burst, $1,503,360 less than on demand, " +
 				"and $4,717,440 cannot be cancelled."},
 		"a block that is hardly cheaper is not worth binding": {
-			advice.Rates{OnDemand: 4, Block: 4.2}, nil, advice.Reservation, "but would bind"},
+			advice.Rates{OnDemand: 4, Block: 3.9}, nil, advice.Reservation, "but would bind"},
 		"a block that is not on sale yet": {
 			advice.Rates{OnDemand: 4, Block: 3}, func(r *advice.Request) { r.Start = inDays(100) }, advice.Block,
 			"On 2027-02-14, order"},
@@ -121,7 +121,33 @@ func TestRecommendations(t *testing.T) {
 			advice.OnDemand, "scheduler"},
 		"a family that can be requested ahead": {
 			advice.Rates{OnDemand: 4}, func(r *advice.Request) { *r = need("g6e.48xlarge", 30, 180, 364) },
-			advice.FutureReservation, "the same as on demand"},
+			advice.Reservation, "the same as on demand"},
+		"one with nothing running to fill a reservation's early days": {
+			advice.Rates{OnDemand: 32}, func(r *advice.Request) {
+				r.Pool.InstanceType, r.History, r.Count = "g6e.48xlarge", nil, 45
+			}, advice.FutureReservation, "the same as on demand"},
+		"a block that is dearer than on demand": {
+			advice.Rates{OnDemand: 6.88, Block: 7}, nil, advice.Reservation, "the same as on demand"},
+		"the same for a renewal, where a reservation overlaps what is held": {
+			advice.Rates{OnDemand: 6.88, Block: 7}, holding(45, 30), advice.Reservation, "saves too little"},
+		"a quote that ends before the need": {
+			quote(3, 180, false), func(r *advice.Request) { r.Days = 359 }, advice.OutsideQuote,
+			"leaves 179 of the 359 days not held. The total prices 179 days on demand."},
+		"a need that outlasts a block": {
+			advice.Rates{OnDemand: 4, Block: 3}, func(r *advice.Request) { r.Days = 730 }, advice.Block,
+			"for 182 days from 2027-01-31: $4,717,440 cannot be cancelled."},
+		"blocks that are not offered yet": {
+			advice.Rates{OnDemand: 4}, func(r *advice.Request) { r.Start = inDays(56) }, advice.Reservation,
+			"ask again from 2027-01-01 at 11:30 UTC"},
+		"more than blocks hold": {
+			advice.Rates{OnDemand: 4, Block: 3}, func(r *advice.Request) { *r = need(p5, 30, 182, 4000) },
+			advice.Reservation, "With instance_count 256, blocks would save $8,945,664"},
+		"a zone's ID": {
+			advice.Rates{OnDemand: 4, Block: 3}, func(r *advice.Request) { r.Pool.Zone, r.Days = "use1-az1", 182 },
+			advice.Reservation, "With the zone's name, blocks would save $1,572,480"},
+		"a type that may have no blocks": {
+			advice.Rates{OnDemand: 4, Block: 3}, func(r *advice.Request) { *r = need("p3.16xlarge", 30, 182, 364) },
+			advice.Block, "AWS may sell no Capacity Block for p3.16xlarge"},
 		"an instance's rate on a history of GPUs": {
 			advice.Rates{OnDemand: 31.92}, nil, advice.Reservation, "too high for 1 GPU, and may be an instance's"},
 		"a discount of 94%": {

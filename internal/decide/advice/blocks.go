@@ -41,21 +41,12 @@ func (n need) blockSearches() []BlockSearch {
 	return slices.Compact(searches)
 }
 
-func (n need) blocksOnSale() bool {
-	firstStart := later(n.period.from, n.period.from.Truncate(day).Add(blockChangeover))
-	return !firstStart.After(n.now.AddDate(0, 0, catalog.Block.MaxLeadDays))
+func (n need) firstBlockStart() time.Time {
+	return later(n.period.from, n.period.from.Truncate(day).Add(blockChangeover))
 }
 
-func (n need) blockObstacles() []string {
-	if n.Pool.InstanceType == "" {
-		return []string{needsType}
-	}
-	whyNot := decide.BlockObstacles(n.Pool.InstanceType, n.count, n.Reason)
-	if len(whyNot) == 0 && IsZoneID(n.Pool.Zone) {
-		return []string{fmt.Sprintf("Blocks are offered and ordered by a zone's name: give that in place of %s.",
-			n.Pool.Zone)}
-	}
-	return whyNot
+func (n need) blocksOnSale() bool {
+	return !n.firstBlockStart().After(n.now.AddDate(0, 0, catalog.Block.MaxLeadDays))
 }
 
 // blocks are split at the most instances and the most days that one can have.

@@ -9,19 +9,18 @@ import (
 )
 
 func (n need) caveats(result Result) []string {
-	caveats := slices.Concat([]string{}, n.rateCaveats(), n.heldCaveats(result), n.Caveats)
+	caveats := slices.Concat(n.rateCaveats(), n.heldCaveats(result), n.blockCaveats(result), n.Caveats)
+	if !result.Wait {
+		caveats = append(caveats, n.trendSentences()...)
+	}
 	if n.falling && n.Count > 0 {
 		caveats = append(caveats, "Demand is falling, so the months ahead may use less than these figures assume.")
 	}
-	if n.Reason == decide.ReasonSingleTenant {
+	if n.IsSingleTenant() {
 		caveats = append(caveats, "The orders have dedicated tenancy, which costs more and cannot be shared. "+
 			"Any rate that you give must be for that.")
 	}
-	if n.History != nil {
-		caveats = append(caveats, fmt.Sprintf("The period's demand is taken to be like the %s that were measured, "+
-			"and the burst to be there on demand.", words.Count(len(n.History.Hours)/24, "day")))
-	}
-	return append([]string{}, caveats...)
+	return append([]string{}, slices.Concat(caveats, n.outlookCaveats())...)
 }
 
 func (n need) rateCaveats() []string {

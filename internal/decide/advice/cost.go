@@ -2,6 +2,7 @@ package advice
 
 import (
 	"math"
+	"sort"
 	"time"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/decimal"
@@ -33,10 +34,43 @@ type bill struct {
 	binding bool
 }
 
-// served is the instance-hours that a quantity serves in part of the period, above what is held.
-// Each hour is taken to be like the mean of the history's hours, with their demand multiplied by scale.
+// firstTerm is what the first order binds. It is zero if that is nothing.
+func (p purchase) firstTerm() span {
+	for _, b := range p.bills {
+		if b.binding {
+			return b.span
+		}
+	}
+	return span{}
+}
+
+// served is the instance-hours that a quantity serves in part of the period. The hours after it are idle, since nobody
+// has said that the need lasts.
 func (n need) served(quantity float64, during span, scale float64) float64 {
-	during = during.within(n.period)
+	return n.filled(quantity, during.within(n.period), scale)
+}
+
+// servedEarly is the instance-hours that the order serves before the start, of the demand that is running now.
+func (n need) servedEarly(during span) float64 {
+	if n.History == nil {
+		return 0
+	}
+	return n.filled(n.quantity(), n.beforeStart(during), 1)
+}
+
+// earlyCost is what a bill adds before the start, beyond the on-demand hours that it replaces.
+// It is never below 0, so that every saving is the period's own.
+func (n need) earlyCost(b bill) float64 {
+	return max(0, n.billed(b, n.beforeStart(b.span))-n.servedEarly(b.span)*n.Prices.OnDemand.InstanceHour)
+}
+
+func (n need) billed(b bill, during span) float64 {
+	return float64(n.count) * b.rate * b.within(during).hours()
+}
+
+// filled is the instance-hours of a quantity that the demand above what is held fills.
+// Each hour is taken to be like the mean of the outlook's hours, with their demand multiplied by scale.
+func (n need) filled(quantity float64, during span, scale float64) float64 {
 	if during.hours() == 0 {
 		return 0
 	}
@@ -75,6 +109,7 @@ func (n need) price(p purchase) Option {
 	option.InstanceRate, option.UnitRate = n.rates(p.rate)
 	option.RateSource = p.rate.Source
 	option.TermDays = p.termDays
+	option.firstTerm = p.firstTerm()
 	if p.product != OnDemand {
 		option.InstanceCount = n.count
 		option.OrderBy = new(date(p.orderAt))
@@ -119,14 +154,15 @@ func (n need) addMoney(option *Option, p purchase) {
 }
 
 func (n need) cost(p purchase) Cost {
-	var beforeStart, inPeriod, afterEnd, paidHours, usedHours float64
+	var beforeStart, inPeriod, afterEnd, paidHours, usedHours, usedEarly float64
 	for _, b := range p.bills {
 		hourly := float64(n.count) * b.rate
-		beforeStart += hourly * n.beforeStart(b.span).hours()
+		beforeStart += n.earlyCost(b)
 		inPeriod += hourly * b.within(n.period).hours()
 		afterEnd += hourly * span{from: later(b.from, n.period.to), to: b.to}.hours()
 		paidHours += float64(n.count) * b.hours()
 		usedHours += n.served(n.quantity(), b.span, 1)
+		usedEarly += n.servedEarly(b.span)
 	}
 	burstHours := max(0, n.wanted()-usedHours)
 	return Cost{
@@ -135,7 +171,7 @@ func (n need) cost(p purchase) Cost {
 		AfterEnd:    *cents(afterEnd),
 		Burst:       *cents(burstHours * n.Prices.OnDemand.InstanceHour),
 		PaidHours:   decimal.Round(paidHours),
-		UsedHours:   decimal.Round(usedHours),
+		UsedHours:   decimal.Round(usedEarly + usedHours),
 		BurstHours:  decimal.Round(burstHours),
 	}
 }
@@ -155,15 +191,28 @@ func (n need) bound(p purchase) float64 {
 
 // loss is what is bound or already spent on the first day, less the on-demand hours that it then replaces.
 func (n need) loss(p purchase, scale float64) float64 {
-	loss := n.bound(p)
+	loss := 0.0
 	for _, b := range p.bills {
+		loss += n.earlyCost(b)
 		if b.binding {
+			loss += n.billed(b, span{from: n.period.from, to: b.to})
 			loss -= n.served(n.quantity(), b.span, scale) * n.Prices.OnDemand.InstanceHour
-		} else {
-			loss += float64(n.count) * b.rate * n.beforeStart(b.span).hours()
 		}
 	}
 	return max(0, loss)
+}
+
+// daysToPay is the shortest need for which an option's first term costs no more than on demand. It is 0 if none does.
+func (n need) daysToPay(option Option) int {
+	days := sort.Search(option.TermDays+1, func(days int) bool {
+		during := option.firstTerm.within(lasting(n.period.from, days))
+		replaced := n.filled(n.quantity(), during, 1) * n.Prices.OnDemand.InstanceHour
+		return *cents(replaced) >= *option.LossIfEnds
+	})
+	if days > option.TermDays {
+		return 0
+	}
+	return days
 }
 
 // rates gives a price for one instance and for one unit, or nil for each.

@@ -148,6 +148,26 @@ func (n need) bindsTooLong(option Option) bool {
 	return float64(option.TermDays) > math.Ceil(n.allowedMonths(option)*daysInLongMonths)
 }
 
+// overCostLimit holds an option to the settings' limits on cost, where the gate cannot see it or has no price for it.
+// It is empty if the option is within them.
+func (n need) overCostLimit(option Option) string {
+	gateSeesCost := option.Gate.Verdict != NotJudged && !option.Gate.denies(unpriced)
+	if n.Reviewers == nil || gateSeesCost || option.InstanceRate == nil {
+		return ""
+	}
+	mostBound, mostMonthly := n.Reviewers.MaxNonCancellable, n.Reviewers.MaxMonthlyCost
+	hours := min(catalog.HoursPerMonth, option.BilledUntil.Sub(*option.BilledFrom).Hours())
+	monthly := *cents(float64(option.InstanceCount) * *option.InstanceRate * hours)
+	switch {
+	case mostBound != nil && *option.NonCancellable > *mostBound:
+		return "it binds more than the settings' max_non_cancellable of " + words.Dollars(*mostBound)
+	case mostMonthly != nil && monthly > *mostMonthly:
+		return fmt.Sprintf("its %s a month is over the settings' max_monthly_cost of %s",
+			words.Dollars(monthly), words.Dollars(*mostMonthly))
+	}
+	return ""
+}
+
 func (n need) allowedMonths(option Option) float64 {
 	months := float64(catalog.Term.UsualMonths)
 	if n.Reviewers != nil {

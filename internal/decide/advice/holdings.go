@@ -71,10 +71,12 @@ type level struct {
 }
 
 // levels cuts a span wherever a holding starts or ends.
-func (n need) levels(whole span) []level {
+func (n need) levels(whole span) []level { return levelsOf(n.held, whole, n.sizeOf) }
+
+func levelsOf(holdings []Holding, whole span, sizeOf func(instanceType string) float64) []level {
 	changes := map[time.Time]float64{}
 	held := 0.0
-	for _, holding := range n.held {
+	for _, holding := range holdings {
 		during := whole
 		if holding.Start != nil {
 			during.from = later(whole.from, holding.Start.UTC())
@@ -83,7 +85,7 @@ func (n need) levels(whole span) []level {
 			during.to = earlier(whole.to, holding.End.UTC())
 		}
 		if during.hours() > 0 {
-			units := holding.Count * n.sizeOf(holding.InstanceType)
+			units := holding.Count * sizeOf(holding.InstanceType)
 			changes[during.from] += units
 			changes[during.to] -= units
 		}

@@ -16,12 +16,16 @@ type need struct {
 
 	unit string
 	// size is the units in one instance.
-	size    float64
-	demand  decide.Demand
+	size float64
+	outlook
 	falling bool
-	floor   *float64
-	held    []Holding
-	count   int
+	// trend is nil unless the floor is falling steadily.
+	trend *trend
+	// renews is true if the start was moved to the end of a holding, later on the same day.
+	renews bool
+	floor  *float64
+	held   []Holding
+	count  int
 }
 
 func newNeed(request Request, now time.Time) (need, error) {
@@ -38,23 +42,42 @@ func newNeed(request Request, now time.Time) (need, error) {
 		period:  lasting(start, request.Days),
 		unit:    string(catalog.Instance),
 		size:    1,
-		demand:  decide.Demand{float64(request.Count)},
+		outlook: outlook{demand: decide.Demand{float64(request.Count)}},
 		count:   request.Count,
 	}
 	if request.History != nil {
 		n.unit = request.History.Unit
 		n.size = UnitsPerInstance(request.History, request.Pool.InstanceType)
-		n.demand = request.History.Means()
-		n.falling = n.demand.Falling()
+		n.outlook = outlookOf(*request.History)
+		n.falling = decide.Demand(request.History.Means()).Falling()
 		n.floor = new(request.History.Floor())
 	}
 	n.applyReviewersFloor()
 	n.held = n.holdingsInPool()
+	n.startWhereHoldingsEnd()
+	n.trend = n.floorTrend()
+	n.falling = n.falling || n.floorFallsSteeply()
 	if request.Count == 0 {
 		room := max(0, *n.floor-n.mostHeld(n.period))
 		n.count = int(decimal.Floor(room / n.size))
 	}
 	return n, decide.CheckCount(n.count)
+}
+
+// startWhereHoldingsEnd keeps a holding that ends during the first day, as every block does, from standing in the way
+// of its own renewal. A count that fits beside it starts as asked.
+func (n *need) startWhereHoldingsEnd() {
+	if n.Count > 0 && n.overFloor(n.Count, n.period) == 0 {
+		return
+	}
+	for _, holding := range n.held {
+		endsLaterThatDay := holding.End != nil && holding.End.After(n.period.from) &&
+			date(*holding.End) == date(n.period.from)
+		if endsLaterThatDay {
+			n.period = lasting(holding.End.UTC(), n.Days)
+			n.renews = true
+		}
+	}
 }
 
 func (n *need) applyReviewersFloor() {

@@ -164,6 +164,24 @@ func (s story) bill(paid map[int]paidDay, counts func(day int) bool) float64 {
 	return dollars
 }
 
+// earlyUse is the on-demand dollars that the order replaces before the start, up to what it bills then.
+func (s story) earlyUse(paid map[int]paidDay) float64 {
+	return min(s.earlyGPUHours(paid)*s.onDemand, s.bill(paid, func(day int) bool { return day < s.start }))
+}
+
+func (s story) earlyGPUHours(paid map[int]paidDay) float64 {
+	hours := 0.0
+	for day := range s.start {
+		if _, isPaid := paid[day]; !isPaid {
+			continue
+		}
+		for _, gpus := range s.pattern {
+			hours += min(8*float64(s.instances()), max(0, gpus-s.gpusHeldOn(day))) * 24 / float64(len(s.pattern))
+		}
+	}
+	return hours
+}
+
 // loss cancels, on the first day, every later day that is not bound.
 func (s story) loss(paid map[int]paidDay, share float64) float64 {
 	kept := map[int]paidDay{}
@@ -172,7 +190,7 @@ func (s story) loss(paid map[int]paidDay, share float64) float64 {
 			kept[day] = p
 		}
 	}
-	withOrder := s.bill(kept, func(int) bool { return true }) + s.burst(kept, share)
+	withOrder := s.bill(kept, func(int) bool { return true }) + s.burst(kept, share) - s.earlyUse(kept)
 	return max(0, withOrder-s.burst(nil, share))
 }
 
@@ -218,13 +236,14 @@ func (s story) checkFigures(t *rapid.T, option advice.Option) {
 	const roundedCents = 0.03
 	paid, orderDay := s.calendar(option.Product)
 	allOnDemand, burst := s.burst(nil, 1), s.burst(paid, 1)
-	total := s.bill(paid, func(int) bool { return true }) + burst
+	total := s.bill(paid, func(int) bool { return true }) + burst - s.earlyUse(paid)
 	bound := s.bill(paid, func(day int) bool { return paid[day].binding })
 	same("total", *option.TotalCost, total, roundedCents)
 	same("saving", *option.Saving, allOnDemand-total, roundedCents)
 	same("non-cancellable", *option.NonCancellable, bound, roundedCents)
 	same("burst", option.Cost.Burst, burst, roundedCents)
-	same("before", option.Cost.BeforeStart, s.bill(paid, func(day int) bool { return day < s.start }), roundedCents)
+	before := s.bill(paid, func(day int) bool { return day < s.start }) - s.earlyUse(paid)
+	same("before", option.Cost.BeforeStart, before, roundedCents)
 	same("after", option.Cost.AfterEnd, s.bill(paid, func(day int) bool { return day >= s.end() }), roundedCents)
 	same("loss if halved", *option.LossIfHalves, s.loss(paid, 0.5), roundedCents)
 	same("loss if ended", *option.LossIfEnds, s.loss(paid, 0), roundedCents)
@@ -237,7 +256,7 @@ func (s story) checkFigures(t *rapid.T, option advice.Option) {
 	}
 	paidHours := float64(len(paid) * 24 * s.instances())
 	same("paid hours", option.Cost.PaidHours, paidHours, 1e-3)
-	same("utilization", *option.Utilization, (allOnDemand-burst)/s.onDemand/8/paidHours, 1e-6)
+	same("utilization", *option.Utilization, ((allOnDemand-burst)/s.onDemand+s.earlyGPUHours(paid))/8/paidHours, 1e-6)
 	if option.BreakEvenDays != nil {
 		fullDay := float64(8*24*s.instances()) * s.onDemand
 		same("break-even days", float64(*option.BreakEvenDays), math.Ceil(bound/fullDay-1e-7), 0)
@@ -270,6 +289,13 @@ func TestTheRecommendationIsOneFeasibleOptionThatBindsAtMostSixMonths(t *testing
 		}
 		if !result.Wait && *chosen.TotalCost > *optionOf(result, advice.Reservation).TotalCost {
 			t.Fatalf("%s costs more than a reservation, which can be cancelled", chosen.Product)
+		}
+		if chosen.TermDays == 0 {
+			return
+		}
+		risksMore := *chosen.LossIfEnds > *optionOf(result, advice.Reservation).LossIfEnds
+		if risksMore && *chosen.Saving < 0.05**chosen.NonCancellable {
+			t.Fatalf("%s binds $%v to save $%v", chosen.Product, *chosen.NonCancellable, *chosen.Saving)
 		}
 	})
 }

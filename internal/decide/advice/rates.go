@@ -37,6 +37,7 @@ type UnitQuote struct {
 
 // AddTo prices a request that has its history. spell gives an argument's name as the user wrote it.
 func (r Rates) AddTo(request *Request, spell func(argument string) string) error {
+	request.spell = spell
 	size := UnitsPerInstance(request.History, request.Pool.InstanceType)
 	rate := func(perUnit float64, argument string) Rate {
 		if perUnit == 0 {

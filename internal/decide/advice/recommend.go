@@ -44,7 +44,7 @@ func (n need) recommend(result *Result) {
 	result.Wait = whyWait != ""
 	result.Advice = "Wait, and stay on demand: " + whyWait + "."
 	if !result.Wait {
-		result.Advice = n.orderSentence(chosen)
+		result.Advice = n.orderSentence(chosen) + n.askAgainForBlocks(*result)
 	}
 	result.Reasons = n.reasons(*result)
 }
@@ -64,28 +64,50 @@ func (n need) objection(option Option) string {
 			words.Number(n.allowedMonths(option)))
 	case len(rules) > 0:
 		return fmt.Sprintf("the gate denies it (%s) without a waiver", strings.Join(rules, ", "))
+	case option.TermDays > 0 && option.InstanceRate == nil && option.Product != FutureReservation:
+		return "what it would bind is not known"
 	}
-	return ""
+	return n.overCostLimit(option)
 }
 
 // best is the index of the best option that holds capacity, or -1.
 func (n need) best(options []Option) int {
 	best := -1
+	reservation := Result{Options: options}.option(Reservation)
 	for i, option := range options {
 		if !option.Feasible || !option.ReservesCapacity || n.objection(option) != "" {
 			continue
 		}
-		if best < 0 || n.compare(option, options[best]) < 0 {
+		if best < 0 || n.compare(option, options[best], reservation) < 0 {
 			best = i
 		}
 	}
 	return best
 }
 
-// compare goes by the score. With no prices, what bills only from the start beats what is ordered early.
-func (n need) compare(a, b Option) int {
-	startsOnTheDay := func(o Option) bool { return o.Product == FutureReservation && n.scarce() }
-	return cmp.Or(cmp.Compare(score(a), score(b)), falseFirst(startsOnTheDay(b), startsOnTheDay(a)))
+// compare puts last what binds without earning it, and then goes by the score.
+// With no prices and nothing running, what bills only from the start beats what is ordered early.
+func (n need) compare(a, b, reservation Option) int {
+	startsOnTheDay := func(o Option) bool { return o.Product == FutureReservation && n.scarce() && n.History == nil }
+	return cmp.Or(
+		falseFirst(bindsInVain(a, reservation), bindsInVain(b, reservation)),
+		cmp.Compare(score(a), score(b)),
+		falseFirst(startsOnTheDay(b), startsOnTheDay(a)),
+	)
+}
+
+// bindsInVain is true of an option that does not save its margin against on demand. A reservation that stands idle
+// before the start has spent that money for good, so an option may bind as much as that without saving.
+func bindsInVain(option, reservation Option) bool {
+	if option.TermDays == 0 {
+		return false
+	}
+	if option.TotalCost == nil {
+		return reservation.TotalCost != nil
+	}
+	savesMargin := *option.Saving >= riskMargin**option.NonCancellable
+	risksNoMore := *option.LossIfEnds <= *reservation.LossIfEnds
+	return !savesMargin && !risksNoMore
 }
 
 // whyWait is empty if the best option should be ordered.
@@ -99,7 +121,8 @@ func (n need) whyWait(options []Option, best int) string {
 	case n.falling && !asked:
 		return "demand is falling, so the floor of the months ahead may be lower than this one"
 	case best < 0:
-		return "the gate denies every way to hold this capacity"
+		reservation := Result{Options: options}.option(Reservation)
+		return "every way to hold this capacity is ruled out, even a reservation, since " + n.objection(reservation)
 	case asked || n.scarce():
 		return ""
 	case score(options[best]) >= score(options[0]):

@@ -3,6 +3,7 @@ package advice
 import (
 	"time"
 
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
@@ -29,6 +30,21 @@ type Request struct {
 	Caveats []string
 	// Reviewers is nil where the gate has its default settings.
 	Reviewers *Reviewers
+
+	// spell gives an argument's name as the user writes it. Rates.AddTo sets it.
+	spell func(argument string) string
+}
+
+func (r Request) argument(name string) string {
+	if r.spell == nil {
+		return name
+	}
+	return r.spell(name)
+}
+
+// IsSingleTenant is true if the user or the reviewers ask for dedicated tenancy.
+func (r Request) IsSingleTenant() bool {
+	return r.Reason == decide.ReasonSingleTenant || (r.Reviewers != nil && r.Reviewers.SingleTenant)
 }
 
 // Pool is what is bought, and where.
@@ -108,7 +124,12 @@ type Holding struct {
 	Start  *time.Time `json:"start"`
 	End    *time.Time `json:"end"`
 	Source string     `json:"source"`
+	// Kind is as capacity inventory has it. It is empty where the source does not say.
+	Kind string `json:"-"`
 }
+
+// HeldAsBlock is the Kind of a Capacity Block.
+const HeldAsBlock = "block"
 
 // Reviewers stand for the gate's settings. Their functions are the gate itself, which this package cannot import.
 type Reviewers struct {
@@ -116,6 +137,10 @@ type Reviewers struct {
 	Floor *float64
 	// MaxTermMonths holds what the gate cannot see to the same term as what it can.
 	MaxTermMonths float64
+	// MaxNonCancellable and MaxMonthlyCost do the same for its dollars. Each is nil if it is not set.
+	MaxNonCancellable, MaxMonthlyCost *float64
+	// SingleTenant is true if a requirement asks it of the pool.
+	SingleTenant bool
 	// Weaknesses replace the default checks of the evidence. Each is a sentence with its remedy.
 	Weaknesses []string
 	// Judge says what the gate makes of the orders. It also gets what is held outside the plan.

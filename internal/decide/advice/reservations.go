@@ -55,9 +55,13 @@ func (n need) immediateOrderNotes(orderAt time.Time) []string {
 	if early.hours() == 0 {
 		return []string{onlyIfThere + ", and no time is left to try again: order it now."}
 	}
-	return []string{fmt.Sprintf("%s, so it is ordered early and bills from then. "+
-		"The total counts those %s as idle. If what runs now moves into it, they cost nothing extra.",
-		onlyIfThere, words.Count(int(early.hours()), "hour"))}
+	hours := words.Count(int(early.hours()), "hour")
+	counted := fmt.Sprintf("No measured demand is left to fill those %s, so the total counts them as idle.", hours)
+	if n.servedEarly(early) > 0 {
+		counted = fmt.Sprintf("Move what runs now into it: the total counts only what that leaves idle of those %s.",
+			hours)
+	}
+	return []string{onlyIfThere + ", so it is ordered early and bills from then. " + counted}
 }
 
 // split makes as many orders as the count needs, each as large as it may be.
@@ -70,7 +74,7 @@ func (n need) split(order Order, most int) []Order {
 			order.Name = fmt.Sprintf("%s_%d", label, len(orders)+1)
 		}
 		order.Zone = n.Pool.Zone
-		order.Dedicated = n.Reason == decide.ReasonSingleTenant
+		order.Dedicated = n.IsSingleTenant()
 		order.Count = min(left, most)
 		orders = append(orders, order)
 	}

@@ -1,6 +1,9 @@
 package advice
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Product is a way to meet a need.
 type Product string
@@ -70,7 +73,12 @@ func (r Result) Chosen() Option {
 	return Option{}
 }
 
-// Demand is what the period is expected to need, in the history's unit. It is taken to be like the measured window.
+func (r Result) option(product Product) Option {
+	return r.Options[slices.IndexFunc(r.Options, func(o Option) bool { return o.Product == product })]
+}
+
+// Demand is what the period is expected to need, in the history's unit. It is taken to be like the measured window,
+// or like its last hours after a drop.
 type Demand struct {
 	// Floor is the lower of the measured floor and the reviewers'. It is nil with neither.
 	Floor *float64 `json:"floor"`
@@ -116,7 +124,7 @@ type Option struct {
 	// is cancelled. It is 0 if the option still pays.
 	LossIfHalves *float64 `json:"loss_if_demand_halves"`
 	LossIfEnds   *float64 `json:"loss_if_demand_ends"`
-	// Utilization is the share of the paid hours that the period's demand uses.
+	// Utilization is the share of the paid hours that demand uses.
 	Utilization *float64 `json:"utilization"`
 	// BreakEvenDays is how long demand must fill it to earn back NonCancellable. It is nil without a discount.
 	BreakEvenDays *int `json:"break_even_days"`
@@ -130,11 +138,14 @@ type Option struct {
 	Orders   []Order  `json:"orders"`
 	Gate     Gate     `json:"gate"`
 	Notes    []string `json:"notes"`
+
+	firstTerm span
 }
 
 // Cost is the parts of a total.
 type Cost struct {
-	// BeforeStart is billed from the order to the start, and AfterEnd for the part of a term that outlasts the need.
+	// BeforeStart is billed from the order to the start, less the on-demand hours that it replaces.
+	// AfterEnd is for the part of a term that outlasts the need.
 	BeforeStart float64 `json:"before_start"`
 	InPeriod    float64 `json:"in_period"`
 	AfterEnd    float64 `json:"after_end"`

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/catalog"
@@ -15,8 +16,13 @@ func (n need) orderSentence(option Option) string {
 	if *option.OrderBy == date(n.now) {
 		when = "Today, " + *option.OrderBy
 	}
-	sentence := fmt.Sprintf("%s, order %s for %s%s, for the %s from %s", when, inSentence(option),
-		n.instances(), n.place(option), words.Count(n.Days, "day"), date(n.period.from))
+	holds := n.firstOrderHolds(option)
+	days := "the " + words.Count(n.Days, "day")
+	if wholeDays(holds) < n.Days {
+		days = words.Count(wholeDays(holds), "day")
+	}
+	sentence := fmt.Sprintf("%s, order %s for %s%s, for %s from %s", when, inSentence(option),
+		n.instances(), n.place(option), days, date(holds.from))
 	if option.TotalCost == nil {
 		return sentence + "; its cost is not known, since there is no price."
 	}
@@ -24,8 +30,39 @@ func (n need) orderSentence(option Option) string {
 	if *option.NonCancellable > 0 {
 		bound = words.Dollars(*option.NonCancellable) + " cannot be cancelled"
 	}
-	return fmt.Sprintf("%s: it comes to %s with the burst, %s, and %s.",
-		sentence, words.Dollars(*option.TotalCost), againstOnDemand(*option.Saving), bound)
+	total, saving := words.Dollars(*option.TotalCost), againstOnDemand(*option.Saving)
+	if wholeDays(holds) < n.Days {
+		return fmt.Sprintf("%s: %s. With the days that it does not hold, the need's %d days come to %s, %s.",
+			sentence, bound, n.Days, total, saving)
+	}
+	return fmt.Sprintf("%s: it comes to %s with the burst, %s, and %s.", sentence, total, saving, bound)
+}
+
+// firstOrderHolds is the part of the period in which the first order holds capacity. A reservation outlasts any term.
+func (n need) firstOrderHolds(option Option) span {
+	switch option.Product {
+	case Block, ReservedInstance, OutsideQuote:
+		return option.firstTerm.within(n.period)
+	}
+	return n.period
+}
+
+// unheldReasons say what the total assumes for the days that the first order does not hold.
+func (n need) unheldReasons(chosen Option) []string {
+	unheld := n.Days - wholeDays(n.firstOrderHolds(chosen))
+	if unheld == 0 {
+		return nil
+	}
+	renewed := wholeDays(span{from: chosen.firstTerm.to, to: *chosen.BilledUntil}.within(n.period))
+	var parts []string
+	if renewed > 0 {
+		parts = append(parts, words.Count(renewed, "day")+" as later orders at today's rate, which are not assured")
+	}
+	if unheld > renewed {
+		parts = append(parts, words.Count(unheld-renewed, "day")+" on demand")
+	}
+	return []string{fmt.Sprintf("This order leaves %d of the %d days not held. The total prices %s.",
+		unheld, n.Days, strings.Join(parts, ", and "))}
 }
 
 // inSentence is an option's name after a verb.
@@ -79,8 +116,15 @@ func (n need) reasons(result Result) []string {
 	if n.count > 0 {
 		reasons = append(reasons, n.countReason())
 	}
-	if !result.Wait {
-		reasons = append(reasons, n.choiceReasons(chosen)...)
+	if n.renews {
+		reasons = append(reasons, fmt.Sprintf("The period starts at %s UTC, when what is held ends.",
+			n.period.from.Format("15:04")))
+	}
+	reasons = append(reasons, n.dropReasons()...)
+	if result.Wait {
+		reasons = append(reasons, n.trendSentences()...)
+	} else {
+		reasons = slices.Concat(reasons, n.unheldReasons(chosen), n.choiceReasons(chosen), n.blockLeftOut(result))
 	}
 	for _, option := range result.Options {
 		reason := n.whyNotThis(option, chosen)
@@ -140,7 +184,7 @@ func (n need) choiceReasons(chosen Option) []string {
 	return reasons
 }
 
-// whyNotThis answers for an option that looks better than the chosen one: it costs less, or has a lower rate.
+// whyNotThis answers for an option that looks better than the chosen one: it costs less, or has a discount.
 func (n need) whyNotThis(option, chosen Option) string {
 	if option.Recommended || !option.ReservesCapacity || option.TotalCost == nil || chosen.TotalCost == nil {
 		return ""
@@ -148,7 +192,7 @@ func (n need) whyNotThis(option, chosen Option) string {
 	name := inSentence(option)
 	name = strings.ToUpper(name[:1]) + name[1:]
 	cheaperBy := *chosen.TotalCost - *option.TotalCost
-	outlastsNeed := option.BreakEvenDays != nil && *option.BreakEvenDays > n.Days
+	outlastsNeed := option.BreakEvenDays != nil && *option.Saving < 0 && option.firstTerm.to.After(n.period.to)
 	switch {
 	case cheaperBy >= 1:
 		binds := fmt.Sprintf("%s would cost %s less, but would bind %s for %s", name, words.Dollars(cheaperBy),
@@ -157,10 +201,17 @@ func (n need) whyNotThis(option, chosen Option) string {
 		if objection != "" {
 			return binds + ", and " + objection + "."
 		}
+		if *option.Saving < riskMargin**option.NonCancellable {
+			return binds + ", and saves too little against on demand to be worth that."
+		}
 		return binds + "."
 	case outlastsNeed:
-		return fmt.Sprintf("%s has a lower rate, but bills for %d days. It pays only if the need lasts %d.",
-			name, option.TermDays, *option.BreakEvenDays)
+		bills := fmt.Sprintf("%s has a discount, but bills for %s.", name, words.Count(option.TermDays, "day"))
+		days := n.daysToPay(option)
+		if days == 0 {
+			return bills + " It costs more than on demand however much of that the need lasts."
+		}
+		return fmt.Sprintf("%s It beats on demand only if the need lasts %s or more.", bills, words.Count(days, "day"))
 	}
 	return ""
 }

@@ -1,6 +1,9 @@
 package advice
 
-import "time"
+import (
+	"math"
+	"time"
+)
 
 const (
 	day         = 24 * time.Hour
@@ -14,6 +17,8 @@ func lasting(from time.Time, days int) span { return span{from: from, to: from.A
 
 // hours is 0 for a span that ends before it starts.
 func (s span) hours() float64 { return max(0, s.to.Sub(s.from).Hours()) }
+
+func wholeDays(s span) int { return int(math.Round(s.hours() / day.Hours())) }
 
 func (s span) within(other span) span {
 	return span{from: later(s.from, other.from), to: earlier(s.to, other.to)}

@@ -138,7 +138,8 @@ func costParts(cost advice.Cost) string {
 	if cost.AfterEnd > 0 {
 		parts = append(parts, words.Dollars(cost.AfterEnd)+" after it")
 	}
-	return fmt.Sprintf("It costs %s, and %s for the burst.", strings.Join(parts, ", "), words.Dollars(cost.Burst))
+	return fmt.Sprintf("It costs %s, and the demand that it leaves costs %s on demand.",
+		strings.Join(parts, ", "), words.Dollars(cost.Burst))
 }
 
 func adviceFacts(result advice.Result, measured measure.Measurement) []measurereport.Fact {

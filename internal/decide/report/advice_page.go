@@ -101,7 +101,7 @@ func refusalPage(why error, measured measure.Measurement) page {
 }
 
 func adviceFigures(r advice.Result, chosen advice.Option) []figure {
-	total := figure{Label: "Total cost", Value: dollarsOrUnpriced(chosen.TotalCost), Note: "with the burst on demand"}
+	total := figure{Label: "Total cost", Value: dollarsOrUnpriced(chosen.TotalCost), Note: "with the rest on demand"}
 	if r.Wait {
 		total.Note = "all on demand, for the demand above what is held"
 		bound := figure{Label: "Cannot be cancelled", Value: words.Dollars(0), Note: "and no capacity is added"}

@@ -68,7 +68,7 @@ type figures struct{ before, during, after, burst, total, bound, saving, lossIfH
 
 func (w world) figures(purchases ...purchase) figures {
 	var f figures
-	var allOnDemand, sunk, replacedIfHalved float64
+	var allOnDemand, owed, replacedIfHalved float64
 	for hour := -earlyHours; hour < yearHours; hour++ {
 		var current purchase
 		for _, p := range purchases {
@@ -79,12 +79,16 @@ func (w world) figures(purchases ...purchase) figures {
 		bill := w.ordered * current.rate
 		if current.binds {
 			f.bound += bill
-		} else if hour < 0 {
-			sunk += bill
+		}
+		if current.binds && hour >= 0 {
+			owed += bill
 		}
 		switch {
 		case hour < 0:
-			f.before += bill
+			// The fleet is running, and what moves into the order is no longer paid for on demand.
+			if bill > 0 {
+				f.before += bill - min(w.ordered, w.demand(hour+earlyHours, 1))*w.onDemand
+			}
 		case hour >= w.hours:
 			f.after += bill
 		default:
@@ -99,9 +103,10 @@ func (w world) figures(purchases ...purchase) figures {
 			}
 		}
 	}
+	f.before = max(0, f.before)
 	f.total = f.before + f.during + f.after + f.burst
 	f.saving = allOnDemand - f.total
-	f.lossIfEnded = f.bound + sunk
+	f.lossIfEnded = f.before + owed
 	f.lossIfHalved = max(0, f.lossIfEnded-replacedIfHalved)
 	return f
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/advice"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/inventory"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
 )
 
@@ -41,6 +42,7 @@ func addReservations(ctx context.Context, access awsconfig.Access, request *advi
 			Start:        unlessZero(held.Start),
 			End:          unlessZero(end),
 			Source:       source,
+			Kind:         string(held.Kind),
 		})
 	}
 	return nil
@@ -79,6 +81,7 @@ func addReservedInstances(ctx context.Context, access awsconfig.Access, request 
 			Start:        held.Start,
 			End:          held.End,
 			Source:       source,
+			Kind:         string(inventory.ReservedInstance),
 		})
 	}
 	return nil

@@ -100,6 +100,7 @@ func AddInventory(request *advice.Request, taken inventory.Inventory, source str
 				Start:        holding.Start,
 				End:          holding.End,
 				Source:       source,
+				Kind:         string(holding.Kind),
 			})
 		case mayCoverPool:
 			discounts++

@@ -14,7 +14,6 @@ import (
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/price"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/advice"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
 )
@@ -111,7 +110,7 @@ func addOffers(ctx context.Context, access awsconfig.Access, request *advice.Req
 // addPrices leaves alone a product that the user gave a rate for.
 func addPrices(ctx context.Context, access awsconfig.Access, request *advice.Request) error {
 	product := price.Product{InstanceType: request.Pool.InstanceType, Region: request.Pool.Region}
-	if request.Reason == decide.ReasonSingleTenant {
+	if request.IsSingleTenant() {
 		product.Tenancy = "dedicated"
 	}
 	listed, err := price.Look(ctx, access, product, 0)
