@@ -46,7 +46,7 @@ func (r *purchaseResource[M, P]) prior(ctx context.Context, state P, private pri
 	}
 	known := m.label()
 	if neverNamed(holding.Record) {
-		holding.Terms.Name, known.name = "", ""
+		holding.Name, known.name = "", ""
 	}
 	known.name = cmp.Or(known.name, holding.Asked.Name)
 	return priorResource{

@@ -11,17 +11,17 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/test/testenv"
 )
 
-func (a *account) assignAtOnce(id, consumer string) string {
+func (a *account) assignAtOnce(id string) string {
 	return outcome(a.ec2.AssociateCapacityReservationBillingOwner(a.t.Context(),
 		&ec2.AssociateCapacityReservationBillingOwnerInput{
-			CapacityReservationId: &id, UnusedReservationBillingOwnerId: &consumer,
+			CapacityReservationId: &id, UnusedReservationBillingOwnerId: new(testenv.Staging),
 		}))
 }
 
-// assign waits out the rate limit first.
-func (a *account) assign(id, consumer string) string {
+// assign asks the staging account to pay. It waits out the rate limit first.
+func (a *account) assign(id string) string {
 	a.Advance(2 * time.Second)
-	return a.assignAtOnce(id, consumer)
+	return a.assignAtOnce(id)
 }
 
 func (a *account) revoke(id, consumer string) string {
@@ -57,13 +57,13 @@ func TestBillingRequests(t *testing.T) {
 		equalLists(t, what+", to the consumer", consumer.billingStatuses("unused-reservation-billing-owner"), statuses...)
 		equal(t, what+": the payer", aws.ToString(a.get(id).UnusedReservationBillingOwnerId), payer)
 	}
-	equal(t, "before it is shared", a.assign(id, testenv.Staging), badValue)
+	equal(t, "before it is shared", a.assign(id), badValue)
 	share := a.settledShare(id, testenv.Staging)
-	equal(t, "too soon after", a.assignAtOnce(id, testenv.Staging), "RequestLimitExceeded")
+	equal(t, "too soon after", a.assignAtOnce(id), "RequestLimitExceeded")
 
-	a.must(a.assign(id, testenv.Staging))
+	a.must(a.assign(id))
 	shows("sent", "", "pending")
-	equal(t, "a second request", a.assign(id, testenv.Staging), refused)
+	equal(t, "a second request", a.assign(id), refused)
 	equal(t, "the owner accepts", a.acceptBill(id), refused)
 	a.Advance(12 * time.Hour)
 	shows("after 12 hours", "", "expired")
@@ -71,17 +71,17 @@ func TestBillingRequests(t *testing.T) {
 	a.Advance(day)
 	shows("a day later", "")
 
-	a.must(a.assign(id, testenv.Staging))
+	a.must(a.assign(id))
 	a.must(a.revoke(id, testenv.Staging))
 	shows("taken back", "", "cancelled")
 
-	a.must(a.assign(id, testenv.Staging))
+	a.must(a.assign(id))
 	reject := &ec2.RejectCapacityReservationBillingOwnershipInput{CapacityReservationId: &id}
 	a.must(outcome(consumer.ec2.RejectCapacityReservationBillingOwnership(t.Context(), reject)))
 	a.Advance(week)
 	shows("rejected", "", "rejected")
 
-	a.must(a.assign(id, testenv.Staging))
+	a.must(a.assign(id))
 	a.must(consumer.acceptBill(id))
 	a.Advance(week)
 	shows("accepted", testenv.Staging, "accepted")
