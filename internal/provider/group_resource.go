@@ -205,6 +205,7 @@ func updateGroup(ctx context.Context, client *group.Client, have, want group.Gro
 	if !isMarked && hasRoom {
 		want.Tags[reservation.TagName] = want.Name
 	}
+	have.TagSpellings = found.TagSpellings
 	return client.Update(ctx, have, want)
 }
 

@@ -133,7 +133,8 @@ func (r *loanResource) apply(ctx context.Context, before loanModel, plan tfsdk.P
 		loan, err = client.Lend(ctx, lending)
 	}
 	if err == nil && !before.ID.IsNull() {
-		err = client.Retag(ctx, loan.ID, stringMap(before.TagsAll), stringMap(model.TagsAll))
+		stored := loan.TagSpellings.Stored
+		err = client.Retag(ctx, loan.ID, stored(stringMap(before.TagsAll)), stored(stringMap(model.TagsAll)))
 	}
 	if !failed(diags, "Could not lend the capacity", err) {
 		model.observe(r.environment, loan)

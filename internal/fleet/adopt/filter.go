@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
 )
 
@@ -36,7 +38,7 @@ func (f Filter) matchesIDs(ids []string) bool { return len(f.IDs) == 0 || overla
 func (f Filter) matchesTags(tags map[string]string) bool {
 	matched := map[string]bool{}
 	for _, wanted := range f.Tags {
-		key, value, hasValue := strings.Cut(wanted, "=")
+		key, value, hasValue := strings.Cut(norm.NFC.String(wanted), "=")
 		actual, isTagged := tags[key]
 		matches := isTagged && (!hasValue || actual == value)
 		matched[key] = matched[key] || matches

@@ -37,6 +37,8 @@ func New(cfg aws.Config, reservations *reservation.Client, clock poll.Clock) *Cl
 type Group struct {
 	ARN, Name, Description string
 	Tags                   map[string]string
+	// TagSpellings are for writing Tags back.
+	TagSpellings reservation.TagSpellings
 }
 
 func explain(err error) error {
@@ -59,7 +61,12 @@ func (c *Client) Get(ctx context.Context, name string) (Group, error) {
 	if err != nil {
 		return Group{}, explain(err)
 	}
-	return Group{ARN: aws.ToString(reply.Group.GroupArn), Name: aws.ToString(reply.Group.Name), Description: aws.ToString(reply.Group.Description), Tags: tags.Tags}, nil
+	found := Group{
+		ARN: aws.ToString(reply.Group.GroupArn), Name: aws.ToString(reply.Group.Name),
+		Description: aws.ToString(reply.Group.Description),
+	}
+	found.Tags, found.TagSpellings = reservation.ComposeTags(tags.Tags)
+	return found, nil
 }
 
 // CheckKind refuses a group that is not for reservations.
@@ -107,7 +114,7 @@ func (c *Client) Update(ctx context.Context, have, want Group) (err error) {
 	if have.Description != want.Description {
 		_, err = c.groups.UpdateGroup(ctx, &resourcegroups.UpdateGroupInput{Group: &have.Name, Description: &want.Description})
 	}
-	set, remove := reservation.TagChanges(have.Tags, want.Tags)
+	set, remove := reservation.TagChanges(have.TagSpellings.Stored(have.Tags), have.TagSpellings.Stored(want.Tags))
 	if err == nil && len(remove) > 0 {
 		_, err = c.groups.Untag(ctx, &resourcegroups.UntagInput{Arn: &have.ARN, Keys: remove})
 	}

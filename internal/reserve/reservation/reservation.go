@@ -89,6 +89,8 @@ type Reservation struct {
 	IdleBilledTo string
 
 	Tags map[string]string
+	// TagSpellings are for writing Tags back.
+	TagSpellings TagSpellings
 }
 
 // Size is how many instances it has, or will have on delivery.
@@ -145,6 +147,7 @@ func (c *Client) convert(in types.CapacityReservation) Reservation {
 	for _, tag := range in.Tags {
 		r.Tags[aws.ToString(tag.Key)] = aws.ToString(tag.Value)
 	}
+	r.Tags, r.TagSpellings = ComposeTags(r.Tags)
 	r.Requested, _ = strconv.Atoi(r.Tags[tagRequested])
 	if info := in.CommitmentInfo; info != nil {
 		r.Commitment, r.CommitmentEnd = time.Duration(aws.ToInt64(info.CommitmentDuration))*time.Second, aws.ToTime(info.CommitmentEndDate)

@@ -144,7 +144,7 @@ func (c *Client) edit(ctx context.Context, r Reservation, set map[string]string,
 			delete(from, key)
 		}
 	}
-	return tags, c.Retag(ctx, r.ID, from, tags)
+	return tags, c.Retag(ctx, r.ID, r.TagSpellings.Stored(from), r.TagSpellings.Stored(tags))
 }
 
 // withinTagLimit drops spare tags until AWS would take the rest.

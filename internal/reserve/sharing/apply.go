@@ -73,7 +73,7 @@ func (c *Client) change(ctx context.Context, have, want Share) (err error) {
 	if added, in := without(want.Reservations, have.Reservations), without(want.Principals, have.Principals); err == nil && len(added)+len(in) > 0 {
 		_, err = c.ram.AssociateResourceShare(ctx, &ram.AssociateResourceShareInput{ClientToken: token(), ResourceShareArn: &have.ARN, ResourceArns: added, Principals: in})
 	}
-	set, remove := reservation.TagChanges(have.Tags, want.Tags)
+	set, remove := reservation.TagChanges(have.spellings.Stored(have.Tags), have.spellings.Stored(want.Tags))
 	if err == nil && len(remove) > 0 {
 		_, err = c.ram.UntagResource(ctx, &ram.UntagResourceInput{ResourceShareArn: &have.ARN, TagKeys: remove})
 	}

@@ -45,6 +45,8 @@ type Share struct {
 	Delay *reservation.Problem
 	// failures give AWS's reason, by reservation or principal.
 	failures map[string]string
+	// spellings are for writing Tags back.
+	spellings reservation.TagSpellings
 	// unsettled are still being associated, with no invitation to wait for.
 	unsettled []string
 	// outsiders are the principals that RAM does not count as the organization's.
@@ -93,6 +95,7 @@ func (c *Client) find(ctx context.Context, input *ram.GetResourceSharesInput) (f
 			for _, tag := range in.Tags {
 				share.Tags[aws.ToString(tag.Key)] = aws.ToString(tag.Value)
 			}
+			share.Tags, share.spellings = reservation.ComposeTags(share.Tags)
 			if in.Status == types.ResourceShareStatusFailed {
 				share.failures[share.ARN] = aws.ToString(in.StatusMessage)
 			}
