@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,8 +39,8 @@ func adoptCommand(env Env) *cobra.Command {
 		Long: "Write HCL and import blocks for an account's reservations and blocks, with their slices, loans, shares\n" +
 			"and groups. Its plan buys and cancels nothing. What something else manages is left out, with the reason.\n" +
 			"It only reads from AWS.\n\n" +
-			"It exits with 0 if all was read, 1 if the output lacks a part that could not be read,\n" +
-			"and 2 if it wrote nothing.",
+			"It exits with 0 if all was read, 1 if the output lacks a part that could not be read\n" +
+			"or that this folder's state has, and 2 if it adopted nothing because of an error.",
 		Example: "  capacity adopt --waivers adopted.yaml > main.tf\n" +
 			"  capacity adopt --region us-east-1 --tag team=research --into . > research.tf\n" +
 			"  terraform -chdir=../platform state pull | capacity adopt --state - > main.tf",
@@ -68,44 +69,68 @@ func adoptCommand(env Env) *cobra.Command {
 }
 
 func (f *adoptFlags) run(ctx context.Context, env Env) error {
-	err := errors.Join(f.parseFilters(), f.readInputs(env))
-	if err != nil {
-		return err
+	f.spec.Undeclared = adopt.FindUndeclared(cmp.Or(f.into, "."))
+	estate, err := f.adopt(ctx, env)
+	// Even a failure must not leave an emptied file that plans.
+	danger := f.spec.Undeclared.Danger(estate)
+	var output []byte
+	if len(danger) > 0 {
+		output = adopt.Stop(danger)
 	}
-	earlierWaivers, err := f.readWaivers()
-	if err != nil {
-		return err
+	if estate != nil {
+		output = append(output, estate.Configuration()...)
 	}
-	estate, err := f.find(ctx, env)
-	if err != nil {
-		return err
+	_, writeErr := env.Stdout.Write(output)
+	if err != nil || writeErr != nil {
+		return errors.Join(err, writeErr)
 	}
-	// The waivers go first, so that a failure to write them leaves no configuration.
-	err = f.writeWaivers(env, estate, earlierWaivers)
-	if err != nil {
-		return err
-	}
-	_, err = env.Stdout.Write(estate.Configuration())
-	if err != nil {
-		return err
-	}
-	f.report(env, estate)
-	if len(estate.Gaps) > 0 {
+	f.report(env, estate, danger)
+	if len(estate.Gaps) > 0 || len(danger) > 0 {
 		return exitStatus(exitDenied)
 	}
 	return nil
 }
 
-func (f *adoptFlags) report(env Env, estate *adopt.Estate) {
+// adopt finds the estate and writes its waivers. It returns no estate with an error.
+func (f *adoptFlags) adopt(ctx context.Context, env Env) (*adopt.Estate, error) {
+	err := errors.Join(f.parseFilters(), f.readInputs(env))
+	if err != nil {
+		return nil, err
+	}
+	earlierWaivers, err := f.readWaivers()
+	if err != nil {
+		return nil, err
+	}
+	estate, err := f.find(ctx, env)
+	if err != nil {
+		return nil, err
+	}
+	// The waivers go first, so that a failure to write them leaves no configuration.
+	err = f.writeWaivers(env, estate, earlierWaivers)
+	if err != nil {
+		return nil, err
+	}
+	return estate, nil
+}
+
+func (f *adoptFlags) report(env Env, estate *adopt.Estate, danger []string) {
 	fmt.Fprintln(env.Stderr, strings.Join(estate.Summary(), "\n"))
 	if f.waivers != "" {
 		waived := words.Count(len(estate.Open), "open reservation")
 		fmt.Fprintf(env.Stderr, "\n%s has the waivers for %s.\n", f.waivers, waived)
 	}
-	// The shell empties main.tf before this starts, so a second "capacity adopt > main.tf" cannot be refused.
 	_, err := os.Stat(".terraform")
 	terraformHasRunHere := err == nil
-	if terraformHasRunHere && f.into == "" && estate.LeavesOutManaged() {
+	switch {
+	case len(danger) > 0:
+		fmt.Fprintf(env.Stderr, "\nSTOP: the output starts with a block that makes every plan fail.\n%s\n",
+			strings.Join(danger, "\n"))
+	case f.spec.Undeclared.Count() > 0:
+		fmt.Fprintf(env.Stderr, "\n"+
+			"WARNING: This folder's state has %s that its configuration lacks, as after an overwritten file.\n"+
+			"This output declares them again, from what AWS shows. Edits to that file are lost, so read the next plan.\n",
+			words.Count(f.spec.Undeclared.Count(), "resource"))
+	case terraformHasRunHere && f.into == "" && estate.LeavesOutManaged():
 		fmt.Fprintln(env.Stderr, "\n"+
 			"WARNING: Terraform has run in this folder, and this output lacks what is already managed.\n"+
 			"If it has replaced the file that declared those, the next apply would cancel them. Restore that file,\n"+
@@ -205,7 +230,7 @@ func (f *adoptFlags) readWaivers() ([]byte, error) {
 		return nil, nil
 	}
 	if err == nil {
-		err = adopt.CheckWaivers(earlier)
+		f.spec.Waived, err = adopt.ReadWaived(earlier, f.waiverPlan)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("--waivers %s: %w", f.waivers, err)

@@ -26,6 +26,10 @@ type Spec struct {
 	Claims Claims
 	// Into is the configuration that the output joins. It is nil for an empty folder.
 	Into *Folder
+	// Waived are the addresses that the waivers' file has for other reservations, and that are not used again.
+	Waived Waived
+	// Undeclared is what the folder's own state has, and its configuration has lost. It is written again.
+	Undeclared Undeclared
 
 	// Progress is told of each region that has been read. It may be nil.
 	Progress func(done, total int, region string)
@@ -86,7 +90,7 @@ func Find(ctx context.Context, access awsconfig.Access, spec Spec) (*Estate, err
 // settle makes no call.
 func settle(spec Spec, regions []*region, gaps []Gap) *Estate {
 	estate := &Estate{spec: spec, Gaps: gaps}
-	labels := chooseLabels(regions, spec.Into)
+	labels := chooseLabels(regions, spec)
 	for _, read := range regions {
 		a := adoption{Estate: estate, region: read, labels: labels, adopted: map[string]reference{}}
 		a.adoptPurchases()

@@ -56,10 +56,7 @@ func ReadFolder(path string) (*Folder, error) {
 		return nil, err
 	}
 	for _, entry := range entries {
-		extension := filepath.Ext(strings.TrimSuffix(entry.Name(), ".json"))
-		isConfiguration := extension == ".tf" || extension == ".tofu"
-		// Terraform passes over hidden files, such as an editor's.
-		if !isConfiguration || entry.IsDir() || strings.HasPrefix(entry.Name(), ".") {
+		if !isConfiguration(entry) {
 			continue
 		}
 		err = folder.readFile(filepath.Join(path, entry.Name()))
@@ -68,6 +65,13 @@ func ReadFolder(path string) (*Folder, error) {
 		}
 	}
 	return folder, nil
+}
+
+func isConfiguration(entry fs.DirEntry) bool {
+	extension := filepath.Ext(strings.TrimSuffix(entry.Name(), ".json"))
+	// Terraform passes over hidden files, such as an editor's.
+	passedOver := entry.IsDir() || strings.HasPrefix(entry.Name(), ".")
+	return (extension == ".tf" || extension == ".tofu") && !passedOver
 }
 
 func (f *Folder) readLocalState(path string) error {

@@ -33,7 +33,7 @@ func labelFamily(resourceType string) string {
 
 // candidate is a resource with the labels that it could have, the best first.
 type candidate struct {
-	arn     string
+	arn, id string
 	choices []labelled
 }
 
@@ -43,7 +43,7 @@ func newCandidate(resourceType, arn, region, name, fallback string) candidate {
 		stem = nouns[resourceType] + "_" + stem
 	}
 	id := arn[strings.LastIndex(arn, "/")+1:]
-	c := candidate{arn: arn}
+	c := candidate{arn: arn, id: id}
 	for _, suffix := range []string{"", region, reservation.ShortID(id), region + "_" + id} {
 		c.choices = append(c.choices, labelled{labelFamily(resourceType), asLabel(stem + "_" + suffix)})
 	}
@@ -78,7 +78,7 @@ func (r *region) nameOfLender(loan reservation.Reservation) string {
 }
 
 // chooseLabels gives each resource the first label that no other could have. Two alike both get a suffix.
-func chooseLabels(regions []*region, into *Folder) labels {
+func chooseLabels(regions []*region, spec Spec) labels {
 	var candidates []candidate
 	for _, r := range regions {
 		candidates = append(candidates, r.candidates()...)
@@ -90,9 +90,12 @@ func chooseLabels(regions []*region, into *Folder) labels {
 		}
 	}
 	taken := map[labelled]bool{}
-	isTaken := func(choice labelled) bool { return taken[choice] || into != nil && into.labels[choice] }
 	chosen := labels{}
 	for _, c := range candidates {
+		isTaken := func(choice labelled) bool {
+			inFolder := spec.Into != nil && spec.Into.labels[choice]
+			return taken[choice] || inFolder || spec.Waived.forAnother(choice, c.id)
+		}
 		best := c.choices[len(c.choices)-1]
 		for _, choice := range c.choices {
 			if wanted[choice] == 1 && !isTaken(choice) {

@@ -64,7 +64,7 @@ func (a *adoption) managedElsewhere(ids []string, tags map[string]string) string
 	switch {
 	case claim != "":
 		return claim
-	case overlap(a.spec.Take, ids):
+	case overlap(a.spec.Take, ids), a.spec.Undeclared.has(ids):
 		return ""
 	case tags[stackTag] != "":
 		return fmt.Sprintf("The CloudFormation stack %s manages it. "+

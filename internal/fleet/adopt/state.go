@@ -19,7 +19,10 @@ type stateFile struct {
 	Version   int `json:"version"`
 	Resources []struct {
 		Module, Mode, Type, Name string
-		Instances                []struct{ Attributes stateIDs }
+		Instances                []struct {
+			Key        json.RawMessage `json:"index_key"`
+			Attributes stateIDs
+		}
 	} `json:"resources"`
 	EncryptedData string `json:"encrypted_data"`
 

@@ -57,12 +57,6 @@ func (e *Estate) Waivers(earlier []byte, terms WaiverTerms) ([]byte, error) {
 	return written.Bytes(), err
 }
 
-// CheckWaivers refuses a file that Waivers would not add to, such as the reviewers' own settings.
-func CheckWaivers(earlier []byte) error {
-	_, _, err := parseWaivers(earlier)
-	return err
-}
-
 func parseWaivers(earlier []byte) (document, waivers *yaml.Node, err error) {
 	// The YAML library would put a blank line after each comment that ends as on Windows.
 	earlier = bytes.ReplaceAll(earlier, []byte("\r\n"), []byte("\n"))
