@@ -94,7 +94,8 @@ func plannedLabel(resourceType, argument string, plan tfsdk.Plan) label {
 	return of
 }
 
-// planLetGo shows the verdict on the end of a loan, a share or a group, if this plan destroys or replaces it.
+// planLetGo shows the verdict on the end of a loan, a share, a group or a billing assignment,
+// if this plan destroys or replaces it.
 // It comes after planArrangement. prior is nil for a create, and argument is the one that makes its label.
 func (e *environment) planLetGo(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse,
 	resourceType, argument string, prior *priorResource,
@@ -131,6 +132,8 @@ func (e *environment) planLetGo(ctx context.Context, req resource.ModifyPlanRequ
 type members struct {
 	Used  reservation.Usage `json:"used,omitempty"`
 	Ended []string          `json:"ended,omitempty"`
+	// Payers are the consumers that pay for idle slots, by the reservation's ARN. Only a share has them.
+	Payers map[string]string `json:"payers,omitempty"`
 }
 
 func recordedMembers(ctx context.Context, private privateState, diags *diag.Diagnostics) members {

@@ -4,8 +4,10 @@ import (
 	"context"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/sharing"
 )
@@ -37,11 +39,18 @@ func (r *billingAccepterResource) ModifyPlan(
 	if !req.Plan.Raw.IsNull() {
 		resp.Diagnostics.Append(resp.Plan.Get(ctx, &plan)...)
 	}
+	account := readAs.get(ctx, req.Private, &resp.Diagnostics)
+	changesAccount := account != nil && *account != state.AccountID.ValueString()
 	switch {
 	case req.State.Raw.IsNull():
 		warn(&resp.Diagnostics, sharing.AcceptanceNotice(plan.ReservationID.ValueString()))
 	case !inPlace:
 		warn(&resp.Diagnostics, sharing.StillPayingNotice(state.bill()))
+	case changesAccount:
+		warn(&resp.Diagnostics, sharing.OtherAccountNotice(state.bill(), *account))
+		plan.AccountID = types.StringUnknown()
+		resp.RequiresReplace.Append(path.Root("account_id"))
+		resp.Diagnostics.Append(resp.Plan.Set(ctx, plan)...)
 	default:
 		accept, notice := sharing.DecideAcceptance(state.bill())
 		warn(&resp.Diagnostics, notice)
@@ -79,8 +88,21 @@ func (r *billingAccepterResource) Update(
 	r.apply(ctx, req.Plan, &resp.State, &resp.Diagnostics)
 }
 
+// Read keeps the state as it is under another account's credentials, to which the request would only look gone.
+// The plan then replaces the accepter, which is how a bill moves from one consumer to the next.
 func (r *billingAccepterResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	r.readBilling(ctx, req, resp, sharing.Billing.Received)
+	var state billingModel
+	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
+	client, err := r.billing(ctx, state)
+	if failed(&resp.Diagnostics, "Could not reach the account", err) {
+		return
+	}
+	account := client.Reservations.Account
+	readAs.set(ctx, resp.Private, account, &resp.Diagnostics)
+	imported := state.AccountID.IsNull()
+	if imported || state.AccountID.ValueString() == account {
+		r.readBilling(ctx, req, resp, sharing.Billing.Received)
+	}
 }
 
 // Delete has nothing to call: AWS lets a consumer reject only a request that is still pending.

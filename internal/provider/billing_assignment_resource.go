@@ -14,12 +14,14 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/sharing"
 )
 
+const billingAssignmentType = "capacity_billing_assignment"
+
 type billingAssignmentResource struct{ configuredResource }
 
 func (*billingAssignmentResource) Metadata(
 	_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse,
 ) {
-	resp.TypeName = "capacity_billing_assignment"
+	resp.TypeName = billingAssignmentType
 }
 
 func (*billingAssignmentResource) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
@@ -39,15 +41,40 @@ func (*billingAssignmentResource) Schema(_ context.Context, _ resource.SchemaReq
 	}
 }
 
+func priorAssignment(state billingModel) *priorResource {
+	id := state.ReservationID.ValueString()
+	return &priorResource{
+		label:        label{family: billingAssignmentType, region: state.Region.ValueString(), name: id},
+		resourceType: billingAssignmentType, key: "the bill for " + id, id: id,
+		letGo: sharing.DecideRevocation(state.bill()),
+	}
+}
+
 func (r *billingAssignmentResource) ModifyPlan(
 	ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse,
 ) {
+	if r.environment == nil {
+		return
+	}
+	var (
+		state, plan billingModel
+		prior       *priorResource
+	)
 	inPlace := r.planArrangement(ctx, req, resp, []string{"reservation_id"}, []string{"id", "owner_id"})
+	if !req.State.Raw.IsNull() {
+		resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
+		prior = priorAssignment(state)
+	}
+	r.planLetGo(ctx, req, resp, billingAssignmentType, "reservation_id", prior)
+	if req.State.Raw.IsNull() {
+		resp.Diagnostics.Append(resp.Plan.Get(ctx, &plan)...)
+		nextBill.set(ctx, resp.Private, plan.bill(), &resp.Diagnostics)
+		return
+	}
+	nextBill.remove(ctx, resp.Private, &resp.Diagnostics)
 	if !inPlace {
 		return
 	}
-	var state, plan billingModel
-	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
 	resp.Diagnostics.Append(resp.Plan.Get(ctx, &plan)...)
 	send, notice := sharing.DecideAssignment(state.bill(), plan.AccountID.ValueString())
 	warn(&resp.Diagnostics, notice)
@@ -59,6 +86,7 @@ func (r *billingAssignmentResource) ModifyPlan(
 func (r *billingAssignmentResource) apply(
 	ctx context.Context, before billingModel, plan tfsdk.Plan, state *tfsdk.State, diags *diag.Diagnostics,
 ) {
+	r.walk.beginApplying()
 	var model billingModel
 	diags.Append(plan.Get(ctx, &model)...)
 	sends := model.Status.IsUnknown()
@@ -75,6 +103,7 @@ func (r *billingAssignmentResource) apply(
 	if failed(diags, "Could not assign the bill for "+want.ReservationID, err) {
 		return
 	}
+	r.walk.noteAssigned(want)
 	model.observe(bill)
 	diags.Append(state.Set(ctx, model)...)
 }
@@ -95,13 +124,25 @@ func (r *billingAssignmentResource) Update(
 
 func (r *billingAssignmentResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	r.readBilling(ctx, req, resp, sharing.Billing.Assigned)
+	if resp.Diagnostics.HasError() {
+		return
+	}
+	var state billingModel
+	resp.Diagnostics.Append(resp.State.Get(ctx, &state)...)
+	r.walk.note(*priorAssignment(state))
 }
 
 func (r *billingAssignmentResource) Delete(
 	ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse,
 ) {
+	r.walk.beginApplying()
 	var state billingModel
 	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
+	next := nextBill.get(ctx, req.Private, &resp.Diagnostics)
+	handedOn := next != nil && sharing.OutlastsReplacement(state.bill(), *next)
+	if handedOn || r.walk.wasAssigned(state.bill()) {
+		return
+	}
 	client, err := r.billing(ctx, state)
 	if err == nil {
 		err = client.Revoke(ctx, state.bill())

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/sharing"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/topology"
 )
 
@@ -23,14 +24,18 @@ const (
 	purchaseRecord privateKey[reservation.Record] = "purchase"
 	topologyRecord privateKey[topology.Record]    = "topology"
 	membersRecord  privateKey[members]            = "members"
+	// readAs is the account whose credentials last refreshed a billing accepter.
+	readAs privateKey[string] = "read_as"
 
 	// Terraform plans a replacement twice: once with the prior state, and then as a create that is given only the
-	// first plan's private state. It hands the second plan's private state to the Delete. These two keys use that.
+	// first plan's private state. It hands the second plan's private state to the Delete. These keys use that.
 
 	// plannedID tells the second plan which resource it replaces.
 	plannedID privateKey[string] = "planned_id"
 	// successor tells the Delete what is to be bought after it.
 	successor privateKey[reservation.Purchase] = "successor"
+	// nextBill tells the Delete of an assignment what its replacement assigns.
+	nextBill privateKey[sharing.Bill] = "next_bill"
 )
 
 // get returns nil if there is no such value.

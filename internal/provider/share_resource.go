@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -101,10 +103,31 @@ func (m shareModel) withdrawal(env *environment, plan *shareModel) reservation.W
 	return withdrawal
 }
 
-func (m shareModel) prior(env *environment, used reservation.Usage) *priorResource {
+// billsTakenBack warns of each accepted bill that a plan ends. A nil plan is a destroy.
+func (m shareModel) billsTakenBack(plan *shareModel, payers map[string]string) []*reservation.Problem {
+	var notices []*reservation.Problem
+	for _, arn := range textsOf[string](m.Reservations) {
+		change := sharing.AccessChange{Before: textsOf[string](m.Principals)}
+		if plan != nil {
+			listed := slices.Contains(textsOf[string](plan.Reservations), arn)
+			if listed {
+				change.After = textsOf[string](plan.Principals)
+			}
+			change.Unknown = listed && hasUnknown(plan.Principals) || !listed && hasUnknown(plan.Reservations)
+		}
+		if notice := change.BillNotice(path.Base(arn), payers[arn]); notice != nil {
+			notices = append(notices, notice)
+		}
+	}
+	return notices
+}
+
+func (m shareModel) prior(env *environment, recorded members) *priorResource {
+	letGo := m.withdrawal(env, nil).Decide(recorded.Used)
+	letGo.Warnings = append(letGo.Warnings, m.billsTakenBack(nil, recorded.Payers)...)
 	return &priorResource{
 		label:        label{family: shareType, region: m.Region.ValueString(), name: m.Name.ValueString()},
-		resourceType: shareType, key: m.ARN.ValueString(), id: m.ARN.ValueString(), letGo: m.withdrawal(env, nil).Decide(used),
+		resourceType: shareType, key: m.ARN.ValueString(), id: m.ARN.ValueString(), letGo: letGo,
 	}
 }
 
@@ -120,13 +143,14 @@ func (r *shareResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 	inPlace := r.planArrangement(ctx, req, resp, nil, []string{"id", "arn"})
 	if !req.State.Raw.IsNull() {
 		resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
-		prior = state.prior(r.environment, recorded.Used)
+		prior = state.prior(r.environment, recorded)
 	}
 	r.planLetGo(ctx, req, resp, shareType, "name", prior)
 	if inPlace {
 		resp.Diagnostics.Append(req.Plan.Get(ctx, &plan)...)
 		withdrawal := state.withdrawal(r.environment, &plan)
 		showVerdict(&resp.Diagnostics, withdrawal.DecideInPlace(recorded.Used), howToDestroy)
+		warn(&resp.Diagnostics, state.billsTakenBack(&plan, recorded.Payers)...)
 		warnOfEndedMembers(withdrawal.Subject, recorded.Ended, plan.Reservations, &resp.Diagnostics)
 	}
 }
@@ -188,8 +212,9 @@ func (r *shareResource) Read(ctx context.Context, req resource.ReadRequest, resp
 	} else if !failed(&resp.Diagnostics, "Could not read the share", err) {
 		model.observe(r.environment, held)
 		resp.Diagnostics.Append(resp.State.Set(ctx, model)...)
-		membersRecord.set(ctx, resp.Private, members{Used: held.Used, Ended: held.Ended}, &resp.Diagnostics)
-		r.walk.note(*model.prior(r.environment, held.Used))
+		recorded := members{Used: held.Used, Ended: held.Ended, Payers: held.Payers}
+		membersRecord.set(ctx, resp.Private, recorded, &resp.Diagnostics)
+		r.walk.note(*model.prior(r.environment, recorded))
 	}
 }
 

@@ -30,6 +30,8 @@ type walk struct {
 	cancelled map[label][]string
 	// reshaped and lent have the IDs of the sources that a plan moves slots in, and makes a loan from.
 	reshaped, lent map[string]bool
+	// assigned has the consumer that an apply has asked to pay, by the reservation's ID.
+	assigned map[string]string
 	// fates are by a resource's key.
 	fates map[string]*fates
 	// warned counts the purchases that have had each warning.
@@ -72,6 +74,7 @@ func (w *walk) lock() (unlock func()) {
 		w.taken, w.givenUp = map[label]string{}, map[label]departure{}
 		w.cancelled = map[label][]string{}
 		w.reshaped, w.lent = map[string]bool{}, map[string]bool{}
+		w.assigned = map[string]string{}
 		w.fates = map[string]*fates{}
 		w.warned = map[string]int{}
 	}

@@ -59,11 +59,16 @@ func (w *walk) checkMove(of label, diags *diag.Diagnostics) {
 		return
 	}
 	summary := of.inWords() + " passes from one address to another"
-	loss := fmt.Sprintf("This plan takes %s from %s", of.argumentInWords(), old.id)
+	holder := old.id
+	if of.isBill() {
+		// An assignment's ID is its reservation's, which this plan leaves alone.
+		holder = "an assignment"
+	}
+	loss := fmt.Sprintf("This plan takes %s from %s", of.argumentInWords(), holder)
 	wayOut := "If it is meant to pass to another resource, free it in an apply of its own first."
 	if old.destroyed {
 		summary = of.inWords() + " is both destroyed and created"
-		loss = fmt.Sprintf("This plan destroys %s, which has %s", old.id, of.argumentInWords())
+		loss = fmt.Sprintf("This plan destroys %s, which has %s", holder, of.argumentInWords())
 		wayOut = "If the other is meant to be new, or the old one is a deposed object, " +
 			"remove the old one in an apply of its own first. " +
 			"For that apply, put off the change to the other."
@@ -93,15 +98,20 @@ func (l label) isSource() bool {
 	return l.family == topologyType || l.family == resourceTypes[reservation.Loan]
 }
 
+func (l label) isBill() bool { return l.family == billingAssignmentType }
+
 // inWords is the resource that has the label, to start a sentence.
 func (l label) inWords() string {
-	if l.isSource() {
+	if l.isSource() || l.isBill() {
 		return fmt.Sprintf("The %s of %s", l.family, l.name)
 	}
 	return fmt.Sprintf("%q", l.name)
 }
 
 func (l label) argumentInWords() string {
+	if l.isBill() {
+		return "the bill for " + l.name
+	}
 	if l.isSource() {
 		return "the source " + l.name
 	}

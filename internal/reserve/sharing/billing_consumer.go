@@ -52,6 +52,13 @@ func StillPayingNotice(have Bill) *reservation.Problem {
 		have.Consumer, have.Owner)
 }
 
+// OtherAccountNotice is for a plan whose credentials are not of the account that accepted.
+func OtherAccountNotice(have Bill, account string) *reservation.Problem {
+	return reservation.Problemf("", "The accepter for "+have.ReservationID+" moves to account "+account,
+		"It was made in account %s, so it is replaced. The apply fails unless the owner has assigned the bill to %s. "+
+			"If the bill is not meant to move, plan again with the credentials of %[1]s.", have.Consumer, account)
+}
+
 // DecideAcceptance says whether an apply is to accept again, and what a plan must tell of it. It makes no call.
 func DecideAcceptance(have Bill) (accept bool, notice *reservation.Problem) {
 	switch have.Status {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -58,7 +57,7 @@ func DecideAssignment(have Bill, consumer string) (send bool, notice *reservatio
 		return true, reservation.Problemf("account_id", "The account to bill for "+id+" is not known until apply",
 			"If it is not %s, the owner pays for the idle slots until the new account accepts.", have.Consumer)
 	case consumer != have.Consumer && have.Status.Stands():
-		return true, reservation.Problemf("account_id", "This takes the bill for "+id+" back from "+have.Consumer,
+		return true, reservation.Problemf("account_id", TakesBillBack(id, have.Consumer),
 			"The owner pays for its idle slots until the new account accepts.")
 	case consumer != have.Consumer:
 		return true, nil
@@ -172,7 +171,7 @@ func (b Billing) awaitShare(ctx context.Context, r reservation.Reservation, cons
 		shared := false
 		for _, share := range shares {
 			// RAM does not say who is in an OU, so AWS is left to judge those.
-			toGroup := slices.ContainsFunc(share.Principals, func(p string) bool { return strings.HasPrefix(p, "arn:") })
+			toGroup := slices.ContainsFunc(share.Principals, isGroup)
 			shared = shared || toGroup || slices.Contains(share.Principals, consumer)
 			outside = outside || slices.Contains(share.outsiders, consumer)
 		}
@@ -181,8 +180,9 @@ func (b Billing) awaitShare(ctx context.Context, r reservation.Reservation, cons
 	if errors.Is(err, poll.ErrTimeout) {
 		err = reservation.Problemf("account_id", r.ID+" is not shared with account "+consumer,
 			"AWS bills only a consumer that can use the reservation. Nothing was changed.\n\n"+
-				"Name the account in the slice's share_with, or in a capacity_share that this resource "+
-				"has in depends_on. If it is not to be shared, remove this resource.")
+				"If that account is to pay, name it in the slice's share_with, or in a capacity_share that this resource "+
+				"has in depends_on. If the owner is to pay, remove this capacity_billing_assignment and the consumer's "+
+				"capacity_billing_accepter, and apply again.")
 	}
 	return outside, err
 }

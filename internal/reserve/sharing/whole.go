@@ -29,11 +29,17 @@ type Held struct {
 	Ended []string
 	// Used is how many instances run in each reservation that has any, by ARN.
 	Used reservation.Usage
+	// Payers are the consumers that have accepted the bill for idle slots, by the reservation's ARN.
+	Payers map[string]string
 }
 
 func hold(share Share, listing reservation.Listing) Held {
 	held := Held{Share: share, ZoneIDs: map[string]string{}, Used: listing.Usage(share.Reservations)}
+	held.Payers = map[string]string{}
 	for _, arn := range share.Reservations {
+		if r := listing.Find(arn); r.State.Live() && r.IdleBilledTo != "" {
+			held.Payers[arn] = r.IdleBilledTo
+		}
 		if !listing.Find(arn).State.Live() {
 			held.Ended = append(held.Ended, arn)
 		}

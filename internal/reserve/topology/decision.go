@@ -109,6 +109,7 @@ func (d *Decision) merge(q Question) {
 		// A destroy comes before any change to the source.
 		record.SourceChange = SourceChange{}
 		d.planSteps(q, record)
+		d.warnOfBills(Question{Have: q.Have, Record: q.Record, Want: &Layout{}})
 	}
 }
 
@@ -130,6 +131,7 @@ func (d *Decision) change(q Question) {
 	d.planTags(q)
 	d.announceEnds(q)
 	d.warnOfWithdrawals(q)
+	d.warnOfBills(q)
 	switch {
 	case q.CountsUnknown:
 		d.MovesSlots = true

@@ -92,6 +92,8 @@ type Member struct {
 	Lent     int    `json:"lent,omitempty"`
 	LoanID   string `json:"loan_id,omitempty"`
 	ShareARN string `json:"share_arn,omitempty"`
+	// Payer is the consumer that has accepted the bill for its idle slots.
+	Payer string `json:"payer,omitempty"`
 	// Tags are the user's tags on a slice, whoever set them. Only a refresh records them.
 	Tags map[string]string `json:"tags,omitempty"`
 	// EndsApart is set on a slice whose end is not its source's.
@@ -103,6 +105,7 @@ type Member struct {
 func memberOf(r reservation.Reservation, expected int) Member {
 	member := Member{
 		ID: r.ID, Total: r.Total, Free: r.Available, Used: r.Used(), Lent: r.Lent, LoanID: r.LoanID, End: r.End,
+		Payer: r.IdleBilledTo,
 	}
 	if r.Total != expected {
 		member.Total += r.Lent
