@@ -41,7 +41,8 @@ func TestAfterADropTheFiguresAreThoseOfTheRecentDemand(t *testing.T) {
 		got := optionOf(result, advice.Block)
 		isSame := *got.LossIfHalves == *want.LossIfHalves && *got.TotalCost == *want.TotalCost
 		if !isSame || *got.LossIfHalves == 0 || !strings.Contains(said(result), "Demand has dropped") {
-			t.Errorf("after %d hours it loses %v, want %v:\n%s", hours, *got.LossIfHalves, *want.LossIfHalves, said(result))
+			t.Errorf("after %d hours it loses %v, want %v:\n%s",
+				hours, *got.LossIfHalves, *want.LossIfHalves, said(result))
 		}
 	}
 }
@@ -130,7 +131,8 @@ func TestHeldBlocksCountAgainstTheLimitOnAllBlocks(t *testing.T) {
 		"yours already hold 130. With instance_count 126": {
 			advice.Holding{InstanceType: "p4d.24xlarge", Count: 130, Kind: advice.HeldAsBlock}, advice.Reservation},
 		"If the 130 that are held are in blocks": {advice.Holding{InstanceType: p5, Count: 130}, advice.Block},
-		"order 4 Capacity Blocks":                {advice.Holding{InstanceType: p5, Count: 130, Kind: "immediate"}, advice.Block},
+		"order 4 Capacity Blocks": {
+			advice.Holding{InstanceType: p5, Count: 130, Kind: "immediate"}, advice.Block},
 	} {
 		request := priced(t, need(p5, 30, 182, 330*8), advice.Rates{OnDemand: 4, Block: 3})
 		request.Count = 200
