@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,12 +15,9 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/adopt"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
 )
 
 const longestWaiverDays = 366
-
-var adoptKinds = []reservation.Kind{reservation.Immediate, reservation.Future, reservation.Block}
 
 type adoptFlags struct {
 	spec                   adopt.Spec
@@ -152,8 +148,8 @@ func (f *adoptFlags) parseFilters() error {
 		}
 	}
 	for _, name := range f.kinds {
-		kind := reservation.Kind(strings.ToLower(name))
-		if !slices.Contains(adoptKinds, kind) {
+		kind, isKind := adopt.KindCalled(name)
+		if !isKind {
 			return fmt.Errorf("--kind %q is not a kind: use immediate, future or block", name)
 		}
 		filter.Kinds = append(filter.Kinds, kind)

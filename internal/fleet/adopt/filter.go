@@ -19,6 +19,12 @@ type Filter struct {
 	Kinds         []reservation.Kind
 }
 
+// KindCalled finds a kind of purchase by its name, in any letter case.
+func KindCalled(name string) (kind reservation.Kind, isKind bool) {
+	kind = reservation.Kind(strings.ToLower(name))
+	return kind, slices.Contains([]reservation.Kind{reservation.Immediate, reservation.Future, reservation.Block}, kind)
+}
+
 // choosesPurchase takes the IDs of its slices and loans too, since those can only be adopted with it.
 func (f Filter) choosesPurchase(r reservation.Reservation, ids []string) bool {
 	typeMatches := len(f.InstanceTypes) == 0 || slices.Contains(f.InstanceTypes, r.InstanceType)

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // The values of GroupBy. A tag's key follows byTag.
@@ -22,7 +24,8 @@ func ParseGroupBy(typed string) (string, error) {
 	key = strings.TrimSpace(key)
 	switch {
 	case word+":" == byTag && key != "":
-		return byTag + key, nil
+		// Reservations' tags are composed when they are read.
+		return byTag + norm.NFC.String(key), nil
 	case !hasKey && slices.Contains([]string{byAccount, byRegion, byType}, word):
 		return word, nil
 	}

@@ -44,7 +44,8 @@ var mayImport = map[string][]string{
 	"fleet":       {"fleet/...", "reserve/reservation", "aws/...", "catalog", "lib/..."},
 	"fleet/adopt": {"fleet/...", "reserve/...", "aws/...", "catalog", "lib/..."},
 	"fleet/market": {
-		"fleet/...", "decide", "decide/advice", "decide/ladder", "reserve/reservation", "aws/...", "catalog", "lib/...",
+		"fleet/...", "decide", "decide/advice", "decide/ladder", "measure/usage", "reserve/reservation", "aws/...",
+		"catalog", "lib/...",
 	},
 
 	"aws":     {"aws/...", "catalog", "lib/..."},
