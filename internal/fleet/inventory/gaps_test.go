@@ -108,6 +108,16 @@ func TestAnOutageOfTheHomeRegionHidesNoOther(t *testing.T) {
 	}
 }
 
+func TestNamedRegionsAreNeverTakenForAllOfThem(t *testing.T) {
+	spec := specOf(staged(t), research)
+	spec.Accounts.Regions = nil
+	whole := take(t, spec)
+	spec.Accounts.Regions = whole.Regions
+	if named := take(t, spec); !whole.AllRegions || named.AllRegions {
+		t.Errorf("all_regions is %v with no regions named, and %v with %v", whole.AllRegions, named.AllRegions, whole.Regions)
+	}
+}
+
 func TestARegionThatIsNotEnabledIsNoGap(t *testing.T) {
 	const optIn = "me-central-1"
 	cloud := staged(t)

@@ -29,6 +29,8 @@ type Inventory struct {
 	// Accounts and Regions are all that were asked for, with a gap or without.
 	Accounts []string `json:"accounts"`
 	Regions  []string `json:"regions"`
+	// AllRegions is false if the regions were named, so that others may hold more.
+	AllRegions bool `json:"all_regions"`
 	// InactiveAccounts are the organization's suspended, closed and unopened ones, which nobody can read.
 	InactiveAccounts []string `json:"inactive_accounts"`
 	// AccountNames are known only for an organization.

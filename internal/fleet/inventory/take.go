@@ -89,6 +89,7 @@ func newInventory(fleet *accounts.Fleet, readings []*reading, began time.Time) I
 		MeasuredAt:       began,
 		Accounts:         []string{},
 		Regions:          append([]string{}, fleet.NamedRegions()...),
+		AllRegions:       len(fleet.NamedRegions()) == 0,
 		AccountNames:     map[string]string{},
 		Gaps:             []Gap{},
 		InactiveAccounts: []string{},
