@@ -21,7 +21,9 @@ type reportFlags struct {
 }
 
 // needFlags say what is needed. Without them a report is of the usage alone, so it is written even with no advice.
-var needFlags = []string{"start", "duration-days", "instance-count", "quote", "held", "inventory", "settings", "account"}
+var needFlags = []string{
+	"start", "duration-days", "instance-count", "quote", "held", "inventory", "settings", "account",
+}
 
 func reportCommand(env Env) *cobra.Command {
 	var f reportFlags

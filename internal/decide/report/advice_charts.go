@@ -26,7 +26,8 @@ func adviceCharts(r advice.Result, measured measure.Measurement) []chart {
 		levels = append(levels, level{label: "Already held", class: "held", quantity: r.Demand.Held})
 	}
 	if !r.Wait {
-		levels = append(levels, level{label: "Held with this order", class: "order", quantity: r.Demand.Held + r.Quantity})
+		withOrder := r.Demand.Held + r.Quantity
+		levels = append(levels, level{label: "Held with this order", class: "order", quantity: withOrder})
 	}
 	duration := durationChart(measured, levels...)
 	chosen := r.Chosen()

@@ -113,11 +113,16 @@ func adviceFigures(r advice.Result, chosen advice.Option) []figure {
 	if chosen.OrderBy != nil {
 		figures = append(figures, figure{Label: "Order by", Value: *chosen.OrderBy, Note: orderInWords(r)})
 	}
-	const beyond = "from the first day, against all on demand"
-	return append(figures,
-		figure{Label: "Loss if demand halves", Value: dollarsOrUnpriced(chosen.LossIfHalves), Note: beyond, IsDownside: true},
-		figure{Label: "Loss if demand ends", Value: dollarsOrUnpriced(chosen.LossIfEnds), Note: beyond, IsDownside: true},
-	)
+	return append(figures, lossFigure("halves", chosen.LossIfHalves), lossFigure("ends", chosen.LossIfEnds))
+}
+
+func lossFigure(change string, loss *float64) figure {
+	return figure{
+		Label:      "Loss if demand " + change,
+		Value:      dollarsOrUnpriced(loss),
+		Note:       "from the first day, against all on demand",
+		IsDownside: true,
+	}
 }
 
 // savingFigure calls a negative saving what it is: the price of being sure of the capacity.
@@ -130,7 +135,8 @@ func savingFigure(chosen advice.Option) figure {
 	case math.Abs(*chosen.Saving) < 0.5:
 		return figure{Label: "Saving", Value: words.Dollars(0), Note: "it buys certainty, and no discount"}
 	case *chosen.Saving < 0:
-		return figure{Label: "Extra cost", Value: words.Dollars(-*chosen.Saving), Note: share + " more than all on demand"}
+		extra := words.Dollars(-*chosen.Saving)
+		return figure{Label: "Extra cost", Value: extra, Note: share + " more than all on demand"}
 	}
 	return figure{Label: "Saving", Value: words.Dollars(*chosen.Saving), Note: share + " of all on demand"}
 }

@@ -31,7 +31,8 @@ func LadderPage(w io.Writer, r ladder.Result, m measure.Measurement) error {
 		p.Figures = purchaseFigures(r)
 	}
 	for _, need := range r.GateNeeds {
-		p.Checks = append(p.Checks, fmt.Sprintf("The reviewers will change the gate's settings. %s %s", need.Reason, need.Setting))
+		check := fmt.Sprintf("The reviewers will change the gate's settings. %s %s", need.Reason, need.Setting)
+		p.Checks = append(p.Checks, check)
 	}
 	if r.Replay != nil {
 		p.Figures = append(p.Figures, replayFigures(*r.Replay)...)
@@ -45,7 +46,8 @@ func LadderPage(w io.Writer, r ladder.Result, m measure.Measurement) error {
 }
 
 func purchaseFigures(r ladder.Result) []figure {
-	buy := figure{Label: "Buy now", Value: words.Amount(*r.BuyNow, r.Unit), Note: "for " + words.Count(r.TermDays, "day")}
+	term := words.Count(r.TermDays, "day")
+	buy := figure{Label: "Buy now", Value: words.Amount(*r.BuyNow, r.Unit), Note: "for " + term}
 	if r.BuyNowCommitment != nil {
 		buy.Value = fmt.Sprintf("$%.2f an hour", *r.BuyNowCommitment)
 		buy.Note = fmt.Sprintf("the commitment, which covers %s on demand", words.Amount(*r.BuyNow, r.Unit))
@@ -77,10 +79,11 @@ func atWhichPrices(r ladder.Result) string {
 }
 
 func replayFigures(r ladder.Replay) []figure {
+	share := words.Percent(math.Abs(r.SavingShare))
 	saving := figure{
 		Label: "Saved in the replay",
 		Value: words.Dollars(math.Abs(r.Saving)),
-		Note:  fmt.Sprintf("%s of the whole bill of %s", words.Percent(math.Abs(r.SavingShare)), words.Dollars(r.OnDemandCost)),
+		Note:  fmt.Sprintf("%s of the whole bill of %s", share, words.Dollars(r.OnDemandCost)),
 	}
 	if r.Saving < 0 {
 		saving.Label = "Lost in the replay"
@@ -134,7 +137,8 @@ func replayChart(result ladder.Result) chart {
 	lows := weekly(r, func(week ladder.Week) float64 { return week.Low })
 	peaks := weekly(r, func(week ladder.Week) float64 { return week.Peak })
 	c.addBand("Demand, each week's lowest to highest", lows, peaks)
-	c.addLine("The best ladder, with hindsight", "best", weekly(r, func(week ladder.Week) float64 { return week.BestHeld })...)
+	best := weekly(r, func(week ladder.Week) float64 { return week.BestHeld })
+	c.addLine("The best ladder, with hindsight", "best", best...)
 	c.addLine("Held by the policy", "mean", weekly(r, func(week ladder.Week) float64 { return week.Held })...)
 	return c
 }

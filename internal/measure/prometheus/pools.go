@@ -62,7 +62,7 @@ func (s Spec) queryPools(ctx context.Context, c census, within usage.Pool) (usag
 		types := series.values(labels.instanceType...)
 		regions := distinct(labels.regionsOf(kinds{series}))
 		if len(types) != 1 || len(regions) > 1 {
-			unplaced[fmt.Sprint(map[string]string(series))] = true
+			unplaced[strings.TrimPrefix(fmt.Sprint(series), "map")] = true
 			return poolKey{}, false
 		}
 		key := poolKey{instanceType: types[0]}
@@ -86,8 +86,8 @@ func (s Spec) queryPools(ctx context.Context, c census, within usage.Pool) (usag
 		pools.Caveats = append(pools.Caveats, "Some series name no region, though others do. They are left out.")
 	}
 	if len(unplaced) > 0 {
-		pools.Caveats = append(pools.Caveats, fmt.Sprintf("Series that do not name one type and region are left out: %s.",
-			strings.ReplaceAll(words.Some(slices.Sorted(maps.Keys(unplaced))), "map[", "[")))
+		named := words.Some(slices.Sorted(maps.Keys(unplaced)))
+		pools.Caveats = append(pools.Caveats, "Series that do not name one type and region are left out: "+named+".")
 	}
 	pools.Each, err = s.seriesOfPools(&query, planned, c, within)
 	return pools, err

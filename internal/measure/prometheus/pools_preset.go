@@ -71,7 +71,8 @@ func (s *scope) findPools(ctx context.Context, p preset) (found []poolKey, cavea
 		}
 	}
 	return nil, nil, errors.New("no GPU is on a node whose labels tell its instance type: have kube-state-metrics " +
-		"export them, with --metric-labels-allowlist=nodes=[node.kubernetes.io/instance-type,topology.kubernetes.io/zone]")
+		"export them, with --metric-labels-allowlist=" +
+		"nodes=[node.kubernetes.io/instance-type,topology.kubernetes.io/zone]")
 }
 
 // pools lists those that the nodes are in, within the pool that was asked for.

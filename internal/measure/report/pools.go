@@ -88,7 +88,8 @@ func readAsFacts(pools measure.Pools) []Fact {
 		return readings
 	}
 	first := pools.Each[0]
-	return []Fact{{"Read as", fmt.Sprintf("For %s: %s. --format json has each pool's", poolName(first), first.ReadAsInBrief())}}
+	example := fmt.Sprintf("For %s: %s. --format json has each pool's", poolName(first), first.ReadAsInBrief())
+	return []Fact{{"Read as", example}}
 }
 
 // grouped gives each text once. It names the pools that have it, unless all do.

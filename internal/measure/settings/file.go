@@ -135,7 +135,7 @@ func (f *file) edited() ([]byte, error) {
 	}
 	updated := f.text.edited()
 	if len(updated) > MaxBytes {
-		return nil, fmt.Errorf("with these floors it would be over the limit of %d bytes: measure fewer pools", MaxBytes)
+		return nil, fmt.Errorf("it would grow past the limit of %d bytes: measure fewer pools", MaxBytes)
 	}
 	if !f.isMeantBy(updated) {
 		return nil, errors.New("its floors cannot be changed without changing something else. " +

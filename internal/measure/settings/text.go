@@ -59,7 +59,8 @@ func (t *text) lineStart(number int) int {
 func (t *text) line(number int) string { return t.source[t.lineStart(number):t.lineStart(number+1)] }
 
 // scalar matches an anchor, and then a quoted value or a plain one, which may be a date with its time.
-var scalar = regexp.MustCompile(`^(&\S+\s+)?(?:!\S+\s+)?(?:"[^"]*"|'[^']*'|[^\s,\]}]+(?: +\d[\d:.]+(?: ?[Z+-][\d:]*)?)?)`)
+var scalar = regexp.MustCompile(`^(&\S+\s+)?(?:!\S+\s+)?` +
+	`(?:"[^"]*"|'[^']*'|[^\s,\]}]+(?: +\d[\d:.]+(?: ?[Z+-][\d:]*)?)?)`)
 
 // span is where a scalar's value is. Its anchor is outside the span.
 func (t *text) span(node *yaml.Node) (from, to int) {

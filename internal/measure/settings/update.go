@@ -5,7 +5,6 @@
 package settings
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -124,7 +123,7 @@ func (e entry) change(floor measuredFloor) Change {
 	}
 	// Dates in these two layouts sort as text.
 	if e.MeasuredThrough > floor.through.Format(time.RFC3339) {
-		change.Note = joinNotes(change.Note, fmt.Sprintf("The source is older than the floor of %s.", e.MeasuredThrough))
+		change.Note = joinNotes(change.Note, "The source is older than the floor of "+e.MeasuredThrough+".")
 	}
 	return change
 }
