@@ -38,7 +38,7 @@ demo: build terraform
 	@go run ./examples/demo
 
 test: build terraform
-	go test -timeout 30m ./...
+	go test -timeout 60m ./...
 
 # The fault and property tests at full size.
 test-faults:

@@ -28,6 +28,17 @@ rules:
         # The name of the plan's file, which conftest and capacity check give.
         - data.conftest
         - data.conftest.file.*
+        # Inventories, as capacity check gives them, and the keys of one as conftest gives it.
+        - data.capacity_inventories.files
+        - data.account_names
+        - data.accounts
+        - data.all_regions
+        - data.format_version
+        - data.gaps
+        - data.holdings
+        - data.idle_monthly_cost
+        - data.measured_at
+        - data.regions
         # A team's rules, which capacity check adds.
         - data.capacity_gate.team.*
         # Regal does not index a file that it ignores.
