@@ -30,6 +30,31 @@ request(size, from, days) := sized(
 	{"instance_type": "g6.48xlarge", "start_date": in_days(from), "commitment_days": days},
 )
 
+fill(size, values) := object.union(
+	{
+		"name": "training", "instance_types": ["p5.48xlarge"], "region": "us-east-1",
+		"availability_zones": ["us-east-1a", "us-east-1b"], "availability_zone_ids": null,
+		"instance_count": size, "min_count": 1, "instance_match_criteria": "targeted",
+	},
+	values,
+)
+
+# A fill in the state, which holds these reservations.
+filled(size, reservations, values) := fill(size, object.union(
+	{
+		"id": "fill-1", "state": "active", "reservations": reservations,
+		"held_count": sum([each.instance_count | some each in reservations]),
+	},
+	values,
+))
+
+# One of a fill's reservations, in zone a or b.
+part(id, type, letter, size) := {
+	"id": id, "instance_type": type, "instance_count": size,
+	"availability_zone": {"a": "us-east-1a", "b": "us-east-1b"}[letter],
+	"availability_zone_id": {"a": "use1-az1", "b": "use1-az2"}[letter],
+}
+
 change(address, actions, before, after) := {
 	"address": address, "mode": "managed", "type": split(address, ".")[0],
 	"change": {"actions": actions, "before": before, "after": after, "after_unknown": {}},

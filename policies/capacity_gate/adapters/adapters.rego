@@ -46,6 +46,9 @@
 #     term_attribute      the attribute that sets a new term
 #     sold_terms          the only terms that are sold: each has its `days`, and the `choice` that buys it
 #     reservations        the shapes of the reservations that a document shows, with null for what it does not
+#     instance_types      the types that a fill may land in. Its instance_type is the first, or null if any is unknown
+#     zones               the zones that a fill may land in, each with a `zone` and a `zone_id`
+#     parts               the reservations that a fill holds or keeps: id, instance_type, zone, zone_id and count
 #     content             a hash of what cannot be read, so that a change in it shows
 package capacity_gate.adapters
 

@@ -7,6 +7,7 @@ package capacity_gate.model.floors
 import data.capacity_gate.adapters
 import data.capacity_gate.calendar
 import data.capacity_gate.catalog
+import data.capacity_gate.fills
 import data.capacity_gate.names
 import data.capacity_gate.plan
 import data.capacity_gate.plan_files
@@ -142,6 +143,11 @@ covers(entry, commitment) if {
 names_type_of(entry, commitment) if commitment.instance_type in entry.instance_types
 
 names_type_of(entry, commitment) if {
+	some type in commitment.instance_types
+	type in entry.instance_types
+}
+
+names_type_of(entry, commitment) if {
 	some type, _ in commitment.holds
 	type in entry.instance_types
 }
@@ -152,12 +158,18 @@ _in_zones(zones, commitment) if commitment.zone in zones
 
 _in_zones(zones, commitment) if commitment.zone_id in zones
 
+_in_zones(zones, commitment) if {
+	some place in commitment.zones
+	true in {place.zone in zones, place.zone_id in zones}
+}
+
 # A commitment whose zone is not known may be in a zonal pool, so it counts there, though that floor does not cover it.
 may_be_in(zones, commitment) if {
 	_in_zones(zones, commitment)
 } else if {
 	some zone in zones
-	commitment[catalog.zone_key(zone)] == null
+	some place in fills.zones(commitment)
+	place[catalog.zone_key(zone)] == null
 }
 
 # It counts in a zonal pool only because it may be there: its zone is not known, or one side has a name and the
@@ -178,5 +190,5 @@ may_cover(read, commitment) if {
 	object.get(read.change.after, "unit", null) != "hourly_spend"
 	object.get(read.change.after, "region", null) in {null, commitment.region}
 	some type in object.get(read.change.after, "instance_types", [null])
-	type in {null, commitment.instance_type}
+	type in array.concat([null], fills.types(commitment))
 }

@@ -4,6 +4,7 @@
 package capacity_gate.members
 
 import data.capacity_gate.contents
+import data.capacity_gate.fills
 import data.capacity_gate.groups
 import data.capacity_gate.holdings
 import data.capacity_gate.model.floors
@@ -15,7 +16,7 @@ import data.capacity_gate.timeline
 # Each floor's pool, with its `key`, its members and its `levels` before any waiver.
 under_floors := [object.union_n([pool.entry, pool.members, found]) |
 	some entry in floors.listed
-	held := {"before": _under_floor("before", entry), "after": _under_floor("after", entry)}
+	held := _with_new_zones(entry, {"before": _under_floor("before", entry), "after": _under_floor("after", entry)})
 	some pool in array.concat(contents.pools_of(entry, held), _reserved_instances(entry))
 	found := {"key": object.get(pool.entry, "key", entry.address), "levels": levels(pool.entry, pool.members, "count")}
 ]
@@ -27,20 +28,41 @@ _reserved_instances(entry) := [{"entry": apart, "members": {"before": list, "aft
 	apart := object.union(entry, {"key": names.join(entry.address, " (discounts)"), "only": "Reserved Instances"})
 ]
 
-_under_floor(side, entry) := _in_zones(entry.zones, groups.joined([of_shape(side, entry.region, type) |
-	some type in entry.instance_types
-]))
+_under_floor(side, entry) := fills.once(_in_zones(entry.zones, of_its_types), entry.units) if {
+	of_its_types := groups.joined([of_shape(side, entry.region, type) | some type in entry.instance_types])
+}
 
 _in_zones(zones, list) := list if {
 	zones == []
-} else := [held | some held in list; floors.may_be_in(zones, held)]
+} else := [_narrowed(zones, held) | some held in list; floors.may_be_in(zones, held)]
+
+_narrowed(zones, held) := fills.in_zones(held, [zone | some zone in held.zones; floors.may_be_in(zones, zone)]) if {
+	fills.is_fill(held)
+} else := held
+
+# A fill that only may have been in a zonal pool is new to it when it gains a zone that may be the pool's.
+_with_new_zones(entry, held) := held if {
+	not fills.exist
+} else := object.union(held, {"before": [was | some was in held.before; not _may_enter(entry, was, held.after)]})
+
+_may_enter(entry, was, after) if {
+	fills.is_fill(was)
+	floors.zone_doubt(entry, was)
+	some later in after
+	later.key == was.key
+	some zone in later.zones
+	not zone in was.zones
+}
 
 # Each [region, type] that is held after the plan.
 shapes := object.keys(_by_shape.after)
 
 of_shape(side, region, type) := object.get(_by_shape, [side, [region, type]], [])
 
-_by_shape := {"before": _grouped_by_shape(holdings.before), "after": _grouped_by_shape(holdings.after)}
+_by_shape := {
+	"before": _grouped_by_shape(fills.by_type(holdings.before)),
+	"after": _grouped_by_shape(fills.by_type(holdings.after)),
+}
 
 _grouped_by_shape(list) := groups.by_key(list, [[held.region, held.instance_type] | some held in list])
 
@@ -81,8 +103,15 @@ _no_larger(held) := {each.key |
 
 _is_within(held, previous) if {
 	held.binds_from == null
-	held.instance_type == previous.instance_type
+	keeps_its_type(held, previous)
 	held.count <= previous.count
 	held.end <= previous.end
 	max([held.start, plan.now]) >= previous.start
+}
+
+# A fill may change its types within a pool, so long as the largest is no larger.
+keeps_its_type(held, previous) if {
+	held.instance_type == previous.instance_type
+} else if {
+	held.largest <= previous.largest
 }

@@ -9,6 +9,7 @@ package capacity_gate.pools
 import data.capacity_gate.adapters
 import data.capacity_gate.catalog
 import data.capacity_gate.contents
+import data.capacity_gate.fills
 import data.capacity_gate.members
 import data.capacity_gate.model.floors
 import data.capacity_gate.names
@@ -57,7 +58,18 @@ unmeasured := [_pool(object.union_n([entry, held, {"levels": levels}]), levels) 
 _uncovered(list, candidates) := list if {
 	candidates == []
 	not contents.exist
-} else := [held | some held in list; not _covered(candidates, held)]
+} else := [_outside(candidates, held) | some held in list]
+
+# It is undefined for what the floors cover. A fill is covered only in the zones that they name.
+_outside(candidates, held) := fills.in_zones(held, zones) if {
+	fills.is_fill(held)
+	named := {zone | some entry in candidates; some zone in entry.zones}
+	zones := [place | some place in held.zones; not place.zone in named; not place.zone_id in named]
+	zones != []
+} else := held if {
+	not fills.is_fill(held)
+	not _covered(candidates, held)
+}
 
 _no_floor(region, type) := {
 	"instance_types": [type],
