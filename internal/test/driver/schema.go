@@ -26,7 +26,7 @@ type schema struct {
 type attribute struct {
 	name     string
 	computed bool
-	// nested is set for a map of objects, the only nesting that the resources use.
+	// nested is set for a map of objects, the only nesting that an argument uses.
 	nested []attribute
 }
 
@@ -68,7 +68,7 @@ func attributesOf(from []*tfprotov6.SchemaAttribute) []attribute {
 	var all []attribute
 	for _, each := range from {
 		converted := attribute{name: each.Name, computed: each.Computed}
-		if each.NestedType != nil {
+		if each.NestedType != nil && each.NestedType.Nesting == tfprotov6.SchemaObjectNestingModeMap {
 			converted.nested = attributesOf(each.NestedType.Attributes)
 		}
 		all = append(all, converted)
@@ -104,16 +104,17 @@ func blockSpec(block *tfprotov6.SchemaBlock) (hcldec.ObjectSpec, error) {
 
 // configType is the type that an argument is converted to. In a nested object, what is not required may be left out.
 func configType(from *tfprotov6.SchemaAttribute) (cty.Type, error) {
-	if from.NestedType == nil {
+	isResult := !from.Required && !from.Optional
+	if from.NestedType == nil || isResult {
 		var valueType cty.Type
-		text, err := json.Marshal(from.Type)
+		text, err := json.Marshal(from.ValueType())
 		if err == nil {
 			err = json.Unmarshal(text, &valueType)
 		}
 		return valueType, err
 	}
 	if from.NestedType.Nesting != tfprotov6.SchemaObjectNestingModeMap {
-		return cty.NilType, fmt.Errorf("%s: the driver knows only attributes nested as a map", from.Name)
+		return cty.NilType, fmt.Errorf("%s: the driver knows only arguments nested as a map", from.Name)
 	}
 	types := map[string]cty.Type{}
 	var optional []string
