@@ -1,51 +1,77 @@
 package sandbox
 
-import "slices"
-
 var autoScalingService = service{
-	parse:     parseForm,
-	actions:   map[string]func(*Sandbox, *call) error{"DescribeScalingActivities": describeActivities, "DescribeAutoScalingGroups": describeScalingGroups},
+	parse: parseForm,
+	actions: map[string]action{
+		"CreateAutoScalingGroup":    createScalingGroup,
+		"DescribeAutoScalingGroups": describeScalingGroups,
+		"UpdateAutoScalingGroup":    onScalingGroup(updateScalingGroup),
+		"SetDesiredCapacity":        onScalingGroup(setDesiredCapacity),
+		"DeleteAutoScalingGroup":    onScalingGroup(deleteScalingGroup),
+		"DescribeScalingActivities": describeActivities,
+
+		"DescribeAutoScalingInstances":        describeScalingInstances,
+		"TerminateInstanceInAutoScalingGroup": terminateInGroup,
+		"SetInstanceProtection":               onScalingGroup(setInstanceProtection),
+		"StartInstanceRefresh":                onScalingGroup(startRefresh),
+		"CancelInstanceRefresh":               onScalingGroup(cancelRefresh),
+		"DescribeInstanceRefreshes":           describeRecords(refreshRecords),
+
+		"CreateOrUpdateTags":       changeScalingTags((*scalingGroup).putTag),
+		"DeleteTags":               changeScalingTags((*scalingGroup).deleteTag),
+		"DescribeTags":             describeScalingTags,
+		"SuspendProcesses":         onScalingGroup(processSwitches.turn(true)),
+		"ResumeProcesses":          onScalingGroup(processSwitches.turn(false)),
+		"EnableMetricsCollection":  onScalingGroup(metricSwitches.turn(true)),
+		"DisableMetricsCollection": onScalingGroup(metricSwitches.turn(false)),
+
+		"PutScheduledUpdateGroupAction": onScalingGroup(putSchedule),
+		"DescribeScheduledActions":      describeRecords(scheduleRecords),
+		"DeleteScheduledAction":         onScalingGroup(scheduleRecords.delete),
+		"PutLifecycleHook":              onScalingGroup(putHook),
+		"DescribeLifecycleHooks":        describeRecords(hookRecords),
+		"DeleteLifecycleHook":           onScalingGroup(hookRecords.delete),
+		"PutScalingPolicy":              onScalingGroup(putPolicy),
+		"DescribePolicies":              describeRecords(policyRecords),
+		"DeletePolicy":                  onScalingGroup(policyRecords.delete),
+	},
 	fail:      stsService.fail,
 	throttled: stsService.throttled, internal: stsService.internal, denied: stsService.denied,
 }
 
-type activityXML struct {
-	Group   string `xml:"AutoScalingGroupName"`
-	Started string `xml:"StartTime"`
-	Status  string `xml:"StatusCode"`
-	Message string `xml:"StatusMessage"`
-	Details string `xml:"Details"`
-}
+// notValid is how Auto Scaling refuses nearly everything.
+func notValid(format string, args ...any) error { return invalid("ValidationError", format, args...) }
 
-type scalingGroupXML struct {
-	Name     string `xml:"AutoScalingGroupName"`
-	Template string `xml:"LaunchTemplate>LaunchTemplateId"`
-}
-
-func describeActivities(s *Sandbox, c *call) error {
-	group, since := c.form.Get("AutoScalingGroupName"), ""
-	if c.form.Get("Filters.member.1.Name") == "StartTimeLowerBound" {
-		since = stamp(c.time("Filters.member.1.Values.member.1"))
+func (s *Sandbox) ownScalingGroups(c *call) []*scalingGroup {
+	var own []*scalingGroup
+	for _, g := range s.scalingGroups {
+		if g.owner == c.Account && g.region == c.Region {
+			own = append(own, g)
+		}
 	}
-	activities := slices.DeleteFunc(slices.Clone(s.estateOf(c.Account, c.Region).activities), func(a activityXML) bool {
-		return a.Started < since || group != "" && a.Group != group
-	})
-	listed, next, err := page(s, activities, c.form.Get("NextToken"), 100)
-	if err != nil {
-		return err
-	}
-	return replyXML(c, struct {
-		Activities []activityXML `xml:"DescribeScalingActivitiesResult>Activities>member"`
-		Next       string        `xml:"DescribeScalingActivitiesResult>NextToken,omitempty"`
-	}{listed, next})
+	return own
 }
 
-func describeScalingGroups(s *Sandbox, c *call) error {
-	names := c.list("AutoScalingGroupNames.member")
-	groups := slices.DeleteFunc(slices.Clone(s.estateOf(c.Account, c.Region).groups), func(g scalingGroupXML) bool {
-		return len(names) > 0 && !slices.Contains(names, g.Name)
-	})
-	return replyXML(c, struct {
-		Groups []scalingGroupXML `xml:"DescribeAutoScalingGroupsResult>AutoScalingGroups>member"`
-	}{groups})
+func (s *Sandbox) findScalingGroup(c *call, name string) (*scalingGroup, error) {
+	for _, g := range s.ownScalingGroups(c) {
+		if g.name == name {
+			return g, nil
+		}
+	}
+	return nil, notValid("AutoScalingGroup name not found - AutoScalingGroup '%s' not found", name)
+}
+
+// onScalingGroup adapts an action on the group that the call names. The action returns the call's result.
+func onScalingGroup(handle func(*Sandbox, *call, *scalingGroup) (params, error)) action {
+	return func(s *Sandbox, c *call) error {
+		g, err := s.findScalingGroup(c, c.form.Get("AutoScalingGroupName"))
+		if err != nil {
+			return err
+		}
+		result, err := handle(s, c, g)
+		if err != nil {
+			return err
+		}
+		return replyResult(c, result)
+	}
 }

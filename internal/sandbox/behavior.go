@@ -1,14 +1,17 @@
 package sandbox
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"time"
 )
 
 // Behavior is how the sandbox answers. The zero value is a prompt and generous AWS that follows the user guide.
 type Behavior struct {
-	// Capacity limits what can be reserved. Where no entry applies there is no limit.
+	// Capacity limits what can be reserved, and launched outside reservations. Where no entry applies there is no limit.
 	Capacity []Capacity `json:"capacity"`
 	// VCPUQuota limits each account's reservations in a region, blocks aside. 0 is no limit.
 	VCPUQuota int `json:"vcpu_quota"`
@@ -20,6 +23,9 @@ type Behavior struct {
 	Suspended []string `json:"suspended"`
 	// Regions are those that DescribeRegions lists: us-east-1 and us-west-2 by default. Any region answers.
 	Regions []string `json:"regions"`
+
+	// ImagePlatforms gives the platform of each image ID that is not Linux/UNIX.
+	ImagePlatforms map[string]string `json:"image_platforms"`
 
 	// LatencyMS delays every call by that many milliseconds of real time.
 	LatencyMS int `json:"latency_ms"`
@@ -66,6 +72,30 @@ type Capacity struct {
 	Instances    int    `json:"instances"`
 }
 
+var zoneID = regexp.MustCompile(`^[a-z]+\d+-az\d+$`)
+
+// validate refuses an entry that could never apply, since the pool that it was meant for would have no limit.
+func (limit Capacity) validate() error {
+	switch {
+	case vcpus(limit.InstanceType) == 0:
+		return fmt.Errorf("capacity has the instance_type %q: name a type, such as p5.48xlarge", limit.InstanceType)
+	case limit.Zone != "" && !zoneID.MatchString(limit.Zone):
+		return fmt.Errorf("capacity has the zone %q: use a zone ID, such as use1-az1, or leave it out", limit.Zone)
+	case limit.Instances < 0:
+		return fmt.Errorf("capacity has %d instances of %s: use 0 or more", limit.Instances, limit.InstanceType)
+	}
+	return nil
+}
+
+// UnmarshalJSON starts from nothing. Otherwise an entry would keep the zone of the one that it replaces.
+func (limit *Capacity) UnmarshalJSON(data []byte) error {
+	type fields Capacity
+	*limit = Capacity{}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	return decoder.Decode((*fields)(limit))
+}
+
 // Doubt is a point on which AWS could behave in two ways. Each name says the way that is not the default.
 type Doubt string
 
@@ -109,6 +139,16 @@ func (b Behavior) validate() error {
 	for _, account := range slices.Concat(b.Organization, b.Suspended) {
 		if !accountID.MatchString(account) {
 			return fmt.Errorf("%q is not an account ID: use 12 digits", account)
+		}
+	}
+	for image, platform := range b.ImagePlatforms {
+		if !slices.Contains(platforms, platform) {
+			return fmt.Errorf("image_platforms gives %q the platform %q: use one of %q", image, platform, platforms)
+		}
+	}
+	for _, limit := range b.Capacity {
+		if err := limit.validate(); err != nil {
+			return err
 		}
 	}
 	least := min(b.VCPUQuota, b.LagReads, b.MaxPageSize, b.ListEndedDays, b.GrantedCommitmentDays, b.DeliverShort,

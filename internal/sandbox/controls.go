@@ -63,6 +63,7 @@ func (s *Sandbox) currentBehavior() (current Behavior) {
 	current.Capacity, current.Organization, current.Otherwise = slices.Clone(current.Capacity), slices.Clone(current.Organization), slices.Clone(current.Otherwise)
 	current.Suspended, current.Regions = slices.Clone(current.Suspended), slices.Clone(current.Regions)
 	current.AccountNames = maps.Clone(current.AccountNames)
+	current.ImagePlatforms = maps.Clone(current.ImagePlatforms)
 	return current
 }
 

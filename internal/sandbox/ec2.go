@@ -45,13 +45,48 @@ var ec2Service = service{
 		"DescribeInstanceTypes":                            describeInstanceTypes,
 		"GetCapacityManagerAttributes":                     getCapacityManagerAttributes,
 		"GetCapacityManagerMetricData":                     getCapacityManagerData,
-		"RunInstances":                                     runInstances,
-		"TerminateInstances":                               terminateInstances,
-		"DescribeInstances":                                describeInstances,
-		"CreateLaunchTemplate":                             createLaunchTemplate,
-		"DescribeLaunchTemplates":                          describeLaunchTemplates,
-		"DescribeLaunchTemplateVersions":                   describeLaunchTemplateVersions,
-		"DeleteLaunchTemplate":                             deleteLaunchTemplate,
+
+		"RunInstances":              idempotent(runInstances),
+		"TerminateInstances":        terminateInstances,
+		"DescribeInstances":         describeInstances,
+		"DescribeInstanceAttribute": describeInstanceAttribute,
+		"ModifyInstanceAttribute":   modifyInstanceAttribute,
+		"DescribeImages":            describeImages,
+
+		"CreateLaunchTemplate":           idempotent(createLaunchTemplate),
+		"DescribeLaunchTemplates":        describeObjects(templateKind),
+		"ModifyLaunchTemplate":           onObject(templateKind, modifyLaunchTemplate),
+		"DeleteLaunchTemplate":           onObject(templateKind, deleteLaunchTemplate),
+		"CreateLaunchTemplateVersion":    idempotent(createTemplateVersion),
+		"DescribeLaunchTemplateVersions": onObject(templateKind, describeTemplateVersions),
+		"DeleteLaunchTemplateVersions":   onObject(templateKind, deleteTemplateVersions),
+
+		"CreateVpc":                 createVPC,
+		"DescribeVpcs":              describeObjects(vpcKind),
+		"DescribeVpcAttribute":      onObject(vpcKind, describeVPCAttribute),
+		"ModifyVpcAttribute":        onObject(vpcKind, modifyVPCAttribute),
+		"DeleteVpc":                 onObject(vpcKind, deleteVPC),
+		"DescribeRouteTables":       describeObjects(routeTableKind),
+		"DescribeNetworkAcls":       describeNone("networkAclSet"),
+		"DescribeNetworkInterfaces": describeNone("networkInterfaceSet"),
+		"DescribeVpcEndpoints":      describeNone("vpcEndpointSet"),
+		"CreateSubnet":              createSubnet,
+		"DescribeSubnets":           describeObjects(subnetKind),
+		"ModifySubnetAttribute":     onObject(subnetKind, modifySubnetAttribute),
+		"DeleteSubnet":              onObject(subnetKind, deleteSubnet),
+		"CreatePlacementGroup":      createPlacementGroup,
+		"DescribePlacementGroups":   describeObjects(placementGroupKind),
+		"DeletePlacementGroup":      onObject(placementGroupKind, deletePlacementGroup),
+
+		"CreateSecurityGroup":           createSecurityGroup,
+		"DescribeSecurityGroups":        describeSecurityGroups,
+		"DeleteSecurityGroup":           onObject(securityGroupKind, deleteSecurityGroup),
+		"AuthorizeSecurityGroupIngress": authorize(ingress),
+		"AuthorizeSecurityGroupEgress":  authorize(egress),
+		"RevokeSecurityGroupIngress":    revoke(ingress),
+		"RevokeSecurityGroupEgress":     revoke(egress),
+		"DescribeSecurityGroupRules":    describeObjects(ruleKind),
+		"ModifySecurityGroupRules":      onObject(securityGroupKind, modifyRules),
 	},
 	fail: func(c *call, err *apiError) {
 		_ = encodeXML(c, "Response", struct {
@@ -101,25 +136,33 @@ func (c *call) zone(name, id string) zone {
 	return 0
 }
 
+var zoneKind = &kind{filters: map[string]string{
+	"zone-name": "ZoneName", "zone-id": "ZoneId", "zone-type": "ZoneType", "state": "ZoneState",
+	"region-name": "RegionName", "opt-in-status": "OptInStatus", "group-name": "GroupName",
+	"network-border-group": "NetworkBorderGroup",
+}}
+
 func describeZones(_ *Sandbox, c *call) error {
-	type zoneXML struct {
-		Name   string `xml:"zoneName"`
-		ID     string `xml:"zoneId"`
-		Region string `xml:"regionName"`
-		State  string `xml:"zoneState"`
-		Type   string `xml:"zoneType"`
-	}
-	var zones []zoneXML
+	wanted := zoneKind.readFilters(c)
+	var zones []params
 	for z := zone(1); z <= zonesPerRegion; z++ {
-		zones = append(zones, zoneXML{
-			Name: z.name(c.Region, c.Account), ID: z.id(c.Region), Region: c.Region,
-			State: "available", Type: "availability-zone",
-		})
+		name, id := z.name(c.Region, c.Account), z.id(c.Region)
+		fields := params{
+			"ZoneName": name, "ZoneId": id, "ZoneState": "available", "ZoneType": "availability-zone",
+			"RegionName": c.Region, "GroupName": c.Region + "-zg-1", "NetworkBorderGroup": c.Region,
+			"OptInStatus": "opt-in-not-required",
+		}
+		if allows(c.list("ZoneName"), name) && allows(c.list("ZoneId"), id) && zoneKind.passes(wanted, fields, nil) {
+			zones = append(zones, fields)
+		}
 	}
-	slices.SortFunc(zones, func(a, b zoneXML) int { return strings.Compare(a.Name, b.Name) })
-	return replyXML(c, struct {
-		Zones []zoneXML `xml:"availabilityZoneInfo>item"`
-	}{zones})
+	if c.malformed != nil {
+		return c.malformed
+	}
+	slices.SortFunc(zones, func(a, b params) int { return strings.Compare(a["ZoneName"], b["ZoneName"]) })
+	out := params{}
+	out.putItems("availabilityZoneInfo", zones)
+	return replyEC2(c, out)
 }
 
 var typeName = regexp.MustCompile(`^[a-z][a-z0-9-]*\.(?:(\d*)(xlarge)|(large|medium|small|micro|nano)|metal.*)$`)

@@ -5,16 +5,18 @@ import (
 	"slices"
 )
 
-// estate is what an account has in a region, besides its reservations and instances. No AWS call adds to it.
+// estate is what an account has in a region, besides its reservations, instances and groups.
 type estate struct {
 	volumes    []volumeXML
-	groups     []scalingGroupXML
-	activities []activityXML
+	activities []activity
 	requests   []quotaRequestJSON
 	advice     []advice
 	metrics    []Metric
 
 	reservedInstances []ReservedInstances
+
+	objects       []*object
+	hadDefaultVPC bool
 }
 
 func (s *Sandbox) estateOf(account, region string) *estate {
@@ -32,10 +34,14 @@ type volumeXML struct {
 	State      string   `xml:"status"`
 	Created    string   `xml:"createTime"`
 	Tags       []tagXML `xml:"tagSet>item"`
+	Others     []element
 }
 
 func describeVolumes(s *Sandbox, c *call) error {
 	volumes := s.estateOf(c.Account, c.Region).volumes
+	if attached := s.attachedVolumes(c); len(attached) > 0 {
+		volumes = slices.Concat(volumes, attached)
+	}
 	if ids := c.list("VolumeId"); len(ids) > 0 {
 		volumes = slices.DeleteFunc(slices.Clone(volumes), func(v volumeXML) bool { return !slices.Contains(ids, v.ID) })
 	}

@@ -45,7 +45,8 @@ func describeInstanceTypes(s *Sandbox, c *call) error {
 		if !known {
 			found, known = offeredTypes[name]
 		}
-		if !known {
+		// hashicorp/aws asks about the type of each instance that it reads.
+		if !known && !s.launchedTypes[name] {
 			return invalid("InvalidInstanceType", "The following supplied instance types do not exist: [%s]", name)
 		}
 		found.Name, found.VCPUs = name, vcpus(name)

@@ -4,144 +4,82 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"time"
 )
 
+const unknownInstance = "InvalidInstanceID.NotFound"
+
 type instance struct {
-	id, owner, region, instanceType, platform string
-	zone                                      zone
-	in                                        *reservation
-	terminated                                bool
+	id, owner, region                       string
+	instanceType, platform, tenancy, market string
+	zone                                    zone
+	launched                                time.Time
+	in                                      *reservation
+	terminated                              bool
 	// open is whether it takes any open reservation. Otherwise it asked for one reservation, for a group, or for none.
 	open  bool
 	group *group
+
+	// The rest is empty for an instance that no call launched. data is what its launch asked for.
+	data                    params
+	tags                    map[string]string
+	subnet, placementGroup  *object
+	securityGroups, volumes []*object
 }
 
 func (i *instance) pool() pool { return pool{i.region, i.instanceType, i.zone} }
 
-// target is where a launch asks to go.
-type target struct{ instanceType, reservation, group, preference string }
+func (c *call) runs(i *instance) bool { return i.owner == c.Account && i.region == c.Region }
 
-func (c *call) target(prefix string) target {
-	specification := prefix + "CapacityReservationSpecification."
-	return target{
-		instanceType: c.form.Get(prefix + "InstanceType"),
-		reservation:  c.form.Get(specification + "CapacityReservationTarget.CapacityReservationId"),
-		group:        c.form.Get(specification + "CapacityReservationTarget.CapacityReservationResourceGroupArn"),
-		preference:   c.form.Get(specification + "CapacityReservationPreference"),
-	}
+func (s *Sandbox) anyRunning(test func(*instance) bool) bool {
+	return slices.ContainsFunc(s.instances, func(i *instance) bool { return !i.terminated && test(i) })
 }
 
-// over fills in what a launch leaves out from its template.
-func (t target) over(template target) target {
-	return target{
-		instanceType: cmp.Or(t.instanceType, template.instanceType),
-		reservation:  cmp.Or(t.reservation, template.reservation),
-		group:        cmp.Or(t.group, template.group),
-		preference:   cmp.Or(t.preference, template.preference),
+func (s *Sandbox) findInstance(c *call, id string) (*instance, error) {
+	// IDs have one width, and count up.
+	at, found := slices.BinarySearchFunc(s.instances, id, func(i *instance, id string) int { return cmp.Compare(i.id, id) })
+	if !found || !c.runs(s.instances[at]) {
+		return nil, invalid(unknownInstance, "The instance ID '%s' does not exist.", id)
 	}
+	return s.instances[at], nil
 }
 
-func (t target) open() bool { return t.reservation == "" && t.group == "" && t.preference != "none" }
-
-// freeSlots gives each reservation that a launch can use, once for each of its free slots.
-func (s *Sandbox) freeSlots(c *call, t target, z zone) []*reservation {
-	g := s.findGroup(c, t.group)
-	var slots []*reservation
-	for _, r := range s.reservations {
-		inGroup := g != nil && slices.Contains(g.members, r)
-		matchesOpenly := t.open() && r.match == open
-		aimed := r.id == t.reservation || inGroup || matchesOpenly
-		inZone := z == 0 || z == r.zone
-		if aimed && inZone && r.instanceType == t.instanceType && r.launchable() && s.visible(c, r) {
-			slots = append(slots, slices.Repeat([]*reservation{r}, r.free())...)
-		}
-	}
-	return slots
-}
-
-func (s *Sandbox) checkStarted(c *call, t target) error {
-	r := s.byID(t.reservation)
-	if r == nil || !r.isBlock || !s.visible(c, r) {
-		return nil
-	}
-	if r.state == paymentPending || r.state == scheduled {
-		return invalid("InvalidCapacityReservationState.PendingActivation", "The Capacity Block has not started.")
-	}
-	return nil
-}
-
-func runInstances(s *Sandbox, c *call) error {
-	count := c.count("MinCount")
-	if c.malformed != nil {
-		return c.malformed
-	}
-	t := c.target("")
-	templateID := c.form.Get("LaunchTemplate.LaunchTemplateId")
-	templateName := c.form.Get("LaunchTemplate.LaunchTemplateName")
-	template := s.findTemplate(c, templateID, templateName)
-	if template != nil {
-		t = t.over(template.target)
-	}
-	if err := s.checkStarted(c, t); err != nil {
-		return err
-	}
-	z := c.zone(c.form.Get("Placement.AvailabilityZone"), "")
-	slots := s.freeSlots(c, t, z)
-	noFallback := t.reservation != "" || t.preference == "capacity-reservations-only"
-	if len(slots) < count && noFallback {
-		return invalid("ReservationCapacityExceeded",
-			"The requested reservation does not have sufficient compatible and available capacity.")
-	}
-
-	var launched []instanceXML
-	for n := range count {
-		var in *reservation
-		if n < len(slots) {
-			in = slots[n]
-		}
-		i := s.launch(c.Account, c.Region, t.instanceType, max(1, z), in)
-		i.open = t.open()
-		i.group = s.findGroup(c, t.group)
-		if in == nil {
-			s.keepUnreserved(i)
-		}
-		launched = append(launched, i.render())
-	}
-	return replyXML(c, instancesXML{launched})
-}
-
-type instanceXML struct {
-	ID           string `xml:"instanceId"`
-	InstanceType string `xml:"instanceType"`
-	Zone         string `xml:"placement>availabilityZone"`
-	State        string `xml:"instanceState>name"`
-	Reservation  string `xml:"capacityReservationId,omitempty"`
-	Lifecycle    string `xml:"instanceLifecycle,omitempty"`
-}
-
-type instancesXML struct {
-	Instances []instanceXML `xml:"instancesSet>item"`
-}
-
-func (i *instance) render() instanceXML {
-	x := instanceXML{ID: i.id, InstanceType: i.instanceType, Zone: i.zone.name(i.region, i.owner), State: "running"}
-	if i.terminated {
-		x.State = "terminated"
-	}
-	if i.in != nil {
-		x.Reservation = i.in.id
-		if i.in.isBlock {
-			x.Lifecycle = "capacity-block"
-		}
-	}
-	return x
-}
-
-func (s *Sandbox) ownInstances(c *call) []*instance {
+// askedInstances returns those that the call names, or else all of the caller's.
+func (s *Sandbox) askedInstances(c *call) ([]*instance, error) {
 	ids := c.list("InstanceId")
+	for _, id := range ids {
+		if _, err := s.findInstance(c, id); err != nil {
+			return nil, err
+		}
+	}
 	return slices.DeleteFunc(slices.Clone(s.instances), func(i *instance) bool {
-		return i.owner != c.Account || i.region != c.Region || !allows(ids, i.id)
-	})
+		return !c.runs(i) || !allows(ids, i.id)
+	}), nil
+}
+
+func runInstances(s *Sandbox, c *call) (answer, error) {
+	least := c.count("MinCount")
+	most := cmp.Or(c.number("MaxCount", least, maxCount), least)
+	// Reading the tags checks them.
+	c.tagSpecifications("TagSpecification")
+	if c.malformed != nil {
+		return nil, c.malformed
+	}
+	l, err := s.readLaunch(c, c.params())
+	if err != nil {
+		return nil, err
+	}
+	places, err := s.land(c, l, least, most)
+	if err != nil {
+		return nil, err
+	}
+	var launched []*instance
+	for _, in := range places {
+		i := s.start(c, l, in)
+		s.attachVolumes(c, i)
+		launched = append(launched, i)
+	}
+	return func(c *call) error { return replyXML(c, renderLaunch(launched...)) }, nil
 }
 
 func terminateInstances(s *Sandbox, c *call) error {
@@ -149,63 +87,68 @@ func terminateInstances(s *Sandbox, c *call) error {
 	if c.malformed != nil {
 		return c.malformed
 	}
-	var ended []instanceXML
-	for _, i := range s.ownInstances(c) {
-		s.terminate(i)
-		ended = append(ended, i.render())
+	asked, err := s.askedInstances(c)
+	if err != nil {
+		return err
 	}
-	return replyXML(c, instancesXML{ended})
+	for _, i := range asked {
+		if i.data["DisableApiTermination"] == "true" {
+			return invalid("OperationNotPermitted", "The instance '%s' has disableApiTermination set.", i.id)
+		}
+	}
+	var changes []params
+	for _, i := range asked {
+		change := params{"InstanceId": i.id, "PreviousState.Name": i.state()}
+		s.terminate(i)
+		change["CurrentState.Name"] = i.state()
+		changes = append(changes, change)
+	}
+	out := params{}
+	out.putItems("instancesSet", changes)
+	return replyEC2(c, out)
+}
+
+// instanceFilters gives what each filter reads.
+var instanceFilters = map[string]func(*instance) string{
+	"instance-id":             func(i *instance) string { return i.id },
+	"instance-type":           func(i *instance) string { return i.instanceType },
+	"instance-state-name":     (*instance).state,
+	"instance-lifecycle":      func(i *instance) string { return i.market },
+	"availability-zone":       func(i *instance) string { return i.zone.name(i.region, i.owner) },
+	"availability-zone-id":    func(i *instance) string { return i.zone.id(i.region) },
+	"capacity-reservation-id": (*instance).reservationID,
+	"image-id":                func(i *instance) string { return i.data["ImageId"] },
+	"tenancy":                 func(i *instance) string { return i.tenancy },
+	"subnet-id":               func(i *instance) string { return fieldOf(i.subnet, "SubnetId") },
+	"vpc-id":                  func(i *instance) string { return fieldOf(i.subnet, "VpcId") },
+	"placement-group-name":    func(i *instance) string { return fieldOf(i.placementGroup, "GroupName") },
 }
 
 func describeInstances(s *Sandbox, c *call) error {
-	wanted := c.filters("instance-state-name", "instance-type")
-	var listed []instancesXML
-	for _, i := range s.ownInstances(c) {
-		x := i.render()
-		fields := map[string]string{"instance-state-name": x.State, "instance-type": x.InstanceType}
-		if wanted.match(fields, nil) {
-			listed = append(listed, instancesXML{[]instanceXML{x}})
+	wanted := c.filters(slices.Collect(maps.Keys(instanceFilters))...)
+	asked, err := s.askedInstances(c)
+	if err != nil {
+		return err
+	}
+	fields := map[string]string{}
+	asked = slices.DeleteFunc(asked, func(i *instance) bool {
+		for name := range wanted {
+			if read := instanceFilters[name]; read != nil {
+				fields[name] = read(i)
+			}
 		}
-	}
-	listed, next, err := queryPage(s, c, listed)
+		return !wanted.match(fields, i.tags)
+	})
+	asked, next, err := queryPage(s, c, asked)
 	if err != nil {
 		return err
 	}
+	var listed []launchXML
+	for _, i := range asked {
+		listed = append(listed, renderLaunch(i))
+	}
 	return replyXML(c, struct {
-		Launches []instancesXML `xml:"reservationSet>item"`
-		Next     string         `xml:"nextToken,omitempty"`
+		Launches []launchXML `xml:"reservationSet>item"`
+		Next     string      `xml:"nextToken,omitempty"`
 	}{listed, next})
-}
-
-func getUsage(s *Sandbox, c *call) error {
-	r, err := s.findOwn(c, "CapacityReservationId")
-	if err != nil {
-		return err
-	}
-	type usageXML struct {
-		Account string `xml:"accountId"`
-		Used    int    `xml:"usedInstanceCount"`
-	}
-	used := map[string]int{}
-	for _, i := range r.instances {
-		used[i.owner]++
-	}
-	var usages []usageXML
-	for _, account := range slices.Sorted(maps.Keys(used)) {
-		usages = append(usages, usageXML{account, used[account]})
-	}
-	usages, next, err := queryPage(s, c, usages)
-	if err != nil {
-		return err
-	}
-	shown := s.render(c, &r.facts)
-	return replyXML(c, struct {
-		ID        string     `xml:"capacityReservationId"`
-		Type      string     `xml:"instanceType"`
-		State     string     `xml:"state"`
-		Total     int        `xml:"totalInstanceCount"`
-		Available int        `xml:"availableInstanceCount"`
-		Usages    []usageXML `xml:"instanceUsageSet>item"`
-		Next      string     `xml:"nextToken,omitempty"`
-	}{r.id, r.instanceType, r.state, shown.Total, shown.Available, usages, next})
 }

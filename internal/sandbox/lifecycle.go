@@ -15,8 +15,21 @@ var never = time.Date(9999, time.January, 1, 0, 0, 0, 0, time.UTC)
 
 func due(at, now time.Time) bool { return !at.IsZero() && !now.Before(at) }
 
-// catchUp makes all that was due by now happen. It walks every reservation only when some deadline has passed.
+// catchUp makes all that was due by now happen. Auto Scaling groups act at each moment that matters on the way.
 func (s *Sandbox) catchUp(now time.Time) {
+	for {
+		at := s.nextScalingMoment(now)
+		s.settle(at)
+		s.scaleAll(at)
+		s.commit()
+		if !at.Before(now) {
+			return
+		}
+	}
+}
+
+// settle brings reservations and shares up to a time. It walks every reservation only when some deadline has passed.
+func (s *Sandbox) settle(now time.Time) {
 	// A scenario may have added reservations.
 	s.commit()
 	s.settleExtensions(now)

@@ -159,15 +159,21 @@ func (s *Sandbox) checkRequest(c *call, f facts) error {
 	return nil
 }
 
-// hasRoom is whether the behavior's capacity allows that many instances in a pool.
-func (s *Sandbox) hasRoom(p pool, instances int) bool {
+// capacityOf is the least that the behavior's entries give a pool.
+func (s *Sandbox) capacityOf(p pool) (instances int, limited bool) {
 	for _, limit := range s.behavior.Capacity {
 		coversZone := limit.Zone == "" || limit.Zone == p.zone.id(p.region)
-		if limit.InstanceType == p.instanceType && coversZone && instances > limit.Instances {
-			return false
+		if limit.InstanceType == p.instanceType && coversZone && (!limited || limit.Instances < instances) {
+			instances, limited = limit.Instances, true
 		}
 	}
-	return true
+	return instances, limited
+}
+
+// hasRoom is whether the behavior's capacity allows that many instances in a pool.
+func (s *Sandbox) hasRoom(p pool, instances int) bool {
+	most, limited := s.capacityOf(p)
+	return !limited || instances <= most
 }
 
 func (s *Sandbox) checkCapacity(region string, f facts, more int) error {

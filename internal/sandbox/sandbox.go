@@ -57,10 +57,14 @@ type Sandbox struct {
 	instances  []*instance
 	// unreserved are the instances that an open reservation would absorb.
 	unreserved map[pool][]*instance
-	templates  []*launchTemplate
-	shares     []*share
-	groups     []*group
-	estates    map[string]*estate
+	// launchedTypes are those that a call has launched.
+	launchedTypes map[string]bool
+	scalingGroups []*scalingGroup
+	// scaledAt is the time up to which the Auto Scaling groups have acted.
+	scaledAt time.Time
+	shares   []*share
+	groups   []*group
+	estates  map[string]*estate
 	// savingsPlans are by account.
 	savingsPlans map[string][]SavingsPlan
 	// billed are the reservations that have had a billing request.
@@ -88,6 +92,7 @@ func New(now func() time.Time, seed uint64) *Sandbox {
 		executions: map[string]*execution{},
 		estates:    map[string]*estate{},
 
+		launchedTypes:   map[string]bool{},
 		savingsPlans:    map[string][]SavingsPlan{},
 		lastBillingCall: map[string]time.Time{},
 	}
@@ -132,6 +137,7 @@ var services = map[string]*service{
 	"pricing":               pricingService,
 	"savingsplans":          savingsPlansService,
 	"autoscaling":           &autoScalingService,
+	"ssm":                   ssmService,
 	"servicequotas":         quotasService,
 	"cost-optimization-hub": hubService,
 	"compute-optimizer":     optimizerService,
@@ -252,6 +258,7 @@ func (s *Sandbox) act(api *service, c *call) error {
 	}
 	s.catchUp(c.now)
 	err := handle(s, c)
+	s.scaleAll(c.now)
 	s.lagBehind()
 	s.commit()
 	return err

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"time"
 )
 
@@ -68,9 +69,27 @@ func (st stage) volume(volumeType string, gib int, state string, change func(*vo
 	return v.ID
 }
 
+// scalingGroupFor makes an empty Auto Scaling group whose template targets the reservation.
+func (st stage) scalingGroupFor(r *reservation) {
+	first := params{}
+	first.put("LaunchTemplateData", params{
+		"ImageId": imageNamed("serving"), "InstanceType": r.instanceType,
+		"CapacityReservationSpecification.CapacityReservationTarget.CapacityReservationId": r.id,
+	})
+	template := st.box.addTemplate(st.call, "serving", first, nil)
+	g := st.box.newScalingGroup(st.call, scenarioGroup)
+	g.settings.put("LaunchTemplate", template.fields.only("LaunchTemplateId", "LaunchTemplateName"))
+	g.settings.putValues("AvailabilityZones.member", []string{r.zone.name(r.region, r.owner)})
+	g.settings["MaxSize"] = strconv.Itoa(r.total)
+	st.box.scalingGroups = append(st.box.scalingGroups, g)
+}
+
 func (st stage) failLaunch(daysAgo float64, message string) {
 	details := fmt.Sprintf(`{"Availability Zone": %q}`, zone(1).name(scenarioRegion, scenarioAccount))
-	st.activities = append(st.activities, activityXML{scenarioGroup, stamp(st.days(-daysAgo)), "Failed", message + " Launching EC2 instance failed.", details})
+	st.activities = append(st.activities, activity{
+		id: fmt.Sprint("staged-", len(st.activities)), group: scenarioGroup, started: st.days(-daysAgo),
+		description: "Launching a new EC2 instance.", failure: message + " Launching EC2 instance failed.", details: details,
+	})
 }
 
 func (st stage) advise(resource string, a advice) {
@@ -108,8 +127,7 @@ func (st stage) troubled() {
 func (st stage) troubledReservations() {
 	serving := st.reserve("serving", "p5.48xlarge", 4, 1, nil)
 	st.box.launch("222222222222", scenarioRegion, serving.instanceType, serving.zone, serving)
-	template := &launchTemplate{target: target{instanceType: serving.instanceType, reservation: serving.id}, id: st.box.newID("lt"), name: "serving", owner: scenarioAccount, region: scenarioRegion}
-	st.box.templates, st.groups = append(st.box.templates, template), append(st.groups, scalingGroupXML{scenarioGroup, template.id})
+	st.scalingGroupFor(serving)
 	st.failLaunch(0.1, "Insufficient capacity.")
 	st.failLaunch(0.2, "We currently do not have sufficient p5.48xlarge capacity in the Availability Zone you requested (us-east-1a).")
 	st.failLaunch(0.3, "We currently do not have sufficient p5.48xlarge capacity in the Availability Zone you requested (us-east-1b).")

@@ -1,6 +1,9 @@
 package sandbox
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // How instances take and lose the slots of reservations.
 
@@ -29,6 +32,10 @@ func (s *Sandbox) leave(i *instance) {
 func (s *Sandbox) terminate(i *instance) {
 	s.leave(i)
 	i.terminated = true
+	for _, volume := range i.volumes {
+		s.removeObject(volume)
+	}
+	i.volumes = nil
 }
 
 // reclaim terminates instances of a block or a loan.
@@ -54,11 +61,16 @@ func (s *Sandbox) displace(r *reservation, count int) {
 	}
 }
 
+// fits is whether a running instance could move into a reservation. None moves into a block or a loan.
+func (i *instance) fits(r *reservation) bool {
+	sameShape := r.pool() == i.pool() && r.platform == i.platform && cmp.Or(r.tenancy, "default") == i.tenancy
+	return sameShape && r.market() == "" && r.inPlacementGroup(i.placementGroup)
+}
+
 func (s *Sandbox) rematch(i *instance) {
 	if i.group != nil {
 		for _, member := range i.group.members {
-			ordinary := !member.isBlock && !member.isLoan()
-			if ordinary && member.pool() == i.pool() && member.launchable() && member.free() > 0 {
+			if i.fits(member) && member.launchable() && member.free() > 0 {
 				s.enter(i, member)
 				return
 			}
@@ -84,7 +96,7 @@ func (s *Sandbox) absorb(r *reservation) {
 		if i.terminated {
 			continue
 		}
-		if r.free() > 0 && i.platform == r.platform && s.canUse(r, i.owner) {
+		if r.free() > 0 && i.fits(r) && s.canUse(r, i.owner) {
 			s.enter(i, r)
 		} else {
 			left = append(left, i)
@@ -96,11 +108,12 @@ func (s *Sandbox) absorb(r *reservation) {
 // launch starts an instance, in a reservation unless that is nil.
 func (s *Sandbox) launch(account, region, instanceType string, z zone, in *reservation) *instance {
 	i := &instance{
-		id: s.newID("i"), owner: account, region: region, instanceType: instanceType, platform: "Linux/UNIX", zone: z,
+		id: s.newID("i"), owner: account, region: region, instanceType: instanceType, zone: z,
+		platform: linux, tenancy: "default", launched: s.now(),
 	}
 	if in != nil {
 		i.open = in.match == open
-		i.platform = in.platform
+		i.platform, i.tenancy, i.market = in.platform, cmp.Or(in.tenancy, "default"), in.market()
 		s.enter(i, in)
 	}
 	s.instances = append(s.instances, i)

@@ -28,7 +28,7 @@ func getCallerIdentity(_ *Sandbox, c *call) error {
 		Account string `xml:"GetCallerIdentityResult>Account"`
 		ARN     string `xml:"GetCallerIdentityResult>Arn"`
 		UserID  string `xml:"GetCallerIdentityResult>UserId"`
-	}{c.Account, "arn:aws:iam::" + c.Account + ":user/sandbox", c.Account})
+	}{c.Account, callerARN(c), c.Account})
 }
 
 var roleARN = regexp.MustCompile(`^arn:aws[a-z-]*:iam::(\d{12}):role/.+`)

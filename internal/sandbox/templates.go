@@ -1,97 +1,70 @@
 package sandbox
 
 import (
-	"cmp"
-	"slices"
+	"regexp"
 )
 
-// launchTemplate has one version, and keeps only what decides where an instance goes.
-type launchTemplate struct {
-	target
-	id, name, owner, region string
+var templateKind = &kind{
+	resourceType: "launch-template", idPrefix: "lt", idField: "LaunchTemplateId", nameField: "LaunchTemplateName",
+	list:      "launchTemplates",
+	unknownID: "InvalidLaunchTemplateId.NotFound", unknownName: "InvalidLaunchTemplateName.NotFoundException",
+	filters: map[string]string{"launch-template-name": "LaunchTemplateName", "create-time": "CreateTime"},
 }
 
-type templateXML struct {
-	ID      string `xml:"launchTemplateId"`
-	Name    string `xml:"launchTemplateName"`
-	Default int    `xml:"defaultVersionNumber"`
-	Latest  int    `xml:"latestVersionNumber"`
+var templateName = regexp.MustCompile(`^[\w().\-/]{3,128}$`)
+
+func callerARN(c *call) string { return "arn:aws:iam::" + c.Account + ":user/sandbox" }
+
+// addTemplate takes the fields of the first version.
+func (s *Sandbox) addTemplate(c *call, name string, first params, tags map[string]string) *object {
+	t := s.addObject(c, templateKind, params{
+		"LaunchTemplateName": name, "CreateTime": stamp(c.now), "CreatedBy": callerARN(c), "DefaultVersionNumber": "1",
+	}, tags)
+	s.addVersion(c, t, first)
+	return t
 }
 
-func (t *launchTemplate) render() templateXML { return templateXML{t.id, t.name, 1, 1} }
+func createLaunchTemplate(s *Sandbox, c *call) (answer, error) {
+	name := c.required("LaunchTemplateName")
+	tags := c.tagSpecifications("TagSpecification")
+	first := c.params().only("LaunchTemplateData", "VersionDescription")
+	switch {
+	case c.malformed != nil:
+		return nil, c.malformed
+	case !templateName.MatchString(name):
+		return nil, invalid("InvalidLaunchTemplateName.MalformedException",
+			"A launch template's name has 3 to 128 letters, digits and ( ) . - / _.")
+	case len(s.objectsWith(c, templateKind, "LaunchTemplateName", name)) > 0:
+		return nil, invalid("InvalidLaunchTemplateName.AlreadyExistsException", "Launch template name already in use.")
+	}
+	if err := checkTemplateData(first.under("LaunchTemplateData")); err != nil {
+		return nil, err
+	}
+	t := s.addTemplate(c, name, first, tags)
+	return func(c *call) error { return replyObject(c, "LaunchTemplate", t) }, nil
+}
 
-func (s *Sandbox) findTemplate(c *call, id, name string) *launchTemplate {
-	for _, t := range s.templates {
-		if t.owner == c.Account && t.region == c.Region && (t.id == id || t.name == name) {
-			return t
-		}
+// checkTemplateData checks little, since AWS too finds most faults only at a launch.
+func checkTemplateData(data params) error {
+	target := data.under("CapacityReservationSpecification.CapacityReservationTarget")
+	if target["CapacityReservationId"] != "" && target["CapacityReservationResourceGroupArn"] != "" {
+		return badCombination("Target a Capacity Reservation or a group of them, not both.")
 	}
 	return nil
 }
 
-func (s *Sandbox) namedTemplate(c *call) (*launchTemplate, error) {
-	get := func(name string) string { return cmp.Or(c.form.Get(name), c.form.Get(name+".1")) }
-	if t := s.findTemplate(c, get("LaunchTemplateId"), get("LaunchTemplateName")); t != nil {
-		return t, nil
+func modifyLaunchTemplate(s *Sandbox, c *call, t *object) error {
+	if c.form.Has("SetDefaultVersion") {
+		version, err := s.findVersion(c, t, c.form.Get("SetDefaultVersion"))
+		if err != nil {
+			return err
+		}
+		t.fields["DefaultVersionNumber"] = version.fields["VersionNumber"]
 	}
-	return nil, invalid("InvalidLaunchTemplateId.NotFound", "The launch template does not exist.")
+	return replyObject(c, "LaunchTemplate", t)
 }
 
-func replyTemplate(c *call, t *launchTemplate) error {
-	return replyXML(c, struct {
-		Template templateXML `xml:"launchTemplate"`
-	}{t.render()})
-}
-
-func createLaunchTemplate(s *Sandbox, c *call) error {
-	t := &launchTemplate{target: c.target("LaunchTemplateData."), id: s.newID("lt"), name: c.required("LaunchTemplateName"), owner: c.Account, region: c.Region}
-	if c.malformed != nil {
-		return c.malformed
-	}
-	s.templates = append(s.templates, t)
-	return replyTemplate(c, t)
-}
-
-func describeLaunchTemplates(s *Sandbox, c *call) error {
-	t, err := s.namedTemplate(c)
-	if err != nil {
-		return err
-	}
-	return replyXML(c, struct {
-		Template templateXML `xml:"launchTemplates>item"`
-	}{t.render()})
-}
-
-func describeLaunchTemplateVersions(s *Sandbox, c *call) error {
-	t, err := s.namedTemplate(c)
-	if err != nil {
-		return err
-	}
-	type aimXML struct {
-		Preference  string `xml:"capacityReservationPreference,omitempty"`
-		Reservation string `xml:"capacityReservationTarget>capacityReservationId,omitempty"`
-		Group       string `xml:"capacityReservationTarget>capacityReservationResourceGroupArn,omitempty"`
-	}
-	type versionXML struct {
-		ID           string  `xml:"launchTemplateId"`
-		Version      int     `xml:"versionNumber"`
-		InstanceType string  `xml:"launchTemplateData>instanceType,omitempty"`
-		Aim          *aimXML `xml:"launchTemplateData>capacityReservationSpecification"`
-	}
-	version := versionXML{ID: t.id, Version: 1, InstanceType: t.instanceType}
-	if aim := (aimXML{t.preference, t.reservation, t.group}); aim != (aimXML{}) {
-		version.Aim = &aim
-	}
-	return replyXML(c, struct {
-		Version versionXML `xml:"launchTemplateVersionSet>item"`
-	}{version})
-}
-
-func deleteLaunchTemplate(s *Sandbox, c *call) error {
-	t, err := s.namedTemplate(c)
-	if err != nil {
-		return err
-	}
-	s.templates = slices.DeleteFunc(s.templates, func(other *launchTemplate) bool { return other == t })
-	return replyTemplate(c, t)
+func deleteLaunchTemplate(s *Sandbox, c *call, t *object) error {
+	s.removeObject(t)
+	return replyObject(c, "LaunchTemplate", t)
 }
