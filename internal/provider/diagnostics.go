@@ -66,13 +66,17 @@ func duplicateDetail(e *reservation.DuplicateError) string {
 	if e.Withdrawn != "" {
 		money = "It was made at the same time as this create's " + e.Withdrawn + ", which has been cancelled."
 	}
+	resourceType := resourceTypes[e.Existing.Kind]
+	if e.Existing.FillID() != "" {
+		resourceType = fillType
+	}
 	return fmt.Sprintf("%v. %s\n\n"+
 		"If this state has it at another address, as after a rename applied with -target, add a moved block from that address. "+
 		"This prints it: terraform state list -id=%[5]s\n\n"+
 		"If it is this resource's, from a lost state or an apply that was cut short, import it (with this resource's address):\n\n"+
 		"  import {\n    to = %[3]s.%s\n    id = %q\n  }\n\nAdd @%s to the ID if that is not the provider's region. If it is another resource's, choose another name. "+
 		"So too if this replaces it under create_before_destroy, since both are then live at once.",
-		e, money, resourceTypes[e.Existing.Kind], notInLabel.ReplaceAllString(e.Existing.Name(), "_"), e.Existing.ID, e.Existing.Region)
+		e, money, resourceType, notInLabel.ReplaceAllString(e.Existing.Name(), "_"), e.Existing.PurchaseID(), e.Existing.Region)
 }
 
 func at(argument string, diagnostic diag.Diagnostic) diag.Diagnostic {

@@ -27,7 +27,7 @@ func TestTheDocumentedExamplesPlan(t *testing.T) {
 		w.Write("usage.csv", testenv.Usage(32))
 		w.Write("year.csv", testenv.UsageOver(400, 32))
 		w.Configure(config.String())
-		if out := w.Run("plan"); !strings.Contains(out, "Plan: 10 to add") || !strings.Contains(strings.Join(strings.Fields(out), " "), "+ break_even = 0.799499 + cause = \"quota\" + instances = 13") {
+		if out := w.Run("plan"); !strings.Contains(out, "Plan: 11 to add") || !strings.Contains(strings.Join(strings.Fields(out), " "), "+ break_even = 0.799499 + cause = \"quota\" + instances = 13") {
 			t.Errorf("the plan printed:\n%s", out)
 		}
 	})

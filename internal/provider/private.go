@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/fill"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/sharing"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/topology"
@@ -23,6 +24,7 @@ type privateKey[T any] string
 const (
 	purchaseRecord privateKey[reservation.Record] = "purchase"
 	topologyRecord privateKey[topology.Record]    = "topology"
+	fillRecord     privateKey[fill.Record]        = "fill"
 	membersRecord  privateKey[members]            = "members"
 	// readAs is the account whose credentials last refreshed a billing accepter.
 	readAs privateKey[string] = "read_as"

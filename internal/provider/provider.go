@@ -33,6 +33,7 @@ func (p *capacityProvider) Resources(context.Context) []func() resource.Resource
 		func() resource.Resource { return asSource(newReservationResource()) },
 		func() resource.Resource { return asSource(newFutureResource()) },
 		func() resource.Resource { return newBlockResource() },
+		func() resource.Resource { return &fillResource{} },
 		func() resource.Resource { return &topologyResource{} },
 		func() resource.Resource { return &shareResource{} },
 		func() resource.Resource { return &accepterResource{} },

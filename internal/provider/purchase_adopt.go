@@ -40,6 +40,8 @@ func (r *purchaseResource[M, P]) checkImport(client *reservation.Client, f reser
 			client.Account, client.Region)
 	case f.Owner != client.Account:
 		return fmt.Errorf("it is shared by account %s, which alone can manage it. Look it up with capacity_reservations", f.Owner)
+	case f.FillID() != "":
+		return fmt.Errorf("it is part of %s: import that as a %s", f.FillID(), fillType)
 	case f.Kind != r.kind:
 		return fmt.Errorf("it is a reservation of the kind %q: import it as a %s", f.Kind, resourceTypes[f.Kind])
 	case f.SourceID() != "" && sourceIsLive:

@@ -61,20 +61,16 @@ func (r *purchaseResource[M, P]) planCreate(ctx context.Context, req resource.Mo
 	if !certain {
 		r.walk.creating(m.label(), resourceTypes[r.kind], &resp.Diagnostics)
 	}
-	if prior == nil {
-		// An apply plans the create of a replacement again, after its Delete.
-		footer := r.walk.cancelledFor(m.label())
-		if footer != "" {
-			footer = "\n\n" + footer
-		}
+	// A fill with this name is at another address, so this does not replace it.
+	if prior == nil || prior.fill != nil {
 		verdict := decidePurchase(ctx, question).Verdict
 		r.walk.numberRepeats(verdict)
-		showVerdict(&resp.Diagnostics, verdict, footer)
+		showVerdict(&resp.Diagnostics, verdict, r.walk.cancelledFooter(m.label()))
 		return
 	}
 	question.Have, question.Replacing = prior.holding, true
 	question.ProtectInUse = prior.protected || r.protects(m.ProtectInUse)
-	question.NameHolder = r.nameHolder(prior.holding.Seen, m)
+	question.NameHolder = r.walk.nameHolder(prior.holding.Seen.Owner, m.label())
 	// The Delete gets this private state, and holds the apply to the record.
 	purchaseRecord.set(ctx, resp.Private, prior.holding.Record, &resp.Diagnostics)
 	verdict := decidePurchase(ctx, question).Verdict
@@ -83,16 +79,6 @@ func (r *purchaseResource[M, P]) planCreate(ctx context.Context, req resource.Mo
 	} else {
 		showLikelyReplacement(&resp.Diagnostics, verdict, prior)
 	}
-}
-
-// nameHolder is a live reservation that the refresh showed under a plan's name, in the plan's region.
-func (r *purchaseResource[M, P]) nameHolder(old reservation.Standing, plan *purchaseModel) string {
-	listing := r.walk.latestListing()
-	id := listing.LiveNamed(old.Owner, plan.Name.ValueString())
-	if listing.Find(id).Region != plan.Region.ValueString() {
-		return ""
-	}
-	return id
 }
 
 func (r *purchaseResource[M, P]) planChange(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {

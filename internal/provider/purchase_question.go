@@ -22,14 +22,23 @@ func (m *purchaseModel) label() label {
 // wanted reads a plan. What is unknown comes from the configuration, since a plan also leaves its results unknown.
 func wanted(plan interface{ wanted() reservation.Wanted }, config tftypes.Value) *reservation.Wanted {
 	want := plan.wanted()
+	want.NoteUnknown(unknownArguments(config))
+	return &want
+}
+
+func unknownArguments(config tftypes.Value) []string {
 	var unknown []string
 	for name, value := range attributes(config) {
 		if !value.IsFullyKnown() {
 			unknown = append(unknown, name)
 		}
 	}
-	want.NoteUnknown(unknown)
-	return &want
+	return unknown
+}
+
+func fixedChange(argument string, state tftypes.Value) reservation.FixedChange {
+	was, _ := jsonValue{attributes(state)[argument]}.MarshalJSON()
+	return reservation.FixedChange{Argument: argument, Was: string(was)}
 }
 
 // prior reads a state. One with no record, as release 0.1.0 wrote them, gets one from its attributes.
@@ -64,13 +73,12 @@ func (r *purchaseResource[M, P]) changeQuestion(plan P, prior priorResource, con
 		if name == "ultraserver_type" && before[name].IsNull() && prior.holding.Seen.UnnamedUltraServer {
 			continue
 		}
-		was, _ := jsonValue{before[name]}.MarshalJSON()
-		want.FixedChanges = append(want.FixedChanges, reservation.FixedChange{Argument: name, Was: string(was)})
+		want.FixedChanges = append(want.FixedChanges, fixedChange(name, state))
 	}
 	return reservation.Question{
 		Kind: r.kind, Want: want, Have: prior.holding, Now: r.now(),
 		ProtectInUse: prior.protected || r.protects(plan.common().ProtectInUse),
-		NameHolder:   r.nameHolder(prior.holding.Seen, plan.common()),
+		NameHolder:   r.walk.nameHolder(prior.holding.Seen.Owner, plan.common().label()),
 	}
 }
 

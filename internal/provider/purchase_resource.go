@@ -66,15 +66,19 @@ func (r *purchaseResource[M, P]) Schema(_ context.Context, _ resource.SchemaRequ
 	resp.Schema = schema.Schema{MarkdownDescription: r.description, Attributes: merged(purchaseAttributes, r.attributes)}
 }
 
-// client refuses credentials of another account, to which a purchase would only look missing.
 func (r *purchaseResource[M, P]) client(ctx context.Context, model P, diags *diag.Diagnostics) *reservation.Client {
+	m := model.common()
+	return r.ownersClient(ctx, m.ID, m.OwnerID, m.Region, diags)
+}
+
+// ownersClient refuses credentials of another account, to which a purchase would only look missing.
+func (e *environment) ownersClient(ctx context.Context, id, ownerID, region types.String, diags *diag.Diagnostics) *reservation.Client {
 	if diags.HasError() {
 		return nil
 	}
-	m := model.common()
-	client, err := r.reservationsIn(ctx, m.Region.ValueString())
-	if owner := m.OwnerID.ValueString(); err == nil && owner != "" && owner != client.Account {
-		err = fmt.Errorf("%s belongs to account %s, and the credentials are for %s. Nothing was changed; use the owner's credentials", m.ID.ValueString(), owner, client.Account)
+	client, err := e.reservationsIn(ctx, region.ValueString())
+	if owner := ownerID.ValueString(); err == nil && owner != "" && owner != client.Account {
+		err = fmt.Errorf("%s belongs to account %s, and the credentials are for %s. Nothing was changed; use the owner's credentials", id.ValueString(), owner, client.Account)
 	}
 	if failed(diags, "Could not reach the account", err) {
 		return nil

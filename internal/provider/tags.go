@@ -90,6 +90,14 @@ func (e *environment) observedTags(remote map[string]string, before types.Map) (
 	return own, types.MapValueMust(types.StringType, allTags)
 }
 
+// ownTags picks out of what AWS shows the tags that a resource with these configured tags manages.
+func (e *environment) ownTags(configured types.Map) func(map[string]string) map[string]string {
+	return func(remote map[string]string) map[string]string {
+		_, all := e.observedTags(remote, configured)
+		return stringMap(all)
+	}
+}
+
 // stringMap reads a map of strings that is known.
 func stringMap(value types.Map) map[string]string {
 	plain := map[string]string{}

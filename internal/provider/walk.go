@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/fill"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/topology"
 )
@@ -40,7 +41,7 @@ type walk struct {
 
 // label is what two resources cannot both have.
 type label struct {
-	// family is "purchase" for the three kinds that share their names, and otherwise the resource's type.
+	// family is "purchase" for the kinds that share their names, and otherwise the resource's type.
 	family, region string
 	// name is a name, or the ID of a source. It is empty while it is not known.
 	name string
@@ -60,6 +61,8 @@ type priorResource struct {
 	// A purchase has these.
 	holding      *reservation.Holding
 	sourceChange topology.SourceChange
+	// A fill has this.
+	fill *fill.Record
 	// A topology has these.
 	layout *topology.Layout
 	record *topology.Record
@@ -94,6 +97,15 @@ func (w *walk) noteListing(listing reservation.Listing) {
 func (w *walk) latestListing() reservation.Listing {
 	defer w.lock()()
 	return w.listing
+}
+
+// nameHolder is a live purchase that the refresh showed with a label's name, in its region.
+func (w *walk) nameHolder(owner string, of label) string {
+	holder := w.latestListing().LiveNamed(owner, of.name)
+	if holder.Region != of.region {
+		return ""
+	}
+	return holder.PurchaseID()
 }
 
 // now prefers AWS's clock, which is the one that a purchase is judged by.

@@ -76,6 +76,9 @@ func (w *walk) checkMove(of label, diags *diag.Diagnostics) {
 	detail := loss + ", and gives that to another address. Nothing was changed.\n\n"
 	if newType == old.resourceType {
 		detail += movedAdvice(old)
+	} else if of.family == purchaseFamily {
+		detail += fmt.Sprintf("A %s cannot become a %s. To hold both for a while, give the new one another name, "+
+			"and remove the old one once that is active.\n\n", old.resourceType, newType)
 	}
 	diags.AddError(summary, detail+wayOut+howToDestroy)
 }

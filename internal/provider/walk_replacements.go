@@ -15,6 +15,15 @@ func (w *walk) noteCancelled(id string, next reservation.Purchase) {
 	w.cancelled[of] = append(w.cancelled[of], id)
 }
 
+// cancelledFooter is cancelledFor, to end a plan's error. An apply plans a replacement's create again, after its Delete.
+func (w *walk) cancelledFooter(of label) string {
+	note := w.cancelledFor(of)
+	if note == "" {
+		return ""
+	}
+	return "\n\n" + note
+}
+
 // cancelledFor is what a purchase that fails must add to its error. It is empty if nothing was cancelled for it.
 func (w *walk) cancelledFor(of label) string {
 	defer w.lock()()

@@ -36,6 +36,9 @@ func (w *walk) staying(prior priorResource, diags *diag.Diagnostics) {
 
 // endsInAWS is false of a resource whose destroy only takes it out of the state.
 func (p priorResource) endsInAWS() bool {
+	if p.fill != nil {
+		return p.fill.Held() > 0
+	}
 	if p.holding == nil {
 		return true
 	}

@@ -32,13 +32,16 @@ func (p Purchase) Name() string {
 }
 
 // checkArguments finds what AWS would refuse on any day.
-func (p Purchase) checkArguments() []error {
+func (p Purchase) checkArguments(kind Kind) []error {
 	if p.Block != nil {
 		return append(p.Block.CheckShape(), checkTagCount(p.Block.Tags, TagName, TagAttempt, TagDays, TagFee)...)
 	}
 	ownTags := []string{TagName, TagAttempt}
 	if p.Request.CommitmentDays > 0 {
 		ownTags = append(ownTags, TagDays)
+	}
+	if kind == Fill {
+		ownTags = append(ownTags, TagFill)
 	}
 	breaches := append(p.Request.CheckPlace(p.Region), p.Request.CheckShape()...)
 	return append(breaches, checkTagCount(p.Request.Tags, ownTags...)...)
@@ -71,7 +74,7 @@ func asProblem(err error) *Problem {
 func (d *Decision) buy(q Question) {
 	want := *q.Want
 	d.Effects = append(d.Effects, Effect{Action: Buy, To: want.Count})
-	for _, err := range want.Purchase.checkArguments() {
+	for _, err := range want.Purchase.checkArguments(q.Kind) {
 		d.Refusals = append(d.Refusals, asProblem(err))
 	}
 	if err := want.Purchase.checkDates(q.Now); err != nil {
@@ -86,6 +89,8 @@ func (d *Decision) buy(q Question) {
 		d.announceBlock(want)
 	case Future:
 		d.announceRequest(want, q.Now)
+	case Fill:
+		// A fill says itself what it asks for, and where.
 	default:
 		request := want.Purchase.Request
 		d.Warn("", "This buys "+instances(request.Count, request.InstanceType),

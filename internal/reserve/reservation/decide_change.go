@@ -23,7 +23,8 @@ func (d *Decision) change(q Question) {
 		d.Obstacles = append(d.Obstacles, obstacles(q, d.Effects, q.Have.Seen)...)
 		d.warnOfGap(q)
 		// The warnings so far say what the apply does. Those that follow hold for a replacement too.
-		if len(d.Warnings) > 0 || len(d.Obstacles) > 0 {
+		// A fill adds warnings of its own afterwards.
+		if len(d.Warnings) > 0 || len(d.Obstacles) > 0 || q.Kind == Fill {
 			d.IfReplaced = replacementInWords(q)
 		}
 		d.warnOfStanding(q)
@@ -69,7 +70,10 @@ func (d *Decision) planEffects(q Question) {
 	if startChanges || startMayChange {
 		d.announcePostponement(q)
 	}
-	d.planCount(q)
+	// A fill plans its count itself, since that is spread over several reservations.
+	if q.Kind != Fill {
+		d.planCount(q)
+	}
 }
 
 // planCount moves what is held toward the configured count, by no more than the configuration moved.

@@ -15,6 +15,7 @@ func (d *Decision) letGo(q Question) {
 	case !seen.State.Live() && len(seen.SliceIDs) > 0:
 		d.Obstacles = append(d.Obstacles, slicesLiveOn(seen))
 	case !seen.State.Live():
+	case seen.Kind == Fill && seen.Held == 0:
 	case seen.Kind == Block:
 		d.abandon(q)
 	default:

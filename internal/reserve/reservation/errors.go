@@ -46,9 +46,15 @@ type DuplicateError struct {
 	Withdrawn string
 	// InSlices is how many more instances the existing one holds in its slices.
 	InSlices int
+	// InFill is how many instances its fill holds, if it is part of one.
+	InFill int
 }
 
 func (e *DuplicateError) Error() string {
+	if id := e.Existing.FillID(); id != "" {
+		return fmt.Sprintf("%s (a fill that holds %s) already has the name %q",
+			id, Plural(e.InFill, "instance"), e.Existing.Name())
+	}
 	size := fmt.Sprintf("%d x %s", e.Existing.Size()+e.InSlices, e.Existing.InstanceType)
 	if e.InSlices > 0 {
 		size += " with its slices"
@@ -89,7 +95,9 @@ func shortage(err error, shape Shape, count int) error {
 		}
 		return Problemf("instance_count", "AWS has no capacity",
 			"AWS cannot supply %d x %s in %s now. This is a lack of capacity, not of quota. Nothing was bought.\n\n"+
-				"Try another zone, fewer instances or another type, try again later, or book ahead with %s.", count, shape.InstanceType, zone, later)
+				"Try another zone, fewer instances or another type, try again later, or book ahead with %s. "+
+				"To take what there is now, in several zones or types, and ask for the rest later, use capacity_fill.",
+			count, shape.InstanceType, zone, later)
 	case lacksQuota(err):
 		size := ""
 		if known, ok := catalog.Lookup(shape.InstanceType); ok {

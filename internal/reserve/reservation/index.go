@@ -11,6 +11,7 @@ type index struct {
 	byID     map[string]*Reservation
 	bySource map[string][]*Reservation
 	byName   map[string][]*Reservation
+	byFill   map[string][]*Reservation
 	byPlace  map[place][]*Reservation
 	// fingerprints holds a uint64 for each place, worked out on first use.
 	fingerprints sync.Map
@@ -33,6 +34,7 @@ func (l Listing) indexed() *index {
 		byID:     map[string]*Reservation{},
 		bySource: map[string][]*Reservation{},
 		byName:   map[string][]*Reservation{},
+		byFill:   map[string][]*Reservation{},
 		byPlace:  map[place][]*Reservation{},
 	}
 	for i := range l.All {
@@ -47,6 +49,9 @@ func (l Listing) indexed() *index {
 		if r.Name() != "" {
 			built.byName[r.Name()] = append(built.byName[r.Name()], r)
 		}
+		if r.FillID() != "" {
+			built.byFill[r.FillID()] = append(built.byFill[r.FillID()], r)
+		}
 		if r.Kind == Immediate || r.Kind == Future {
 			built.byPlace[r.place()] = append(built.byPlace[r.place()], r)
 		}
@@ -54,12 +59,12 @@ func (l Listing) indexed() *index {
 	return built
 }
 
-// LiveNamed is the ID of an account's live reservation with a name, or empty.
-func (l Listing) LiveNamed(owner, name string) string {
+// LiveNamed is an account's live reservation with a name, or the zero value.
+func (l Listing) LiveNamed(owner, name string) Reservation {
 	for _, r := range l.indexed().byName[name] {
 		if r.Owner == owner && r.State.Live() {
-			return r.ID
+			return *r
 		}
 	}
-	return ""
+	return Reservation{}
 }

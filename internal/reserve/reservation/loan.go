@@ -176,6 +176,9 @@ func (l Lending) check(source Reservation, account string) error {
 		return refuse("is %s, and only an active reservation can lend. Add the loan once it is active.", source.State)
 	case source.Owner != account || source.Kind == Block || source.Kind == Loan:
 		return refuse("is a block, a loan, or another account's. Lend from a reservation or a slice of your own.")
+	case source.FillID() != "":
+		return refuse("is part of %s, which grows and cancels its reservations as it needs. "+
+			"Lend from a capacity_reservation, or remove this capacity_loan.", source.FillID())
 	case source.Name() == "" && source.SourceID() == "":
 		return refuse("is not managed by this provider, and whatever manages it may buy the lent slots again. " +
 			"Move it to a capacity_reservation first.")

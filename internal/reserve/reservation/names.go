@@ -83,7 +83,7 @@ func (held *claim) unlock() {
 	if held.Bought != nil {
 		bought := *held.Bought
 		// A user's tags stay out of the file.
-		bought.Tags = map[string]string{TagName: bought.Name()}
+		bought.Tags = map[string]string{TagName: bought.Name(), TagFill: bought.FillID()}
 		note.Bought = &bought
 	}
 	// Without the note, the next process still has AWS's listing to go by.
@@ -104,14 +104,29 @@ func (c *Client) checkFree(ctx context.Context, held *claim, name, self string) 
 		holders = append(holders, *held.Bought)
 	}
 	for _, r := range holders {
-		if r.State.Live() && r.ID != self {
-			return time.Time{}, &DuplicateError{Existing: r, InSlices: c.heldInSlices(ctx, r)}
+		isSelf := r.ID == self || r.PurchaseID() == self
+		if r.State.Live() && !isSelf {
+			return time.Time{}, c.duplicate(ctx, r, holders)
 		}
 	}
 	if held.Unsure != "" {
 		return time.Time{}, &UnsureError{Name: name, Cause: errors.New(held.Unsure)}
 	}
 	return listing.At, nil
+}
+
+// duplicate sizes the purchase that has a name. holders are all the reservations with that name.
+func (c *Client) duplicate(ctx context.Context, existing Reservation, holders []Reservation) *DuplicateError {
+	if existing.FillID() == "" {
+		return &DuplicateError{Existing: existing, InSlices: c.heldInSlices(ctx, existing)}
+	}
+	duplicate := &DuplicateError{Existing: existing}
+	for _, r := range holders {
+		if r.State.Live() && r.FillID() == existing.FillID() {
+			duplicate.InFill += r.Size()
+		}
+	}
+	return duplicate
 }
 
 // heldInSlices is only for a message, so a listing that fails counts as no slices.

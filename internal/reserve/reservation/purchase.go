@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -49,10 +50,14 @@ type attempt struct {
 	name, id string
 	// now is AWS's time.
 	now time.Time
+	// fillTags are set for a reservation that is part of a fill.
+	fillTags map[string]string
 }
 
 func (a attempt) tags() map[string]string {
-	return map[string]string{TagName: a.name, TagAttempt: a.id}
+	tags := map[string]string{TagName: a.name, TagAttempt: a.id}
+	maps.Copy(tags, a.fillTags)
+	return tags
 }
 
 // Buy carries out the decision on a first purchase.
@@ -73,11 +78,27 @@ func (c *Client) Buy(ctx context.Context, q Question) (Outcome, error) {
 // buy makes at most one purchase under a name. An error means that nothing is held, unless it is an UnsureError.
 func (c *Client) buy(ctx context.Context, name string, wait Wait, purchase func(attempt) (Reservation, error)) (Outcome, error) {
 	defer c.forget()
-	held, err := c.claim(ctx, name)
+	bought, err := c.underName(ctx, name, "", purchase)
 	if err != nil {
 		return Outcome{}, err
 	}
-	now, err := c.checkFree(ctx, held, name, "")
+	outcome, err := c.follow(ctx, bought, wait)
+	if err != nil {
+		c.release(ctx, bought)
+	}
+	return outcome, err
+}
+
+// underName makes a purchase while it holds the name, which only the fill with that ID may have already.
+func (c *Client) underName(
+	ctx context.Context, name, fillID string, purchase func(attempt) (Reservation, error),
+) (Reservation, error) {
+	held, err := c.claim(ctx, name)
+	if err != nil {
+		return Reservation{}, err
+	}
+	defer held.unlock()
+	now, err := c.checkFree(ctx, held, name, fillID)
 	var bought Reservation
 	if err == nil {
 		bought, err = purchase(attempt{name: name, id: uuid.NewString(), now: now})
@@ -87,15 +108,7 @@ func (c *Client) buy(ctx context.Context, name string, wait Wait, purchase func(
 	} else if unsure, ok := errors.AsType[*UnsureError](err); ok {
 		held.Unsure = unsure.Cause.Error()
 	}
-	held.unlock()
-	if err != nil {
-		return Outcome{}, err
-	}
-	outcome, err := c.follow(ctx, bought, wait)
-	if err != nil {
-		c.release(ctx, bought)
-	}
-	return outcome, err
+	return bought, err
 }
 
 // send makes a purchase call, and finds out what came of it. Only a call with a token is repeated after a lost reply.

@@ -124,7 +124,7 @@ func (s Standing) Undelivered() bool {
 
 // hasCount is true where the count that AWS shows can be held against the one asked for.
 func (s Standing) hasCount() bool {
-	return s.Kind != Block && (s.State == Active || s.State == Pending)
+	return s.Kind != Block && s.Kind != Fill && (s.State == Active || s.State == Pending)
 }
 
 // StartIsFinal is true of a request whose start can no longer move. AWS may then restamp it.

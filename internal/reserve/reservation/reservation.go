@@ -1,6 +1,7 @@
 package reservation
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"time"
@@ -18,6 +19,8 @@ const (
 	Future    Kind = "future"
 	Block     Kind = "block"
 	Loan      Kind = "loan"
+	// Fill is a fill as a whole, in a decision. Each of its reservations is Immediate.
+	Fill Kind = "fill"
 )
 
 // State is AWS's state of a reservation, or Missing. AWS may add others.
@@ -111,6 +114,12 @@ func (r Reservation) Used() int {
 
 // Name is empty for a reservation that this provider does not manage.
 func (r Reservation) Name() string { return r.Tags[TagName] }
+
+// FillID is empty for a reservation that is no part of a fill.
+func (r Reservation) FillID() string { return r.Tags[TagFill] }
+
+// PurchaseID is the ID of the resource that manages it.
+func (r Reservation) PurchaseID() string { return cmp.Or(r.FillID(), r.ID) }
 
 // SourceID is the reservation that a slice or a loan came from.
 func (r Reservation) SourceID() string {

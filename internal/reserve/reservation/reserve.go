@@ -3,6 +3,7 @@ package reservation
 import (
 	"context"
 	"errors"
+	"maps"
 	"strconv"
 	"time"
 
@@ -40,17 +41,7 @@ func (c *Client) Reserve(ctx context.Context, r Request) (Outcome, error) {
 		return Outcome{}, err
 	}
 	outcome, err := c.buy(ctx, r.Name, r.Wait, func(a attempt) (Reservation, error) {
-		if err := r.CheckDates(a.now); err != nil {
-			return Reservation{}, err
-		}
-		input := r.input(a)
-		bought, err := c.send(ctx, a, true, func(ctx context.Context) (Reservation, error) {
-			reply, err := c.ec2.CreateCapacityReservation(ctx, input, once)
-			if err != nil || reply.CapacityReservation == nil {
-				return Reservation{}, err
-			}
-			return c.accepted(*reply.CapacityReservation, a), nil
-		})
+		bought, err := c.create(ctx, r, a)
 		return bought, shortage(err, r.Shape, r.Count)
 	})
 	if err != nil {
@@ -61,10 +52,25 @@ func (c *Client) Reserve(ctx context.Context, r Request) (Outcome, error) {
 	return outcome, nil
 }
 
+func (c *Client) create(ctx context.Context, r Request, a attempt) (Reservation, error) {
+	if err := r.CheckDates(a.now); err != nil {
+		return Reservation{}, err
+	}
+	input := r.input(a)
+	return c.send(ctx, a, true, func(ctx context.Context) (Reservation, error) {
+		reply, err := c.ec2.CreateCapacityReservation(ctx, input, once)
+		if err != nil || reply.CapacityReservation == nil {
+			return Reservation{}, err
+		}
+		return c.accepted(*reply.CapacityReservation, a), nil
+	})
+}
+
 // accepted reads a purchase's reply, which need not echo the tags.
 func (c *Client) accepted(reply types.CapacityReservation, a attempt) Reservation {
 	r := c.convert(reply)
 	r.Tags[TagName] = a.name
+	maps.Copy(r.Tags, a.fillTags)
 	return r
 }
 

@@ -34,6 +34,10 @@ const (
 	TagCount = "capacity:count"
 	// TagTopology says which topology divides a source, and into how many slices.
 	TagTopology = "capacity:topology"
+	// TagFill is the ID of the fill that a reservation is part of.
+	TagFill = "capacity:fill"
+	// TagWanted is a fill's count, types and zones as they were last applied, for import.
+	TagWanted = "capacity:wanted"
 
 	tagRequested = "aws:ec2capacityreservation:incrementalRequestedQuantity"
 )
@@ -48,7 +52,7 @@ func IsReservedTag(key string) bool {
 }
 
 // spareTags give way to a user's tags, the least needed first.
-var spareTags = []string{TagAttempt, TagReshaped, TagCount, TagTopology}
+var spareTags = []string{TagAttempt, TagWanted, TagReshaped, TagCount, TagTopology}
 
 // counts is the value of TagCount.
 type counts struct{ asked, held int }
@@ -87,8 +91,10 @@ func tagsAtCreation(layers ...map[string]string) []types.TagSpecification {
 		maps.Copy(all, layer)
 	}
 	// A create needs its attempt tag to find a purchase whose reply was lost.
-	if len(all) > MaxTags {
-		delete(all, TagCount)
+	for _, spare := range []string{TagWanted, TagCount} {
+		if len(all) > MaxTags {
+			delete(all, spare)
+		}
 	}
 	if len(all) == 0 {
 		return nil

@@ -22,6 +22,9 @@ func checkSource(f reservation.Family, account string) error {
 		return refuse("is a Capacity Block, which AWS cannot split", "Share it whole with capacity_share, or buy one block for each team")
 	case f.Kind == reservation.Loan || f.FleetID != "" || f.SourceID() != "":
 		return refuse("is a loan, a slice or part of a fleet", "Name the reservation that it came from")
+	case f.FillID() != "":
+		return refuse("is part of "+f.FillID()+", which grows and cancels its reservations as it needs",
+			"Share it whole with capacity_share, or give each team a capacity_fill")
 	case f.Name() == "":
 		return refuse("is not managed by this provider, and whatever manages it would buy the difference again", "Move or import it into a capacity_reservation first")
 	case f.InCommitment(f.At):
