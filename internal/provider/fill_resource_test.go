@@ -163,6 +163,7 @@ func TestAFillKeepsTheMoneyRules(t *testing.T) {
 				`availability_zones = ["us-east-1b", "us-east-1a"]`)
 			s.apply(config)
 			s.Settled()
+			s.behave(func(b *sandbox.Behavior) { b.LagReads = 0 })
 			s.setEnd(s.idIn(firstZone), 40)
 			s.says(s.apply(config), "This moves the end", "1 changed")
 			for _, holding := range s.cloud.Live() {
