@@ -40,7 +40,7 @@ func (d drawn) isBlock() bool { return d.kind == "capacity_block" }
 
 var drawResource = rapid.Custom(func(t *rapid.T) drawn {
 	d := drawn{
-		kind:         rapid.SampledFrom([]string{"capacity_reservation", "aws_ec2_capacity_reservation", "capacity_block"}).Draw(t, "kind"),
+		kind:         rapid.SampledFrom([]string{"capacity_reservation", "aws_ec2_capacity_reservation", "capacity_block", fillKind}).Draw(t, "kind"),
 		instanceType: rapid.SampledFrom([]string{"p5.48xlarge", "p5.4xlarge"}).Draw(t, "type"),
 		region:       rapid.SampledFrom([]string{"us-east-1", "us-east-1", "us-west-2"}).Draw(t, "region"),
 		fate:         rapid.SampledFrom([]string{"create", "no-op", "update", "delete", "forget", "skipped"}).Draw(t, "fate"),
@@ -65,6 +65,9 @@ var drawResource = rapid.Custom(func(t *rapid.T) drawn {
 	// A deleted block is still billed.
 	case d.fate == "delete" && !d.isBlock():
 		d.after = term{}
+	// A fill here holds one instance, and that is all that is left of it.
+	case d.fate == "forget" && d.kind == fillKind:
+		d.after.count = 1
 	}
 	return d
 })
@@ -73,6 +76,9 @@ func (d drawn) values(i int, t term, exists bool) string {
 	day := func(n int) string { return planTime.AddDate(0, 0, n).Format(time.RFC3339) }
 	text := fmt.Sprintf(`{"name": "r%d", "instance_type": %q, "region": %q, "availability_zone": "%[3]sa", "instance_count": %[4]d, "instance_match_criteria": "targeted"`,
 		i, d.instanceType, d.region, t.count)
+	if d.kind == fillKind {
+		text = d.fillValues(i, t, exists)
+	}
 	if exists {
 		text += fmt.Sprintf(`, "id": "cr-%d", "state": "active"`, i)
 	}
@@ -85,6 +91,19 @@ func (d drawn) values(i int, t term, exists bool) string {
 		text += fmt.Sprintf(`, "end_date_type": "limited", "end_date": %q`, day(t.to))
 	}
 	return text + "}"
+}
+
+// fillValues lists the small type first, so that the drawn one is the largest.
+func (d drawn) fillValues(i int, t term, exists bool) string {
+	types, _ := json.Marshal(slices.Compact([]string{"p5.4xlarge", d.instanceType}))
+	zone := d.region + "a"
+	text := fmt.Sprintf(`{"name": "r%d", "instance_types": %s, "region": %q, "availability_zones": [%q], `+
+		`"instance_count": %d, "instance_match_criteria": "targeted"`, i, types, d.region, zone, t.count)
+	if !exists {
+		return text
+	}
+	return text + fmt.Sprintf(`, "reservations": [{"id": "cr-part-%d", "instance_type": %q, "instance_count": 1, `+
+		`"availability_zone": %q, "availability_zone_id": "az1"}]`, i, d.instanceType, zone)
 }
 
 // planOf puts a resource that no rule reads after each one, for the gate to leave out.

@@ -6,6 +6,7 @@
 package capacity_gate.accounting
 
 import data.capacity_gate.commitments
+import data.capacity_gate.fills
 import data.capacity_gate.pools
 import data.capacity_gate.records
 
@@ -26,10 +27,23 @@ lost contains change.address if {
 	count(unpooled) > 0
 	some change in commitments.changes
 	change[side].key in unpooled
-	not change[side].id in _pooled_ids
+	not _is_pooled_by_id(change[side])
 }
 
 _pooled_keys := {held.key | some pool in pools.listed; some held in pool.after}
 
 # A second record of one reservation is counted by the first.
-_pooled_ids := {held.id | some pool in pools.listed; some held in pool.after} - {null}
+_is_pooled_by_id(commitment) if commitment.id in _pooled_ids
+
+# A fill that is forgotten is counted as its reservations.
+_is_pooled_by_id(commitment) if {
+	fills.is_fill(commitment)
+	not commitment.managed
+	every part in commitment.parts {
+		part.id in _pooled_ids
+	}
+}
+
+_pooled_ids := ({held.id | some pool in pools.listed; some held in pool.after} | _pooled_part_ids) - {null}
+
+_pooled_part_ids := {part.id | some pool in pools.listed; some held in pool.after; some part in held.parts}

@@ -7,6 +7,7 @@ package capacity_gate.commitments
 
 import data.capacity_gate.adapters
 import data.capacity_gate.declarations
+import data.capacity_gate.fills
 import data.capacity_gate.model.floors
 import data.capacity_gate.names
 import data.capacity_gate.plan
@@ -114,6 +115,8 @@ _after(record, before) := null if {
 
 _remains(fate, before) := null if {
 	before == null
+} else := null if {
+	fills.holds_nothing(before)
 } else := object.union(before, {"key": names.join(before.key, " (forgotten)"), "managed": false}) if {
 	forgotten({"fate": fate})
 } else := object.union(before, {

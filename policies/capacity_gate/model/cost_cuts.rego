@@ -8,6 +8,7 @@ package capacity_gate.cost_cuts
 
 import data.capacity_gate.adapters
 import data.capacity_gate.edits as floor_edits
+import data.capacity_gate.fills
 import data.capacity_gate.timeline
 
 # METADATA
@@ -72,9 +73,12 @@ count_dial(held, previous, dollars) := {"dial": dial} if {
 
 _only_grows(_, null) := true
 
-_only_grows(held, previous) if object.filter(held, _terms) == object.filter(previous, _terms)
+_only_grows(held, previous) if {
+	object.filter(held, _terms) == object.filter(previous, _terms)
+	fills.all_of(held, fills.types(previous))
+}
 
-_terms := {"instance_type", "region", "tenancy", "platform", "start", "end", "bound_until"}
+_terms := {"region", "tenancy", "platform", "start", "end", "bound_until"}
 
 # A waiver may restate a Savings Plan as instances, and those are not what its attribute holds.
 _is_its_own_count(held) if object.get(held, "hourly_spend", held.count) == held.count

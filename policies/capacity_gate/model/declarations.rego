@@ -4,6 +4,7 @@
 package capacity_gate.declarations
 
 import data.capacity_gate.calendar
+import data.capacity_gate.fills
 import data.capacity_gate.plan
 import data.capacity_gate.records
 import data.capacity_gate.waiver
@@ -12,7 +13,7 @@ import data.capacity_gate.waiver
 shape(commitment) := [declared |
 	some entry in waiver.declarations
 	waiver.matches(entry, commitment.address)
-	declared := object.union(_size(entry, commitment), _dates(entry, commitment))
+	declared := object.union_n([_size(entry, commitment), _types(entry, commitment), _dates(entry, commitment)])
 	_agrees(entry, object.union(commitment, declared))
 ][0]
 
@@ -67,9 +68,18 @@ _size(entry, commitment) := {"ended": true} if {
 	}
 }
 
+# A fill may land in the types that the plan shows, and in any that the waiver names.
+_types(entry, commitment) := {"instance_type": types[0], "instance_types": types} if {
+	fills.is_fill(commitment)
+	commitment.instance_type == null
+	named := {type | some type in entry.instance_types} | {type | type := entry.instance_type}
+	count(named) > 0
+	types := sort(named | {type | some type in commitment.instance_types; type != null})
+} else := {}
+
 _is_outside_every_pool(_, commitment) if commitment.kind in {"document", "unadapted"}
 
-_is_outside_every_pool(entry, _) if count({"instance_type", "region"} & object.keys(entry)) == 0
+_is_outside_every_pool(entry, _) if count({"instance_type", "instance_types", "region"} & object.keys(entry)) == 0
 
 _dates(entry, commitment) := {"start": start, "end": end, "bound_until": end, "term_days": days} if {
 	_hides_its_dates(commitment)

@@ -2,9 +2,12 @@
 # title: A fix as edits to the configuration
 # description: |
 #   An edit has an `address`, and either an `attribute` with its new `value` or `remove`. A value of null unsets it.
-#   `least`, `slices` and `at_most` are for the wording.
+#   `least`, `min_count`, `slices` and `at_most` are for the wording.
 package capacity_gate.edits
 
+import data.capacity_gate.fill_changes
+import data.capacity_gate.fill_edits
+import data.capacity_gate.fills
 import data.capacity_gate.links
 import data.capacity_gate.plan
 import data.capacity_gate.records
@@ -17,9 +20,37 @@ of(fix) := array.concat(_term_undone(fix), count_undone) if {
 		fix.held.count > fix.previous.count
 		some edit in _count_set(fix.held, fix.previous.count)
 	]
-} else := [{"address": fix.held.address, "remove": true, "least": _least(fix.held)}] if {
+} else := fill_edits.narrowing(fix.held.key, fix.pools) if {
+	fix.narrow
+} else := _additions_undone(fill_changes.by_key[fix.held.key]) if {
+	fix.undo_places
+} else := _left_out(fix) if {
 	_is_too_few(fix)
-} else := _count_set(fix.held, fix.count)
+} else := _count_lowered(fix)
+
+_additions_undone(change) := array.concat(fill_edits.places_undone(change.after.key), array.concat(lower, sooner)) if {
+	fix := {"held": change.after, "previous": change.before, "count": change.before.count}
+	lower := [edit | change.after.count > fix.count; some edit in _count_lowered(fix)]
+	sooner := [edit | change.after.end > change.before.end; some edit in _term_undone(fix)]
+}
+
+_count_lowered(fix) := array.concat(_count_set(fix.held, fix.count), _min_count_undone(fix))
+
+# A new fill can stay, in whichever of its types and zones have room.
+_left_out(fix) := edits if {
+	fills.is_fill(fix.held)
+	edits := fill_edits.leaving(fix.held.key, fix.pools)
+} else := [{"address": fix.held.address, "remove": true, "min_count": fix.held.least_count}] if {
+	fills.is_fill(fix.held)
+	fix.held.least_count > 1
+} else := [{"address": fix.held.address, "remove": true, "least": _least(fix.held)}]
+
+# A fill's min_count cannot be above its instance_count.
+_min_count_undone(fix) := [{"address": fix.held.address, "attribute": "min_count", "value": least} |
+	fills.is_fill(fix.held)
+	fix.count < fix.held.least_count
+	least := min([fix.count, fix.previous.least_count])
+]
 
 _is_too_few(fix) if fix.count <= 0
 

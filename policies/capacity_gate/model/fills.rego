@@ -7,6 +7,7 @@
 package capacity_gate.fills
 
 import data.capacity_gate.groups
+import data.capacity_gate.inventory_files
 import data.capacity_gate.plan
 
 # Most plans have none, and then no list need be searched for one.
@@ -54,7 +55,11 @@ _each_type(held) := [of_type(held, type) | some type in sort({each | some each i
 # The list, with each fill as an ordinary commitment for each type and zone. Their counts must not be added up.
 by_place(list) := list if {
 	not exist
-} else := [object.union(object.remove(view, _own_keys), zone) | some view in by_type(list); some zone in zones(view)]
+} else := [place | some view in by_type(list); some place in _each_zone(view)]
+
+_each_zone(held) := [object.union(object.remove(held, _own_keys), zone) | some zone in held.zones] if {
+	is_fill(held)
+} else := [held]
 
 _own_keys := {"instance_types", "zones", "parts"}
 
@@ -115,6 +120,4 @@ given_back(before, after) := [object.union(part, {"count": lost}) |
 ]
 
 # The ID of the fill that a listed reservation is part of, or else null.
-listed_under(row) := id if {
-	id := row.tags["capacity:fill"]
-} else := null
+listed_under(row) := object.get(row, ["tags", inventory_files.fill_tag], null)

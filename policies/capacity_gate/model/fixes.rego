@@ -6,6 +6,8 @@
 package capacity_gate.fixes
 
 import data.capacity_gate.adapters
+import data.capacity_gate.fill_changes
+import data.capacity_gate.fill_edits
 import data.capacity_gate.groups
 import data.capacity_gate.members
 import data.capacity_gate.plan
@@ -20,7 +22,8 @@ most_resources := 100
 most_instants := 200
 
 # Each maps the key of a pool to its fix, and has none for a pool that is past those limits.
-# An edit has its `held` and `previous`, and either the `count` to set or `undo_term`.
+# An edit has its `held` and `previous`, the keys of its `pools`, and the `count` to set or `undo_term`.
+# That of a fill may `narrow` it, or `undo_places`.
 edits := _by_pool(_edits(_growers_with_terms_to_undo))
 
 # A waiver has its `held`, and `up_to`.
@@ -69,7 +72,7 @@ _largest_growers(pool, breaches) := [_grower(measures, held, object.get(previous
 _growth(held, previous) := held.counted - previous.counted if {
 	previous != null
 	held.binds_from == null
-	held.instance_type == previous.instance_type
+	members.keeps_its_type(held, previous)
 	not _lasts_longer(held, previous)
 } else := held.counted
 
@@ -129,9 +132,15 @@ _by_pool(solved) := {key: [_fix(move) | some move in solved.made; move.sizes[key
 
 _fix(move) := {"held": move.held, "up_to": move.cut} if {
 	move.kind == "waive"
-} else := {"held": move.held, "previous": move.previous, "count": move.held.count - move.cut} if {
+} else := object.union(_edited(move), {"count": move.held.count - move.cut}) if {
 	move.kind == "lower"
-} else := {"held": move.held, "previous": move.previous, "undo_term": true, "undo_count": move.kind == "undo"}
+} else := object.union(_edited(move), {"narrow": true}) if {
+	move.kind == "narrow"
+} else := object.union(_edited(move), {"undo_places": true}) if {
+	move.kind == "go_back"
+} else := object.union(_edited(move), {"undo_term": true, "undo_count": move.kind == "undo"})
+
+_edited(move) := {"held": move.held, "previous": move.previous, "pools": object.keys(move.sizes)}
 
 _waiving(grower) := _move(grower, {
 	"kind": "waive",
@@ -169,10 +178,44 @@ _growers_with_terms_to_undo := {move.held.key |
 _edits(may_shorten) := _solved(moves, _levels_to_edit) if {
 	moves := [move |
 		some grower in _growers
-		some move in _editing(grower, grower.held.key in may_shorten)
+		some move in _moves(grower, grower.held.key in may_shorten)
 		move.steps > 0
 	]
 }
+
+# A fill that exists may grow by its types and zones. Narrowing undoes that, and the other edits work on what is left.
+_moves(grower, may_shorten) := _editing(grower, may_shorten) if {
+	not grower.held.key in fill_changes.existing
+} else := _editing(_narrowed(grower), may_shorten) if {
+	_gained(grower) == {}
+} else := array.concat([narrowing], others) if {
+	fill_edits.narrowing(grower.held.key, object.keys(_gained(grower)))
+	narrowing := _whole(_with_sizes(grower, _gained(grower)), "narrow", [_span(grower.held, grower.held.counted)])
+	others := [move | some move in _editing(_narrowed(grower), may_shorten)]
+} else := [_going_back(grower) | fill_edits.can_go_back(grower.held.key)]
+
+# How much larger one of a fill's instances may be than before, in each pool.
+_gained(grower) := {pool: gain |
+	some pool, size in grower.sizes
+	gain := size - object.get(grower.sizes_before, pool, 0)
+	gain > 0
+}
+
+# Where none of its old types or zones is left, all that the plan adds with it is undone.
+_going_back(grower) := _whole(_with_sizes(grower, added), "go_back", [_span(grower.held, 1)]) if {
+	added := {pool: max([0, (grower.held.counted * size) - was]) |
+		some pool, size in grower.sizes
+		was := sum([(min([grower.held.counted, grower.previous.counted]) * old) | old := grower.sizes_before[pool]])
+	}
+}
+
+# It is undefined for a fill that is new to all of its pools.
+_narrowed(grower) := object.union(_with_sizes(grower, sizes), {"held": retyped}) if {
+	retyped := {"instance_type": grower.previous.instance_type}
+	sizes := {pool: min([size, grower.sizes[pool]]) | some pool, size in grower.sizes_before}
+}
+
+_with_sizes(grower, sizes) := object.union(object.remove(grower, {"sizes"}), {"sizes": sizes})
 
 _editing(grower, may_shorten) := [_lowering(grower, grower.held.counted, grower.held)] if {
 	_is_purchase(grower.held, grower.previous)

@@ -10,18 +10,21 @@ import data.capacity_gate.calendar
 import data.capacity_gate.catalog
 import data.capacity_gate.commitments
 import data.capacity_gate.documents
+import data.capacity_gate.fill_changes
+import data.capacity_gate.fills
 import data.capacity_gate.inventories
+import data.capacity_gate.names
 import data.capacity_gate.plan
 import data.capacity_gate.reservation_reads
 import data.capacity_gate.settings
 import data.capacity_gate.sighted
 import data.capacity_gate.strays
 
-before := _without_repeats(array.concat(_own("before"), others)) if {
+before := _each_once(array.concat(_own("before"), others)) if {
 	others := _others(documents.before, sighted.before)
 }
 
-after := _without_repeats(array.concat(array.concat(_own("after"), _own("remains")), others)) if {
+after := _each_once(array.concat(array.concat(_own("after"), _remains), others)) if {
 	others := _others(documents.after, sighted.after)
 }
 
@@ -41,6 +44,17 @@ counts_other_states if inventories.listed != []
 
 _own(side) := strays.taken_out_of(_sized(side))
 
+_remains := _own("remains") if {
+	not fills.exist
+} else := [each | some held in _own("remains"); some each in _left_of(held)]
+
+# Nothing tops up a fill that is forgotten, so it counts as what it holds, unless another resource takes it over.
+_left_of(held) := [held] if {
+	not fills.is_fill(held)
+} else := [] if {
+	held.id in {change.after.id | some change in fill_changes.listed}
+} else := [object.union(part, {"key": names.join_with(" ", held.key, part.id)}) | some part in fills.reservations(held)]
+
 _sized(side) := [commitment |
 	unsized := commitments.unsized_keys[side]
 	some change in commitments.changes
@@ -48,6 +62,16 @@ _sized(side) := [commitment |
 	commitment != null
 	not unsized[commitment.key]
 ]
+
+_each_once(list) := _without_repeats(list) if {
+	not fills.exist
+} else := _without_repeats([held | some held in list; not _is_within(held, counts)]) if {
+	# A fill's target includes its reservations, even where another resource manages one too.
+	parts := [part | some fill in list; some part in fill.parts]
+	counts := {part.id: max([other.count | some other in parts; other.id == part.id]) | some part in parts}
+}
+
+_is_within(held, counts) if held.count <= counts[held.id]
 
 # One reservation may be in two plans, be imported as it is forgotten, or be listed twice. It counts once.
 _without_repeats(list) := [commitment | some i, commitment in list; not i in repeats] if {
@@ -66,7 +90,7 @@ _rank(commitment) := [0, 0 - commitment.count, 0 - commitment.end] if {
 	commitment.managed
 } else := [1]
 
-_own_ids := {change.before.id | some change in commitments.changes; is_string(change.before.id)}
+_own_ids := fill_changes.own_ids | {change.before.id | some change in commitments.changes; is_string(change.before.id)}
 
 _held_elsewhere := [object.union_n([adapters.blank, held, identity]) |
 	some i, held in _declared

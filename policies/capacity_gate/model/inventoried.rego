@@ -5,6 +5,7 @@ package capacity_gate.inventoried
 import data.capacity_gate.adapters
 import data.capacity_gate.calendar
 import data.capacity_gate.commitments
+import data.capacity_gate.fills
 import data.capacity_gate.groups
 import data.capacity_gate.inventories
 import data.capacity_gate.inventory_files
@@ -21,6 +22,7 @@ sightings := [object.union(alike, own) |
 		"key": row.id,
 		"id": row.id,
 		"source_id": inventories.text_of(row, "source_id"),
+		"fill_id": fills.listed_under(row),
 		"owner": object.get(row, "account", null),
 		"start": _start(row.kind, object.get(row, "start", null)),
 		"seen_at": inventory.at,

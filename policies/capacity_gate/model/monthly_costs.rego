@@ -5,6 +5,7 @@ package capacity_gate.monthly_costs
 
 import data.capacity_gate.billed
 import data.capacity_gate.calendar
+import data.capacity_gate.fill_prices
 import data.capacity_gate.groups
 import data.capacity_gate.overlaps
 import data.capacity_gate.plan
@@ -30,19 +31,20 @@ lines(list) := array.concat(gross_lines(list), credits) if {
 }
 
 gross_lines(list) := array.concat(unpriced, priced) if {
-	shapes := {object.filter(held, _shape_keys) | some held in list}
+	typed := fill_prices.billed_as(list)
+	shapes := {object.filter(held, _shape_keys) | some held in typed}
 	rates := {shape: _rate(shape) | some shape in shapes; shape.kind != "block"}
 	unpriced := [object.union(shape, {"hourly": null}) | some shape, rate in rates; rate == null]
 	priced := [_line(group, rate) |
 		# With no price there is nothing to add up, which saves sorting a large plan.
 		count(unpriced) < count(rates)
-		some group in _groups(list)
+		some group in _groups(typed)
 		rate := rates[object.filter(group.alike, _shape_keys)]
 		rate != null
 	]
 }
 
-_shape_keys := prices.shape_keys | {"secret", "hourly_spend"}
+_shape_keys := prices.shape_keys | {"secret", "hourly_spend", "at_dearest"}
 
 _group_keys := _shape_keys | {"start", "end"}
 
@@ -67,7 +69,7 @@ _hourly(group, rate) := group.alike.hourly_spend * count(group.counts) if {
 # The dollars an hour for all of one holding. It is undefined for a block, and for one with no price.
 hourly(held) := _hourly({"alike": shape, "counts": [held.count]}, _rate(shape)) if {
 	held.kind != "block"
-	shape := object.filter(held, _shape_keys)
+	shape := object.filter(fill_prices.dearest(held), _shape_keys)
 }
 
 # The hours that a holding is billed for in the month from an instant.

@@ -3,6 +3,7 @@
 package capacity_gate.near_misses
 
 import data.capacity_gate.catalog
+import data.capacity_gate.fills
 import data.capacity_gate.holdings
 import data.capacity_gate.members
 import data.capacity_gate.mistypings
@@ -39,9 +40,9 @@ _mistyped := {entry.address | some entry in mistypings.listed}
 _growing := [pool | some pool in pools.listed; pool.adders != []]
 
 # A large plan has few distinct shapes, and all that follows works on those.
-_added := {_shape(held) | some pool in _growing; some held in pool.adders}
+_added := {_shape(held) | some pool in _growing; some held in fills.by_place(pool.adders)}
 
-_held := {_shape(held) | some held in holdings.after}
+_held := {_shape(held) | some held in fills.by_place(holdings.after)}
 
 _shape(held) := object.filter(held, {"instance_type", "region", "zone", "zone_id", "holds", "secret", "managed"})
 
@@ -147,9 +148,9 @@ _is_left_unbound(_, _, shape) if not _has_reviewers_floor(shape)
 _is_left_unbound(corrected, slip, _) if {
 	not _is_a_reviewers_pool(corrected)
 	not _is_inherited(corrected, slip)
-	total := sum([(held.counted * _size(corrected, slip, held.instance_type)) |
+	total := sum([(held.counted * size) |
 		some held in holdings.after
-		_fits(corrected, held)
+		size := max([_size(corrected, slip, view.instance_type) | some view in fills.by_type([held]); _fits(corrected, view)])
 	])
 	total > corrected.values.floor
 }

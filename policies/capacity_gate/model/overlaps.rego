@@ -9,6 +9,7 @@ package capacity_gate.overlaps
 
 import data.capacity_gate.accounts
 import data.capacity_gate.calendar
+import data.capacity_gate.fills
 import data.capacity_gate.groups
 import data.capacity_gate.prices
 import data.capacity_gate.timeline
@@ -53,11 +54,16 @@ _is_plain(held) if {
 	prices.operating_system(held) == "Linux"
 }
 
+# A discount is known to cover a fill only if it covers each of its types.
 _shape(held) := {
 	"region": held.region,
-	"family": split(held.instance_type, ".")[0],
-	"instance_type": held.instance_type,
+	"family": _shared({split(type, ".")[0] | some type in fills.types(held)}),
+	"instance_type": _shared({type | some type in fills.types(held)}),
 }
+
+_shared(names) := max(names) if {
+	count(names) == 1
+} else := ""
 
 _scoped(span, scope) := object.union(object.remove(span, {"held"}), {"scope": with_payer}) if {
 	with_payer := object.union(scope, {"payer": _payer(span.held)})

@@ -7,6 +7,7 @@ import data.capacity_gate.adapters
 import data.capacity_gate.catalog
 import data.capacity_gate.clouds
 import data.capacity_gate.commitments
+import data.capacity_gate.fills
 import data.capacity_gate.named_pools
 import data.capacity_gate.plan
 import data.capacity_gate.spelling
@@ -114,9 +115,10 @@ _may_be_new(type) if {
 	not _resembles_ec2(type)
 }
 
-_declared_types := {entry.values.instance_type |
+_declared_types := {type |
 	some entry in named_pools.listed
 	entry.values.rule == "unsized"
+	some type in entry.instance_types
 }
 
 _used := _committed | _inventoried
@@ -125,7 +127,7 @@ _used := _committed | _inventoried
 _committed := {object.filter(commitment, {"instance_type", "region", "zone", "zone_id"}) |
 	some change in commitments.changes
 	not _is_declared(change.address)
-	some commitment in [change.before, change.after]
+	some commitment in fills.by_place([change.before, change.after])
 	commitment != null
 }
 

@@ -4,6 +4,7 @@
 package capacity_gate.model.requirements
 
 import data.capacity_gate.commitments
+import data.capacity_gate.fills
 import data.capacity_gate.settings
 
 # The requirements that set capacity_guarantee, or single_tenant.
@@ -11,8 +12,14 @@ with_flag(flag) := [entry | some entry in settings.entries("requirements"); entr
 
 in_pool(requirement, held) if {
 	held.region == requirement.region
-	held.instance_type in requirement.instance_types
+	some type in object.get(held, "instance_types", [object.get(held, "instance_type", null)])
+	type in requirement.instance_types
 }
+
+# A fill's target is no guarantee.
+guaranteed(requirement, held) := fills.sure_count(held, requirement.instance_types) if {
+	fills.is_fill(held)
+} else := held.count
 
 reserves_for(requirement, held) if {
 	in_pool(requirement, held)

@@ -5,6 +5,7 @@ package capacity_gate.reservation_reads
 import data.capacity_gate.adapters
 import data.capacity_gate.calendar
 import data.capacity_gate.commitments
+import data.capacity_gate.fills
 import data.capacity_gate.inventoried
 import data.capacity_gate.inventories
 import data.capacity_gate.plan
@@ -36,6 +37,7 @@ _holding(row) := {
 	"key": row.id,
 	"id": row.id,
 	"source_id": _source_id(row),
+	"fill_id": fills.listed_under(row),
 	"kind": row.kind,
 	"instance_type": row.instance_type,
 	"region": row.region,

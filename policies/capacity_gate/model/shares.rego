@@ -5,6 +5,7 @@
 #   Each then waives only what was set aside for holdings that fit its keys. So a key can never allow more.
 package capacity_gate.shares
 
+import data.capacity_gate.fills
 import data.capacity_gate.groups
 import data.capacity_gate.holdings
 import data.capacity_gate.members
@@ -130,8 +131,22 @@ _shares_before(matched, totals) := [{"key": held.key, "instances": instances, "w
 _kept(held, later, set_aside, waived) := object.get(waived, held.key, 0) if {
 	later.start <= held.start
 	later.end >= held.end
-	[later.instance_type, later.region, later.zone] == [held.instance_type, held.region, held.zone]
+	later.region == held.region
+	_keeps_its_places(held, later)
 } else := set_aside
+
+_keeps_its_places(held, later) if {
+	not fills.is_fill(held)
+	[later.instance_type, later.zone] == [held.instance_type, held.zone]
+}
+
+_keeps_its_places(held, later) if {
+	fills.is_fill(held)
+	fills.all_of(held, fills.types(later))
+	every zone in held.zones {
+		zone in fills.zones(later)
+	}
+}
 
 # The holdings of one side, with what their shares leave as `counted`.
 applied(list, by_holding) := list if {

@@ -5,6 +5,7 @@ package capacity_gate.sighted
 
 import data.capacity_gate.commitments
 import data.capacity_gate.families
+import data.capacity_gate.fill_changes
 import data.capacity_gate.inventoried
 import data.capacity_gate.plan
 import data.capacity_gate.records
@@ -35,7 +36,12 @@ _pooled := array.concat(
 	[held | some held in _savings_plans; commitments.unknowns(held) == []],
 )
 
-_holdings := [held | some held in listed; not held.id in _own_ids]
+_holdings := _without_own_fills([held | some held in listed; not held.id in _own_ids])
+
+# The tag tells a fill's reservations that its state does not have: those made since the plan, or ended before it.
+_without_own_fills(list) := list if {
+	count(fill_changes.own_ids) == 0
+} else := [held | some held in list; count({held.id, held.fill_id} & fill_changes.own_ids) == 0]
 
 # This has those that a plan shows to have ended too, which an inventory may still list.
 _own_ids := {id |

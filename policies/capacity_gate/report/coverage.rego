@@ -5,6 +5,7 @@ package capacity_gate.coverage
 import data.capacity_gate.billed
 import data.capacity_gate.calendar
 import data.capacity_gate.catalog
+import data.capacity_gate.fills
 import data.capacity_gate.inventory_coverage
 import data.capacity_gate.model.floors
 import data.capacity_gate.plan
@@ -170,7 +171,7 @@ zone_caveats(pool) := [sprintf("It counts %s that may be in another zone: %s.", 
 ]
 
 _doubt(held) := "unknown" if {
-	[held.zone, held.zone_id] == [null, null]
+	{"zone": null, "zone_id": null} in fills.zones(held)
 } else := "name_and_id"
 
 _doubts := {

@@ -11,6 +11,7 @@ import data.capacity_gate.billed
 import data.capacity_gate.bound_costs
 import data.capacity_gate.calendar
 import data.capacity_gate.cost_limits
+import data.capacity_gate.fills
 import data.capacity_gate.inventory_flaws
 import data.capacity_gate.monthly_costs
 import data.capacity_gate.names
@@ -71,6 +72,7 @@ of_pool(pool) := {
 
 # A pool that has every holding needs no pass of its own over them.
 _lines_of(pool) := monthly_costs.total if {
+	not fills.exist
 	count(pool.before) == count(billed.before)
 	count(pool.after) == count(billed.after)
 } else := {"before": monthly_costs.lines(pool.before), "after": monthly_costs.lines(pool.after)}
@@ -120,9 +122,13 @@ _figure(sums, items, unpriced, withheld) := object.union_n([sums, _gaps(unpriced
 		"change": sums.after - sums.before,
 		"cap": false,
 		"sources": sort(sources),
-		"basis": concat(" and ", sort({_phrases[source] | some source in sources})),
+		"basis": _with_fills(concat(" and ", sort({_phrases[source] | some source in sources})), items),
 	}
 }
+
+_with_fills(basis, items) := sprintf("%s, with a fill's whole target at its dearest type", [basis]) if {
+	true in {item.at_dearest | some item in items}
+} else := basis
 
 _gaps(unpriced, withheld) := {
 	"unpriced": sort(unpriced),

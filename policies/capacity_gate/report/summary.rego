@@ -6,7 +6,10 @@ import data.capacity_gate.altered
 import data.capacity_gate.bound_costs
 import data.capacity_gate.calendar
 import data.capacity_gate.coverage
+import data.capacity_gate.fill_notes
+import data.capacity_gate.fills
 import data.capacity_gate.holders
+import data.capacity_gate.holdings
 import data.capacity_gate.in_use
 import data.capacity_gate.money
 import data.capacity_gate.plan
@@ -139,9 +142,28 @@ _outlines(list) := sort([[held.id, held.instance_type, held.count, max([held.sta
 ])
 
 # Each holding that has fewer instances after the plan, and how many are `kept`.
-_releases(pool) := [{"held": held, "kept": kept} |
+_releases(pool) := array.concat(_releases_of_one_type(pool), _releases_of_fills(pool))
+
+# A fill gives back from its reservations, and a lower target may take nothing from them.
+_releases_of_fills(pool) := [{"held": held, "kept": kept} |
+	fills.exist
+	some fill in pool.before
+	altered.addresses[fill.address]
+	some held in fills.reservations(fill)
+	kept := max({0} | {later.count | some later in _reserved_after; later.id == held.id})
+	kept < held.count
+]
+
+_reserved_after := array.concat(holdings.after, [part | some held in holdings.after; some part in held.parts])
+
+_releases_of_one_type(pool) := [{"held": held, "kept": kept} |
 	count(altered.addresses) > 0
-	candidates := [held | some held in pool.before; altered.addresses[held.address]; held.releasable]
+	candidates := [held |
+		some held in pool.before
+		altered.addresses[held.address]
+		held.releasable
+		not fills.is_fill(held)
+	]
 	candidates != []
 	ids := {held.id | some held in candidates}
 	staying := [held | some held in pool.after; held.id in ids; held.releasable]
@@ -153,7 +175,7 @@ _releases(pool) := [{"held": held, "kept": kept} |
 ]
 
 # The instances that are kept for now, and end sooner than they did.
-_ended_sooner(pool) := [_some_of(held, min([held.count, was.count])) |
+_ended_sooner(pool) := [_some_of(held, min([_held_count(held), _held_count(was)])) |
 	count(altered.addresses) > 0
 	previous := {held.key: held | some held in pool.before; altered.addresses[held.address]}
 	count(previous) > 0
@@ -161,6 +183,10 @@ _ended_sooner(pool) := [_some_of(held, min([held.count, was.count])) |
 	was := previous[held.key]
 	held.end < was.end
 ]
+
+_held_count(held) := fills.held_count(held) if {
+	fills.is_fill(held)
+} else := held.count
 
 _kept(held, by_id, by_key) := object.get(by_id, held.id, 0) if {
 	held.id != null
@@ -182,7 +208,8 @@ _cancellable_term(end) := {"term": "Cancellable, no end date"} if {
 	end >= calendar.never
 } else := {"term": sprintf("Cancellable, ends %s", [calendar.date(end)])}
 
-_caveats(pool) := array.concat(array.concat(measured, inherited), coverage.zone_caveats(pool)) if {
+_caveats(pool) := array.concat(array.concat(measured, inherited), counted) if {
+	counted := array.concat(coverage.zone_caveats(pool), fill_notes.of_pool(pool))
 	measured := [caveat | some caveat in pool.values.caveats]
 	inherited := [caveat | some successor in pool.successors; some caveat in _successor_caveats(successor)]
 }

@@ -6,13 +6,14 @@ package capacity_gate.waiver_terms
 import data.capacity_gate.adapters
 import data.capacity_gate.calendar
 import data.capacity_gate.commitments
+import data.capacity_gate.fills
 import data.capacity_gate.plan
 import data.capacity_gate.settings_schema
 import data.capacity_gate.waiver
 
 # Several subjects are a deposed object and its successor, and a key must fit them both.
 of(subjects) := {key: value |
-	some key in ["instance_type", "region", "start", "held_until", "term_days", "max_fee"]
+	some key in ["instance_type", "instance_types", "region", "start", "held_until", "term_days", "max_fee"]
 	[value] := sort({_value(key, subject) | some subject in subjects})
 	value != null
 }
@@ -23,7 +24,17 @@ _value(key, subject) := subject[key] if {
 	key in {"instance_type", "region"}
 	commitments.unknowns(subject) == []
 	not adapters.own_pools[subject.instance_type]
+	not _has_a_choice_of(key, subject)
 	regex.match(settings_schema.fields[concat(".", ["waivers", "*", key])].like, subject[key])
+}
+
+_value(key, subject) := sort(subject.instance_types) if {
+	key == "instance_types"
+	commitments.unknowns(subject) == []
+	_has_a_choice_of("instance_type", subject)
+	every type in subject.instance_types {
+		regex.match(settings_schema.fields["waivers.*.instance_types.*"].like, type)
+	}
 }
 
 _value(key, subject) := calendar.date(subject.start) if {
@@ -48,6 +59,8 @@ _value(key, subject) := ceil(waiver.unpaid_fees(subject)) if {
 	waiver.unpaid_fees(subject) > 0
 	not true in {fee.secret | some fee in subject.fees}
 }
+
+_has_a_choice_of("instance_type", subject) if count(fills.types(subject)) > 1
 
 _can_bind(subject) if subject.bound_until > plan.now
 

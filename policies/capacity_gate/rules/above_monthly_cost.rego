@@ -79,12 +79,13 @@ _cause(change, at) := object.union(cause, cost_cuts.count_dial(change.held, chan
 wording := {fact: _words(fact) | some fact in facts}
 
 _words(fact) := {
-	"message": sprintf("The monthly cost goes from %s to %s%s, which is %s over the limit of %s.", [
+	"message": sprintf("The monthly cost goes from %s to %s%s, which is %s over the limit of %s.%s", [
 		text.dollars(fact.month.before),
 		text.dollars(fact.month.after),
 		_from(fact.month.at),
 		text.dollars(fact.month.after - fact.limit),
 		text.dollars(fact.limit),
+		_how_fills_count,
 	]),
 	"remedy": text.cost_fix(fact.cuts, "max_monthly_cost", fact.month.after),
 }
@@ -92,3 +93,9 @@ _words(fact) := {
 _from(at) := sprintf(" from %s", [calendar.date(at)]) if {
 	at > plan.now
 } else := ""
+
+default _how_fills_count := ""
+
+_how_fills_count := " A fill counts once, with its whole target at its dearest type." if {
+	true in {line.at_dearest | some line in monthly_costs.total.after}
+}

@@ -5,6 +5,7 @@ package capacity_gate.rules.below_requirement
 import data.capacity_gate.calendar
 import data.capacity_gate.catalog
 import data.capacity_gate.commitments
+import data.capacity_gate.fills
 import data.capacity_gate.holdings
 import data.capacity_gate.members
 import data.capacity_gate.model.requirements
@@ -28,6 +29,7 @@ facts contains {
 	"at": short.at,
 	"ended": {record.address | some record in ended},
 	"gaps": {held.address | some held in listed; _has_gap(held)},
+	"fills": {held.address | some held in listed; requirements.guaranteed(requirement, held) < held.count},
 	"waive": [{"address": place}],
 } if {
 	some i, requirement in settings.entries("requirements")
@@ -52,9 +54,19 @@ _wanted(requirement) := requirement.min_count if {
 	requirement.capacity_guarantee == true
 }
 
-_held(side, requirement) := [held |
+_held(side, requirement) := array.concat(_of_one_type(side, requirement), _fills(side, requirement))
+
+_fills(side, requirement) := [held | some held in _all_fills[side]; requirements.in_pool(requirement, held)]
+
+_all_fills := {
+	"before": [held | fills.exist; some held in holdings.before; fills.is_fill(held)],
+	"after": [held | fills.exist; some held in holdings.after; fills.is_fill(held)],
+}
+
+_of_one_type(side, requirement) := [held |
 	some type in ({name | some name in requirement.instance_types} | _hosts_for(requirement))
 	some held in members.of_shape(side, requirement.region, type)
+	not fills.is_fill(held)
 	commitments.holds_capacity(held)
 	_size(held, requirement) > 0
 ]
@@ -69,7 +81,7 @@ _hosts_for(requirement) := {sibling |
 _size(held, requirement) := max(sizes) if {
 	sizes := [size | some size in object.filter(held.holds, requirement.instance_types)]
 } else := 1 if {
-	held.instance_type in requirement.instance_types
+	requirements.in_pool(requirement, held)
 }
 
 # What can be used now, and at each end that this plan brings forward.
@@ -78,7 +90,8 @@ _levels(listed, requirement) := [{"at": at, "usable": sum([_usable(held, require
 	some at in sort({plan.now} | {held.end | some held in listed; held.end < previous_ends[held.key]})
 ]
 
-_usable(held, requirement, at) := (held.count - object.get(held, "missing", 0)) * _size(held, requirement) if {
+_usable(held, requirement, at) := instances * _size(held, requirement) if {
+	instances := requirements.guaranteed(requirement, held) - object.get(held, "missing", 0)
 	pools.holds_at(held, at)
 	not _is_only_billed(held, at)
 	not _is_shared_where_it_must_not_be(held, requirement)
@@ -125,13 +138,14 @@ _has_own(list) if {
 wording := {fact: _words(fact) | some fact in facts}
 
 _words(fact) := {
-	"message": sprintf("The settings require %s of %s, and after this plan %s can be used%s.%s%s", [
+	"message": sprintf("The settings require %s of %s, and after this plan %s can be used%s.%s%s%s", [
 		text.quantity(fact.wanted, fact.requirement.instance_types[0]),
 		requirements.label(fact.requirement),
 		text.figure(fact.usable),
 		_from(fact.at),
 		_naming("Ended: %s.", fact.ended),
 		_naming("Holding less than was asked for: %s.", fact.gaps),
+		_naming("A fill counts as what it holds, or a new one as its min_count, and not as its target: %s.", fact.fills),
 	]),
 	"remedy": sprintf(
 		"Reserve %s more, or a reviewer lowers min_count.%s",

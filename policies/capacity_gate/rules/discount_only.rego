@@ -31,7 +31,7 @@ facts contains {
 		requirements.reserves_for(requirement, held)
 		pools.holds_at(held, max([plan.now, change.after.start]))
 	]
-	reserved := sum([held.count | some held in reservations])
+	reserved := sum([requirements.guaranteed(requirement, held) | some held in reservations])
 	reserved < wanted
 }
 

@@ -3,6 +3,7 @@
 package capacity_gate.rules.not_single_tenant
 
 import data.capacity_gate.configuration
+import data.capacity_gate.fills
 import data.capacity_gate.holdings
 import data.capacity_gate.model.requirements
 import data.capacity_gate.names
@@ -21,7 +22,7 @@ facts contains {
 	"secret": held.secret,
 	"problem": "shared_hosts",
 	"requirement": requirement,
-	"cloud": held.cloud,
+	"remedy": _remedy_key(held),
 	"waive": [{"address": held.address}],
 } if {
 	some requirement in requirements.with_flag("single_tenant")
@@ -47,7 +48,7 @@ facts contains {
 	# Where hosts are all there is, below_requirement warns.
 	some first in array.slice([member | some member in members; object.get(member, "kind", "") != "host"], 0, 1)
 	held_back := sum([member.held_back | some member in members])
-	usable := sum([member.count | some member in members; is_number(member.count)]) - held_back
+	usable := sum([_count(requirement, member) | some member in members; is_number(member.count)]) - held_back
 	usable < requirement.min_count
 }
 
@@ -56,6 +57,15 @@ _reservations(requirement) := [held |
 	held.managed
 	requirements.reserves_for(requirement, held)
 ]
+
+# Denying a fill for its shortfall would stop the apply that tops it up, so below_requirement warns of that.
+_count(requirement, member) := member.count if {
+	fills.all_of(member, requirement.instance_types)
+} else := requirements.guaranteed(requirement, member)
+
+_remedy_key(held) := "fill" if {
+	fills.is_fill(held)
+} else := held.cloud
 
 _dedicated(held) if held.tenancy == "dedicated"
 
@@ -100,7 +110,7 @@ _words("shared_hosts", fact) := {
 		"The settings require %s to be single-tenant, and this is on shared hosts.",
 		[requirements.label(fact.requirement)],
 	),
-	"remedy": _remedies[fact.cloud],
+	"remedy": _remedies[fact.remedy],
 }
 
 _words("too_few", fact) := {
@@ -114,6 +124,7 @@ _words("too_few", fact) := {
 }
 
 _remedies := {
+	"fill": `Set tenancy = "dedicated". A fill that exists cannot change it, so add another and then remove this one.`,
 	"aws": `Use a capacity_reservation with tenancy = "dedicated".`,
 	"google": "Use a google_compute_node_group.",
 	"azure": "Use a dedicated host.",

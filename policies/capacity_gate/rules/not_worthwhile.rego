@@ -2,6 +2,7 @@
 # description: A commitment that is busy for less than its break-even costs more than on-demand.
 package capacity_gate.rules.not_worthwhile
 
+import data.capacity_gate.fills
 import data.capacity_gate.plan
 import data.capacity_gate.pools
 import data.capacity_gate.prices
@@ -23,7 +24,7 @@ facts contains {
 } if {
 	"capacity_break_even" in plan.types
 	some pool in pools.listed
-	some held in pool.adders
+	some held in fills.by_type(pool.adders)
 
 	# Quotes are often compared side by side, so one that pays is enough.
 	quotes := [each | some each in prices.authors_quotes(held); is_boolean(each.values.worthwhile)]

@@ -5,6 +5,8 @@ package capacity_gate.rules.releases_capacity
 import data.capacity_gate.altered
 import data.capacity_gate.calendar
 import data.capacity_gate.catalog
+import data.capacity_gate.fill_changes
+import data.capacity_gate.fills
 import data.capacity_gate.in_use
 import data.capacity_gate.text
 
@@ -15,7 +17,32 @@ level := "warn"
 facts contains object.union(release, {"address": change.address, "in_use": _in_use(change.before, release)}) if {
 	some change in altered.changes
 	change.before.releasable
+	not fills.is_fill(change.before)
 	release := _release(change)
+}
+
+# A fill can give back only what it holds, whatever its target.
+facts contains object.union(_release_of_fill(change), {"address": change.address, "in_use": 0}) if {
+	some change in fill_changes.listed
+	change.fate in {"delete", "stay"}
+	fills.held_count(change.before) > 0
+}
+
+facts contains {"address": change.address, "in_use": 0, "how": "at_risk", "held": held, "least": least} if {
+	some change in fill_changes.listed
+	fill_changes.may_give_back_all(change)
+	held := fills.held_count(change.after)
+	least := change.after.least_count
+}
+
+_release_of_fill(change) := {"how": "ended"} if {
+	change.fate == "stay"
+	change.after == null
+} else := {"how": "given_back", "parts": parts} if {
+	parts := fill_changes.given_back(change)
+	parts != []
+} else := {"how": "shortened", "end": change.after.end} if {
+	change.after.end < change.before.end
 }
 
 default _in_use(_, _) := 0
@@ -46,6 +73,16 @@ _words(fact) := {
 	fact.in_use > 0
 } else := {
 	"message": _what_happens(fact),
+	"remedy": sprintf("Set min_count to %d or less to keep them.", [fact.held]),
+} if {
+	fact.how == "at_risk"
+} else := {
+	"message": _what_happens(fact),
+	"remedy": "If another team could use it, share it with capacity_share.",
+} if {
+	fact.how == "given_back"
+} else := {
+	"message": _what_happens(fact),
 	"remedy": "If another team could use it, hand it over with capacity_topology or capacity_share.",
 }
 
@@ -57,6 +94,15 @@ _phrase("cancelled", fact) := sprintf("is cancelled (%s of %s)", [text.quantity(
 	_has_own_unit(fact.type)
 	is_number(fact.count)
 } else := sprintf("is cancelled (%v x %v)", [fact.count, fact.type])
+
+_phrase("given_back", fact) := sprintf("gives back %s", [text.some_of(places)]) if {
+	places := [sprintf("%d x %s in %s", [part.count, part.instance_type, part.zone]) | some part in fact.parts]
+}
+
+_phrase("at_risk", fact) := sprintf(
+	"gives back its %s if it cannot reach its min_count of %d",
+	[text.counted(fact.held, "instance"), fact.least],
+)
 
 _phrase("ended", _) := "is given an end date that has passed"
 

@@ -4,6 +4,8 @@ package capacity_gate.rules.replaces_capacity
 
 import data.capacity_gate.adapters
 import data.capacity_gate.commitments
+import data.capacity_gate.fill_changes
+import data.capacity_gate.fills
 import data.capacity_gate.plan_files
 
 title := "Do not give back capacity to ask for it again"
@@ -21,6 +23,7 @@ facts contains {
 	some change in commitments.changes
 	change.fate == "replace"
 	change.before.kind != "document"
+	not fills.holds_nothing(change.before)
 }
 
 facts contains {
@@ -42,6 +45,7 @@ _deleted_by_name[[change.before.region, change.before.name]] contains change.add
 	some change in commitments.changes
 	change.fate == "delete"
 	is_string(change.before.name)
+	not fills.holds_nothing(change.before)
 }
 
 wording := {fact: _words(fact.problem, fact) | some fact in facts}
@@ -56,8 +60,10 @@ _words("renamed", fact) := {
 	"remedy": _how_to_move(fact.deleted, fact.address),
 }
 
-# A moved block works only inside one state.
-_how_to_move(from, to) := sprintf("Keep it with a moved block that has from = %s and to = %s.", addresses) if {
+# Nothing moves between a fill and another type, and a moved block works only inside one state.
+_how_to_move(from, to) := sprintf("Give it another name, and remove %s once this holds enough.", [from]) if {
+	count({from, to} & {change.address | some change in fill_changes.listed}) == 1
+} else := sprintf("Keep it with a moved block that has from = %s and to = %s.", addresses) if {
 	plan_files.module_of(from) == plan_files.module_of(to)
 	addresses := [plan_files.local(from), plan_files.local(to)]
 } else := sprintf(

@@ -2,6 +2,7 @@
 # description: A topology never buys capacity, and AWS cancels a reservation that is emptied.
 package capacity_gate.rules.slices_exceed_source
 
+import data.capacity_gate.fills
 import data.capacity_gate.links
 import data.capacity_gate.plan
 
@@ -19,6 +20,7 @@ facts contains {
 } if {
 	some topology in plan.staying("capacity_topology")
 	some source in links.targets(topology, "source_id")
+	not fills.is_fill(source.after)
 	held := source.after.count
 	is_number(held)
 	taken := sum([slice.instance_count | some slice in topology.values.slices; is_number(slice.instance_count)])

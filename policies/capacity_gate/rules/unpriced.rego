@@ -7,6 +7,7 @@ import data.capacity_gate.bound_costs
 import data.capacity_gate.calendar
 import data.capacity_gate.commitments
 import data.capacity_gate.cost_limits
+import data.capacity_gate.fills
 import data.capacity_gate.monthly_costs
 import data.capacity_gate.plan
 import data.capacity_gate.prices
@@ -49,7 +50,7 @@ facts contains {
 	"shape": object.filter(change.held, prices.shape_keys),
 } if {
 	_has_limit
-	some change in billed.changed
+	some change in _changed
 	_bills_more(change.held, change.previous)
 	change.held.kind != "block"
 	prices.rate(object.filter(change.held, prices.shape_keys)).source == "authors_on_demand"
@@ -69,8 +70,22 @@ _left_out["capacity.max_non_cancellable"] := [charge.held | some charge in after
 
 _additions := [object.union(_gap(change), {"held": change.held}) |
 	_has_limit
-	some change in billed.changed
+	some change in _changed
 ]
+
+# A fill needs a price for each of its types.
+_changed := billed.changed if {
+	not fills.exist
+} else := [{"held": held, "previous": _as_type(change.previous, held.instance_type)} |
+	some change in billed.changed
+	some held in fills.by_type([change.held])
+]
+
+_as_type(previous, type) := previous if {
+	not fills.is_fill(previous)
+} else := fills.of_type(previous, type) if {
+	type in previous.instance_types
+} else := null
 
 _has_limit if is_number(cost_limits.monthly)
 

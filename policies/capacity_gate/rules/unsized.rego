@@ -6,6 +6,7 @@ import data.capacity_gate.accounting
 import data.capacity_gate.adapters
 import data.capacity_gate.commitments
 import data.capacity_gate.declarations
+import data.capacity_gate.fills
 import data.capacity_gate.model.floors
 import data.capacity_gate.unsized_holdings
 import data.capacity_gate.waiver
@@ -83,7 +84,14 @@ _problem(commitment) := "no_adapter" if {
 } else := "unknown_values"
 
 # The placeholders are not valid settings, so the waiver cannot be used until they are filled in.
-_declaration(commitment) := object.union(
+_declaration(commitment) := object.union(object.remove(_blanks(commitment), {"instance_type"}), types) if {
+	fills.is_fill(commitment)
+	commitment.instance_type == null
+	known := [type | some type in commitment.instance_types; type != null]
+	types := {"instance_types": array.concat(known, [waiver.placeholders.instance_type])}
+} else := _blanks(commitment)
+
+_blanks(commitment) := object.union(
 	{"address": commitment.address},
 	object.filter(waiver.placeholders, declarations.open_keys(commitment)),
 )

@@ -4,6 +4,7 @@
 package capacity_gate.rules.unsplittable
 
 import data.capacity_gate.calendar
+import data.capacity_gate.fills
 import data.capacity_gate.links
 import data.capacity_gate.plan
 
@@ -30,8 +31,11 @@ _obstacle("capacity_topology", source) := "committed" if {
 	source.bound_until > plan.now
 }
 
+_obstacle(_, source) := "fill" if fills.is_fill(source)
+
 _obstacle(_, source) := "other_provider" if {
 	source.kind == "reservation"
+	not fills.is_fill(source)
 	not source.tolerates_slices
 }
 
@@ -45,6 +49,11 @@ _words("block", fact) := {
 _words("committed", fact) := {
 	"message": sprintf("Its source, %s, is committed until %s.", [fact.source, calendar.date(fact.bound_until)]),
 	"remedy": "Share it whole with capacity_share until then.",
+}
+
+_words("fill", fact) := {
+	"message": sprintf("Its source is part of %s, which grows and shrinks its own reservations.", [fact.source]),
+	"remedy": "Share the fill whole with capacity_share, or use one fill for each team.",
 }
 
 _words("other_provider", fact) := {

@@ -74,3 +74,10 @@ _is_declared(entry, key, subject) if {
 	entry.rule == "unsized"
 	object.get(subject, replace(key, "up_to", "count"), 0) == null
 }
+
+_is_declared(entry, "instance_types", subject) if {
+	entry.rule == "unsized"
+	null in subject.instance_types
+	known := {type | some type in subject.instance_types} - {null}
+	count(known - {type | some type in entry.instance_types}) == 0
+}

@@ -73,11 +73,18 @@ fields := {
 	},
 }
 
+# The only tag that the gate reads. It has the ID of the fill that a reservation is part of.
+fill_tag := "capacity:fill"
+
 # METADATA
 # entrypoint: true
-# description: The files with only what the gate reads, for an export to build in. So no tag is sent to a host.
+# description: The files with only what the gate reads, for an export to build in. So no user's tag is sent to a host.
 trimmed := [{"name": file.name, "contents": object.union(top, lists)} |
 	some file in listed
 	top := object.filter(file.contents, fields.file)
-	lists := {key: [object.filter(item, fields[key]) | some item in top[key]] | some key in ["gaps", "holdings"]}
+	lists := {key: [_trimmed(item, fields[key]) | some item in top[key]] | some key in ["gaps", "holdings"]}
 ]
+
+_trimmed(item, kept) := object.union(object.filter(item, kept), tags) if {
+	tags := {"tags": {fill_tag: id} | id := item.tags[fill_tag]}
+}

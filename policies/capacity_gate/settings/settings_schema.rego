@@ -106,6 +106,8 @@ fields := {
 	"waivers.*.up_to": {"is": "number"},
 	"waivers.*.held_until": {"is": "time"},
 	"waivers.*.instance_type": _type,
+	"waivers.*.instance_types": {"is": "list"},
+	"waivers.*.instance_types.*": _type,
 	"waivers.*.region": _region,
 	"waivers.*.count": {"is": "number"},
 	"waivers.*.start": {"is": "time"},

@@ -65,7 +65,7 @@ covers(entry, commitment) if {
 }
 
 # The keys that hold each commitment to something. Those in total_keys hold all that the address matches.
-term_keys := {"instance_type", "region", "start", "end", "held_until", "term_months", "term_days", "max_fee"}
+term_keys := {"instance_type", "instance_types", "region", "start", "end", "held_until", "term_months", "term_days", "max_fee"}
 
 total_keys := {"up_to", "count"}
 
@@ -77,7 +77,9 @@ unmet(entry, commitment) := {key |
 	not _meets(key, value, commitment)
 }
 
-_meets("instance_type", value, commitment) if lower(commitment.instance_type) == value
+_meets("instance_type", value, commitment) if _has_only([value], commitment)
+
+_meets("instance_types", value, commitment) if _has_only(value, commitment)
 
 _meets("region", value, commitment) if lower(commitment.region) == value
 
@@ -92,6 +94,13 @@ _meets("term_months", value, commitment) if term_months(commitment) <= value
 _meets("term_days", value, commitment) if binding_days(commitment) <= value
 
 _meets("max_fee", value, commitment) if unpaid_fees(commitment) <= value
+
+# A fill may land in any of its types, so each must be named.
+_has_only(types, commitment) if {
+	every type in object.get(commitment, "instance_types", [commitment.instance_type]) {
+		lower(type) in types
+	}
+}
 
 # The most that a block's purchase and extension may yet cost. It is undefined for anything else, or an unknown cap.
 unpaid_fees(commitment) := sum(caps) if {
