@@ -52,6 +52,7 @@ var ec2Service = service{
 		"DescribeInstanceAttribute": describeInstanceAttribute,
 		"ModifyInstanceAttribute":   modifyInstanceAttribute,
 		"DescribeImages":            describeImages,
+		"GetInstanceUefiData":       describeNone("uefiData"),
 
 		"CreateLaunchTemplate":           idempotent(createLaunchTemplate),
 		"DescribeLaunchTemplates":        describeObjects(templateKind),

@@ -159,7 +159,7 @@ func describeObjects(k *kind) action {
 	}
 }
 
-// describeNone answers a listing of what the sandbox never has, and hashicorp/aws looks for before it deletes.
+// describeNone answers a read of what the sandbox never has, and hashicorp/aws looks for.
 func describeNone(list string) action {
 	return func(_ *Sandbox, c *call) error { return replyEC2(c, params{list: ""}) }
 }

@@ -247,6 +247,7 @@ resource "aws_instance" "from_template" {
     id = aws_launch_template.serving.id
   }
   availability_zone = aws_subnet.main[0].availability_zone
+  tags              = { role = "serving" }
   lifecycle {
     # hashicorp/aws reads back the template's user data, and replaces the instance for each new default version.
     ignore_changes = [launch_template, user_data]
