@@ -63,9 +63,8 @@ func (f *floorFlags) runPools(cmd *cobra.Command, request usageRequest) error {
 // checkPoolsFlags refuses the flags that do not go with these two.
 func (f *floorFlags) checkPoolsFlags(cmd *cobra.Command) error {
 	given := cmd.Flags().Changed
-	breakEvenFlags := []string{"on-demand-rate", "quantity", "already-committed", "term-months", "swap-right"}
 	switch {
-	case slices.ContainsFunc(breakEvenFlags, given):
+	case given("on-demand-rate"), slices.ContainsFunc(needRates, given):
 		return errors.New("a break-even is for one pool's rates: run it without --all-pools and --update")
 	case !given("update"):
 		return nil
@@ -95,11 +94,8 @@ func (f *floorFlags) measurePools(ctx context.Context, request usageRequest) (me
 		measured, err := request.measure(ctx)
 		return measure.Pools{Each: []measure.Measurement{measured}, Caveats: []string{}}, err
 	}
-	progress := newProgress(request.env)
+	progress := request.showProgress()
 	defer progress.clear()
-	if request.choice.File != nil {
-		request.choice.File.Progress = progress.showBytes
-	}
 	return measure.AllPools(ctx, request.access, request.choice, request.pool, request.window)
 }
 

@@ -11,6 +11,9 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
+// needRates are the flags that mean nothing without both rates.
+var needRates = []string{"quantity", "already-committed", "term-months", "swap-right"}
+
 // quoteFlags are the arguments of capacity_break_even.
 type quoteFlags struct {
 	decide.Quote
@@ -38,7 +41,6 @@ func (q *quoteFlags) breakEvenOf(cmd *cobra.Command, measured measure.Measuremen
 func (q *quoteFlags) breakEven(cmd *cobra.Command, history usage.History) (*decide.BreakEvenResult, error) {
 	given := cmd.Flags().Changed
 	if !given("on-demand-rate") {
-		needRates := []string{"quantity", "already-committed", "term-months", "swap-right"}
 		if slices.ContainsFunc(needRates, given) {
 			return nil, errors.New("a break-even needs --on-demand-rate and --committed-rate")
 		}

@@ -73,12 +73,18 @@ func (u *usageFlags) request(cmd *cobra.Command, args []string, env Env) (usageR
 }
 
 func (r usageRequest) measure(ctx context.Context) (measure.Measurement, error) {
-	progress := newProgress(r.env)
+	progress := r.showProgress()
 	defer progress.clear()
+	return measure.Floor(ctx, r.access, r.choice, r.pool, r.window)
+}
+
+// showProgress has a file say how much of it has been read.
+func (r usageRequest) showProgress() *progress {
+	progress := newProgress(r.env)
 	if r.choice.File != nil {
 		r.choice.File.Progress = progress.showBytes
 	}
-	return measure.Floor(ctx, r.access, r.choice, r.pool, r.window)
+	return progress
 }
 
 func parseExclusions(texts []string) ([]usage.Exclusion, error) {

@@ -54,26 +54,30 @@ func writeOptionsTable(out *strings.Builder, options []advice.Option) {
 		if !option.Feasible {
 			continue
 		}
-		mark, holds, total, orderBy := "  ", "no", "unpriced", "-"
+		mark := "  "
 		if option.Recommended {
 			mark = "> "
 		}
-		if option.ReservesCapacity {
-			holds = "yes"
-		}
-		if option.TotalCost != nil {
-			total = signedDollars(option.TotalCost)
-		}
-		if option.OrderBy != nil {
-			orderBy = *option.OrderBy
-		}
-		fmt.Fprintln(table, strings.Join([]string{
-			mark + rowLabel(option), holds, total, signedDollars(option.Saving), signedDollars(option.NonCancellable),
-			signedDollars(option.LossIfHalves), signedDollars(option.LossIfEnds), orderBy, verdictCell(option.Gate),
-		}, "\t"))
+		fmt.Fprintln(table, strings.Join(optionCells(mark+rowLabel(option), option), "\t"))
 	}
 	// A strings.Builder never fails.
 	_ = table.Flush()
+}
+
+// optionCells is a feasible option's row, in the terminal's table and in the page's.
+func optionCells(label string, option advice.Option) []string {
+	holds, orderBy := "no", "-"
+	if option.ReservesCapacity {
+		holds = "yes"
+	}
+	if option.OrderBy != nil {
+		orderBy = *option.OrderBy
+	}
+	return []string{
+		label, holds, dollarsOrUnpriced(option.TotalCost), signedDollars(option.Saving),
+		signedDollars(option.NonCancellable), signedDollars(option.LossIfHalves), signedDollars(option.LossIfEnds),
+		orderBy, verdictCell(option.Gate),
+	}
 }
 
 func rowLabel(option advice.Option) string {
@@ -117,17 +121,25 @@ func writeOptionDetails(out *strings.Builder, option advice.Option, unit string)
 		sentences = append(sentences, fmt.Sprintf("$%v an hour for %s, from %s.",
 			math.Round(*option.UnitRate*1e4)/1e4, words.Amount(1, unit), option.RateSource))
 	}
+	writeHanging(out, indent, strings.Join(slices.Concat(sentences, costAndNotes(option)), " "))
+	for _, denial := range option.Gate.Denials {
+		writeHanging(out, indent, denialInWords(denial))
+	}
+}
+
+func costAndNotes(option advice.Option) []string {
+	var sentences []string
 	if option.Unpriced != "" {
 		sentences = append(sentences, "Unpriced. "+option.Unpriced)
 	}
 	if option.Cost != nil && option.ReservesCapacity {
 		sentences = append(sentences, costParts(*option.Cost))
 	}
-	writeHanging(out, indent, strings.Join(slices.Concat(sentences, option.Notes), " "))
-	for _, denial := range option.Gate.Denials {
-		writeHanging(out, indent,
-			fmt.Sprintf("The gate denies %s (%s). %s", denial.Address, denial.Rule, denial.Message))
-	}
+	return append(sentences, option.Notes...)
+}
+
+func denialInWords(denial advice.Denial) string {
+	return fmt.Sprintf("The gate denies %s (%s). %s", denial.Address, denial.Rule, denial.Message)
 }
 
 func costParts(cost advice.Cost) string {

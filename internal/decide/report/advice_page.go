@@ -205,15 +205,7 @@ func optionsTable(r advice.Result) *table {
 			t.Rows = append(t.Rows, row{Cells: []string{option.Name}, Remark: remark})
 			continue
 		}
-		holds := "no"
-		if option.ReservesCapacity {
-			holds = "yes"
-		}
-		t.Rows = append(t.Rows, row{Chosen: option.Recommended, Cells: []string{
-			option.Name, holds, dollarsOrUnpriced(option.TotalCost), signedDollars(option.Saving),
-			signedDollars(option.NonCancellable), signedDollars(option.LossIfHalves), signedDollars(option.LossIfEnds),
-			*cmp.Or(option.OrderBy, new("-")), verdictCell(option.Gate),
-		}})
+		t.Rows = append(t.Rows, row{Chosen: option.Recommended, Cells: optionCells(option.Name, option)})
 	}
 	return t
 }
@@ -223,16 +215,9 @@ func optionDetail(option advice.Option, unit string) detail {
 	if option.UnitRate != nil {
 		d.Sentences = append(d.Sentences, rateInWords(option, unit)+".")
 	}
-	if option.Unpriced != "" {
-		d.Sentences = append(d.Sentences, "Unpriced. "+option.Unpriced)
-	}
-	if option.Cost != nil && option.ReservesCapacity {
-		d.Sentences = append(d.Sentences, costParts(*option.Cost))
-	}
-	d.Sentences = append(d.Sentences, option.Notes...)
+	d.Sentences = append(d.Sentences, costAndNotes(option)...)
 	for _, denial := range option.Gate.Denials {
-		d.Sentences = append(d.Sentences,
-			fmt.Sprintf("The gate denies %s (%s). %s", denial.Address, denial.Rule, denial.Message))
+		d.Sentences = append(d.Sentences, denialInWords(denial))
 	}
 	return d
 }

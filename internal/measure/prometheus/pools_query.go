@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	v1 "github.com/prometheus/client_golang/api/prometheus/v1"
 	"github.com/prometheus/common/model"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
@@ -27,13 +26,12 @@ type splitQuery struct {
 }
 
 // steps is a series' value at each time.
-type steps map[model.Time]float64
+type steps map[model.Time]model.SampleValue
 
 func (q *splitQuery) fetchAll(ctx context.Context, start, end time.Time, longest time.Duration) error {
 	q.pools = map[poolKey]*hourlyQuery{}
 	for from, to := range periods(start, end, longestAt(q.step, longest)) {
-		// A range includes its end, which belongs to the next hour.
-		matrix, err := q.server.ask(ctx, q.expression, v1.Range{Start: from, End: to.Add(-q.step), Step: q.step})
+		matrix, err := q.server.ask(ctx, q.expression, stepsBetween(from, to, q.step))
 		if err != nil {
 			return err
 		}
@@ -45,7 +43,7 @@ func (q *splitQuery) fetchAll(ctx context.Context, start, end time.Time, longest
 			if q.pools[key] == nil {
 				q.pools[key] = &hourlyQuery{step: q.step, hours: usage.Hourly{}}
 			}
-			err := q.pools[key].add(values.byHour(from, to))
+			err := q.pools[key].add(byHour(values.inOrder(), from, to))
 			if err != nil {
 				return fmt.Errorf("%s: %w", key.instanceType, err)
 			}
@@ -71,7 +69,7 @@ func (q *splitQuery) split(matrix model.Matrix) (map[poolKey]steps, error) {
 				return nil, fmt.Errorf("the query gives several series for one pool, such as %s: "+
 					"reduce them with max over replicas, and then sum by (region, instance_type)", series.Metric)
 			}
-			stepsOf[key][point.Timestamp] = float64(point.Value)
+			stepsOf[key][point.Timestamp] = point.Value
 		}
 	}
 	for _, key := range q.idleAsZero {
@@ -82,18 +80,12 @@ func (q *splitQuery) split(matrix model.Matrix) (map[poolKey]steps, error) {
 	return stepsOf, nil
 }
 
-// byHour gives the values by the start of their hour, in Unix seconds.
-func (s steps) byHour(from, to time.Time) map[int64][]float64 {
-	valuesByHour := map[int64][]float64{}
-	for _, step := range slices.Sorted(maps.Keys(s)) {
-		at := step.Time()
-		// A cache in front of the server may round the range outwards.
-		if !at.Before(from) && at.Before(to) {
-			start := at.Truncate(time.Hour).Unix()
-			valuesByHour[start] = append(valuesByHour[start], s[step])
-		}
+func (s steps) inOrder() []model.SamplePair {
+	var points []model.SamplePair
+	for _, at := range slices.Sorted(maps.Keys(s)) {
+		points = append(points, model.SamplePair{Timestamp: at, Value: s[at]})
 	}
-	return valuesByHour
+	return points
 }
 
 // first is the earliest whole hour of any pool. It is zero if there is none.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	v1 "github.com/prometheus/client_golang/api/prometheus/v1"
+	"github.com/prometheus/common/model"
 
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
@@ -78,9 +79,8 @@ func (q *hourlyQuery) add(valuesByHour map[int64][]float64) error {
 
 // ask gives the values by the start of their hour, in Unix seconds.
 func (q *hourlyQuery) ask(ctx context.Context, from, to time.Time) (map[int64][]float64, error) {
-	// A range includes its end, which belongs to the next hour.
-	matrix, err := q.server.ask(ctx, q.expression, v1.Range{Start: from, End: to.Add(-q.step), Step: q.step})
-	if err != nil {
+	matrix, err := q.server.ask(ctx, q.expression, stepsBetween(from, to, q.step))
+	if err != nil || len(matrix) == 0 {
 		return nil, err
 	}
 	if len(matrix) > 1 {
@@ -88,16 +88,24 @@ func (q *hourlyQuery) ask(ctx context.Context, from, to time.Time) (map[int64][]
 			"the query gives %d series, such as %s: reduce it to one, with max over replicas and then sum",
 			len(matrix), matrix[0].Metric)
 	}
+	return byHour(matrix[0].Values, from, to), nil
+}
+
+// stepsBetween stops a step short, since a range includes its end, which belongs to the next hour.
+func stepsBetween(from, to time.Time, step time.Duration) v1.Range {
+	return v1.Range{Start: from, End: to.Add(-step), Step: step}
+}
+
+// byHour gives the points' values by the start of their hour, in Unix seconds.
+func byHour(points []model.SamplePair, from, to time.Time) map[int64][]float64 {
 	valuesByHour := map[int64][]float64{}
-	for _, series := range matrix {
-		for _, point := range series.Values {
-			at := point.Timestamp.Time()
-			// A cache in front of the server may round the range outwards.
-			if !at.Before(from) && at.Before(to) {
-				start := at.Truncate(time.Hour).Unix()
-				valuesByHour[start] = append(valuesByHour[start], float64(point.Value))
-			}
+	for _, point := range points {
+		at := point.Timestamp.Time()
+		// A cache in front of the server may round the range outwards.
+		if !at.Before(from) && at.Before(to) {
+			start := at.Truncate(time.Hour).Unix()
+			valuesByHour[start] = append(valuesByHour[start], float64(point.Value))
 		}
 	}
-	return valuesByHour, nil
+	return valuesByHour
 }

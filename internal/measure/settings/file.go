@@ -121,10 +121,6 @@ func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.
 
 func isFlow(node *yaml.Node) bool { return node.Style&yaml.FlowStyle != 0 }
 
-func (f *file) set(index int, fields []field) { f.setIn[index] = fields }
-
-func (f *file) add(floors [][]field) { f.added = floors }
-
 // edited makes the edits, and returns the text only if it says just what they meant.
 func (f *file) edited() ([]byte, error) {
 	for index, fields := range f.setIn {

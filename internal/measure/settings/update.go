@@ -71,13 +71,12 @@ func Update(text []byte, measured []measure.Measurement) ([]byte, []Change, erro
 		}
 		change := written.change(floor)
 		if change.Outcome != NotMeasured {
-			file.set(i, file.fieldsOf(floor, written))
+			file.setIn[i] = file.fieldsOf(floor, written)
 			change.Weakness = file.evidence.weakness(floor.window)
 		}
 		changes = append(changes, change)
 	}
 
-	var added [][]field
 	for i, m := range measured {
 		if covered[i] {
 			continue
@@ -85,12 +84,11 @@ func Update(text []byte, measured []measure.Measurement) ([]byte, []Change, erro
 		change := addition(m)
 		if change.Outcome == Added {
 			floor := floorOf(m, file.evidence)
-			added = append(added, slices.Concat(poolFields(m), file.fieldsOf(floor, entry{})))
+			file.added = append(file.added, slices.Concat(poolFields(m), file.fieldsOf(floor, entry{})))
 			change.Weakness = file.evidence.weakness(floor.window)
 		}
 		changes = append(changes, change)
 	}
-	file.add(added)
 
 	updated, err := file.edited()
 	return updated, changes, err
