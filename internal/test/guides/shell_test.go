@@ -1,4 +1,3 @@
-// Package guides_test runs the commands that the guides and the example workflows give, as they are printed.
 package guides_test
 
 import (

@@ -1,0 +1,62 @@
+package guides_test
+
+// pending are the pages whose snippets are not marked yet.
+var pending = []string{
+	"adopt",
+
+	"advice",
+
+	"all-pools",
+
+	"audit",
+
+	"development",
+
+	"files",
+
+	"fleet",
+
+	"floor",
+
+	"gate",
+
+	"index",
+
+	"install",
+
+	"inventory",
+
+	"inventory-formats",
+
+	"ladder",
+
+	"many-plans",
+
+	"money-rules",
+
+	"moving",
+
+	"policies",
+
+	"pull-requests",
+
+	"README",
+
+	"report",
+
+	"sandbox",
+
+	"settings",
+
+	"sharing",
+
+	"sizing",
+
+	"sources",
+
+	"speed",
+
+	"testing",
+
+	"trust",
+}
