@@ -90,7 +90,8 @@ func (d *Decision) abandon(q Question) {
 		"Then destroy or replace it: a destroy sees only what was last applied. "+
 		"Or add %q to the provider's abandon_block_ids, which also reaches a deposed block.", paid, seen.ID)
 	// Under create_before_destroy the new block would be paid for before this is found.
-	if q.Want != nil {
+	// A destroy would by then have removed what depends on the block, such as the group that runs in it.
+	if q.Want != nil || q.ProtectInUse {
 		d.Refusals = append(d.Refusals, problem)
 	} else {
 		d.Obstacles = append(d.Obstacles, problem)
