@@ -27,8 +27,9 @@ func sandboxCommand(env Env) *cobra.Command {
 	var f sandboxFlags
 	cmd := &cobra.Command{
 		Use:   "sandbox",
-		Short: "Run a local stand-in for AWS, to rehearse a purchase on",
-		Long: "Serve the AWS calls that the provider makes, on loopback and in memory. " +
+		Short: "Run a local stand-in for AWS, to rehearse a purchase or a launch on",
+		Long: "Serve the AWS calls that the provider makes, and those that hashicorp/aws makes to launch instances, " +
+			"on loopback and in memory. " +
 			"Nothing is bought, and it is not AWS.\n" +
 			"A 12-digit access key ID selects an account. The clock, capacity and faults are set under /_sandbox/.",
 		Example: "  capacity sandbox --listen 127.0.0.1:4599 &\n" +

@@ -5,7 +5,9 @@ import (
 	"slices"
 )
 
-var volumeKind = &kind{resourceType: "volume", idPrefix: "vol", idField: "VolumeId", unknownID: "InvalidVolume.NotFound"}
+var volumeKind = &kind{
+	resourceType: "volume", idPrefix: "vol", idField: "VolumeId", unknownID: "InvalidVolume.NotFound",
+}
 
 // attachVolumes makes the volumes that a launch lists, which hashicorp/aws reads back. They go with the instance.
 func (s *Sandbox) attachVolumes(c *call, i *instance) {

@@ -37,7 +37,9 @@ func (s *Sandbox) anyRunning(test func(*instance) bool) bool {
 
 func (s *Sandbox) findInstance(c *call, id string) (*instance, error) {
 	// IDs have one width, and count up.
-	at, found := slices.BinarySearchFunc(s.instances, id, func(i *instance, id string) int { return cmp.Compare(i.id, id) })
+	at, found := slices.BinarySearchFunc(s.instances, id, func(i *instance, id string) int {
+		return cmp.Compare(i.id, id)
+	})
 	if !found || !c.runs(s.instances[at]) {
 		return nil, invalid(unknownInstance, "The instance ID '%s' does not exist.", id)
 	}

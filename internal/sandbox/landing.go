@@ -156,6 +156,13 @@ func (l *launch) refusal(c *call, aimed []*reservation) error {
 			return invalid("InvalidCapacityReservationState.PendingActivation", "The Capacity Block has not started.")
 		}
 	}
+	// Of a group's members, those of the launch's own type and zone say most.
+	near := slices.DeleteFunc(slices.Clone(aimed), func(r *reservation) bool {
+		return r.pool() != pool{c.Region, l.instanceType, l.zone}
+	})
+	if len(near) > 0 {
+		aimed = near
+	}
 	for _, r := range aimed[:min(len(aimed), mostReasons)] {
 		reason := cmp.Or(l.obstacle(c, r), fmt.Sprintf("has only %d free", r.free()))
 		message += fmt.Sprintf(" %s %s.", r.id, reason)

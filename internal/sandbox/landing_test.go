@@ -83,6 +83,19 @@ func TestALaunchLandsOnlyInAReservationThatMatches(t *testing.T) {
 	}
 }
 
+func TestAGroupsOnDemandInstancesMoveIntoNewCapacity(t *testing.T) {
+	a := plain(t)
+	group := a.group("pool")
+	a.must(outcome(a.tryRun(aimed(intoGroup(group)), inMarket("spot"))))
+	a.must(a.launch(3, intoGroup(group)))
+	id := a.create(count(2), targeted)
+	equal(t, "before it joins", a.used(id), 0)
+	a.join(group, id)
+	equal(t, "once it has joined", a.used(id), 2)
+	a.must(a.resize(id, 5))
+	equal(t, "once it has grown", a.used(id), 3)
+}
+
 func TestSpotNeverUsesAReservation(t *testing.T) {
 	a := plain(t)
 	id := a.create()

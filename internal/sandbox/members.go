@@ -46,6 +46,7 @@ func addMembers(s *Sandbox, c *call, g *group, in groupRequest) (reply groupRepl
 			continue
 		}
 		g.members = append(g.members, r)
+		s.absorbForGroup(g, r)
 		if s.behavior.LagReads > 0 {
 			g.joining = append(g.joining, r)
 			reply.Pending = append(reply.Pending, memberJSON{ResourceArn: arn})

@@ -165,5 +165,6 @@ func describeNone(list string) action {
 }
 
 func hasDependents(o *object) error {
-	return invalid("DependencyViolation", "The %s '%s' has dependencies and cannot be deleted.", o.kind.resourceType, o.id)
+	return invalid("DependencyViolation",
+		"The %s '%s' has dependencies and cannot be deleted.", o.kind.resourceType, o.id)
 }

@@ -65,9 +65,10 @@ func (a *account) scaling(data templateData, changes ...func(*scalingInput)) sca
 
 func preferring(preference scaling.CapacityReservationPreference, groupARNs ...string) func(*scalingInput) {
 	return func(in *scalingInput) {
+		target := &scaling.CapacityReservationTarget{CapacityReservationResourceGroupArns: groupARNs}
 		in.CapacityReservationSpecification = &scaling.CapacityReservationSpecification{
 			CapacityReservationPreference: preference,
-			CapacityReservationTarget:     &scaling.CapacityReservationTarget{CapacityReservationResourceGroupArns: groupARNs},
+			CapacityReservationTarget:     target,
 		}
 	}
 }
@@ -78,11 +79,15 @@ func balancing(strategy scaling.CapacityDistributionStrategy) func(*scalingInput
 	}
 }
 
-func mixing(distribution scaling.InstancesDistribution, overrides ...scaling.LaunchTemplateOverrides) func(*scalingInput) {
+func mixing(
+	distribution scaling.InstancesDistribution, overrides ...scaling.LaunchTemplateOverrides,
+) func(*scalingInput) {
 	return func(in *scalingInput) {
 		in.MixedInstancesPolicy = &scaling.MixedInstancesPolicy{
 			InstancesDistribution: &distribution,
-			LaunchTemplate:        &scaling.LaunchTemplate{LaunchTemplateSpecification: in.LaunchTemplate, Overrides: overrides},
+			LaunchTemplate: &scaling.LaunchTemplate{
+				LaunchTemplateSpecification: in.LaunchTemplate, Overrides: overrides,
+			},
 		}
 		in.LaunchTemplate = nil
 	}
@@ -146,7 +151,8 @@ func TestWhereAGroupOfSixLands(t *testing.T) {
 		"first, before balance":     {"", first, "reservations-then-balanced", "6 running, 1 + 4 reserved, 0 failures"},
 	} {
 		a := plain(t)
-		small, large, group := a.create(count(1), targeted), a.create(count(4), targeted, inZone("use1-az2")), a.group("pool")
+		small, large := a.create(count(1), targeted), a.create(count(4), targeted, inZone("use1-az2"))
+		group := a.group("pool")
 		a.join(group, small, large)
 		target := intoGroup(group)
 		target.CapacityReservationPreference = each.ofTemplate
@@ -156,7 +162,8 @@ func TestWhereAGroupOfSixLands(t *testing.T) {
 		for _, message := range g.failures() {
 			reasons[message] = true
 		}
-		got := fmt.Sprintf("%d running, %d + %d reserved, %d failures", g.size(), a.used(small), a.used(large), len(reasons))
+		got := fmt.Sprintf("%d running, %d + %d reserved, %d failures",
+			g.size(), a.used(small), a.used(large), len(reasons))
 		equal(t, name, got, each.want)
 	}
 }
@@ -227,8 +234,10 @@ func TestRecurringSchedulesRunInOrderAcrossAJump(t *testing.T) {
 	a := plain(t)
 	g := a.scaling(templateFor(launchTarget{}))
 	tokyo := new("Asia/Tokyo")
-	a.must(g.schedule("down", scheduleInput{Recurrence: new("0 21 * * *"), TimeZone: tokyo, DesiredCapacity: new(int32(1))}))
-	a.must(g.schedule("up", scheduleInput{Recurrence: new("0 9 * * *"), TimeZone: tokyo, DesiredCapacity: new(int32(3))}))
+	a.must(g.schedule("down",
+		scheduleInput{Recurrence: new("0 21 * * *"), TimeZone: tokyo, DesiredCapacity: new(int32(1))}))
+	a.must(g.schedule("up",
+		scheduleInput{Recurrence: new("0 9 * * *"), TimeZone: tokyo, DesiredCapacity: new(int32(3))}))
 	// The epoch is 00:43 in Tokyo.
 	a.Advance(3 * day)
 	equal(t, "at night", g.size(), 1)

@@ -64,7 +64,7 @@ func (s *Sandbox) displace(r *reservation, count int) {
 // fits is whether a running instance could move into a reservation. None moves into a block or a loan.
 func (i *instance) fits(r *reservation) bool {
 	sameShape := r.pool() == i.pool() && r.platform == i.platform && cmp.Or(r.tenancy, "default") == i.tenancy
-	return sameShape && r.market() == "" && r.inPlacementGroup(i.placementGroup)
+	return sameShape && i.market == "" && r.market() == "" && r.inPlacementGroup(i.placementGroup)
 }
 
 func (s *Sandbox) rematch(i *instance) {
@@ -86,8 +86,23 @@ func (s *Sandbox) keepUnreserved(i *instance) {
 	}
 }
 
-// absorb fills an open reservation with the matching instances that run outside any.
+// absorbForGroup moves into a group's member the instances that target the group, and run outside any reservation.
+func (s *Sandbox) absorbForGroup(g *group, r *reservation) {
+	for _, i := range s.instances {
+		waits := i.group == g && i.in == nil && !i.terminated
+		if waits && i.fits(r) && r.launchable() && r.free() > 0 {
+			s.enter(i, r)
+		}
+	}
+}
+
+// absorb fills a reservation with the matching instances that run outside any: its groups', and if it is open, others.
 func (s *Sandbox) absorb(r *reservation) {
+	for _, g := range s.groups {
+		if slices.Contains(g.members, r) {
+			s.absorbForGroup(g, r)
+		}
+	}
 	if r.match != open || !r.launchable() {
 		return
 	}

@@ -128,7 +128,8 @@ func TestTemplateVersions(t *testing.T) {
 	equal(t, "the next number", add(nil), 4)
 
 	const unknown = "InvalidLaunchTemplateId.NotFound"
-	equal(t, "a twin", outcome(a.tryTemplate("serving", templateData{})), "InvalidLaunchTemplateName.AlreadyExistsException")
+	twin := outcome(a.tryTemplate("serving", templateData{}))
+	equal(t, "a twin", twin, "InvalidLaunchTemplateName.AlreadyExistsException")
 	equal(t, "from another account", outcome(a.as(testenv.Staging).tryVersions(id)), unknown)
 	a.must(outcome(a.ec2.DeleteLaunchTemplate(t.Context(), &ec2.DeleteLaunchTemplateInput{LaunchTemplateId: &id})))
 	equal(t, "once deleted", outcome(a.tryVersions(id)), unknown)
