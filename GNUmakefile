@@ -1,4 +1,4 @@
-VERSION  := 0.1.0
+VERSION  := 0.2.0
 PLATFORM := $(shell go env GOOS)_$(shell go env GOARCH)
 PLUGIN   := terraformprovidercapacity/capacity/$(VERSION)/$(PLATFORM)
 HOSTS    := registry.terraform.io registry.opentofu.org
@@ -14,7 +14,7 @@ export REGAL_DISABLE_VERSION_CHECK := true
 export AWS_EC2_METADATA_DISABLED := true
 export PATH := $(PATH):$(CURDIR)/.tools/bin
 
-.PHONY: build install demo test test-faults bench snapshot tools terraform docs lint
+.PHONY: build install demo test test-faults test-oldest bench snapshot tools terraform docs lint
 
 build:
 	go build -ldflags '-s -w -X main.version=$(VERSION)' -o .build/capacity .
@@ -40,10 +40,18 @@ demo: build terraform
 test: build terraform
 	go test -timeout 60m ./...
 
-# The fault and property tests at full size.
+# The fault and property tests at full size. SEED is the first of the sequences.
 test-faults:
 	go test -timeout 30m ./internal/reserve/reservation -lifecycles 3000
-	go test -timeout 2h ./internal/test/lifecycle -run Sequences -sequences 10000 -v
+	go test -timeout 2h ./internal/test/lifecycle -run Sequences -sequences 10000 -seed $(or $(SEED),1) -v
+
+# The main jobs, on the oldest Terraform and OpenTofu that the docs promise.
+test-oldest: export CAPACITY_TEST_OLDEST := true
+test-oldest: build
+	.ci/install-oldest
+	go test -timeout 30m ./internal/test/guides -run 'Pages/^(tutorial|fleet)$$'
+	go test -timeout 30m ./internal/test/release -run 'OldestVersions|StoredState'
+	go test -timeout 30m ./internal/provider -run 'DocumentedExamples|AFillTakes|Move'
 
 # BENCH=Gate runs some of them.
 bench: build tools

@@ -88,7 +88,7 @@ func readJSON[T any](t *testing.T, path string, into *T) {
 
 func TestReferenceValuesThroughARealPlan(t *testing.T) {
 	t.Parallel()
-	traces := testenv.Shared(t, "traces")
+	traces := filepath.Dir(testenv.Shared(t, "traces", "reference-values.json"))
 	var cases []referenceCase
 	readJSON(t, filepath.Join(traces, "reference-values.json"), &cases)
 	var config strings.Builder

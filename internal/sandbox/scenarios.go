@@ -18,6 +18,7 @@ const (
 
 var scenarios = map[string]func(stage){
 	"healthy": stage.healthy, "troubled": stage.troubled, "large": stage.large, "fleet": stage.fleet,
+	"tutorial": stage.tutorial,
 }
 
 // Scenarios lists what Stage takes.

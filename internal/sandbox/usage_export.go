@@ -53,6 +53,13 @@ func fleetDemands(running []*instance) []demand {
 	return demands
 }
 
+// tutorial is one team that uses GPUs on demand, and holds nothing yet.
+func (st stage) tutorial() {
+	st.box.demands = []demand{
+		{account: scenarioAccount, region: scenarioRegion, instanceType: "p5.48xlarge", least: 4, swing: 5},
+	}
+}
+
 // at depends on the hour alone, so that a later export agrees with an earlier one.
 func (d demand) at(hour time.Time) int {
 	// The working day is that of the Americas: it starts at 12:00 UTC, and lasts 14 hours.
@@ -80,7 +87,7 @@ func (s *Sandbox) serveUsage(w http.ResponseWriter, _ *http.Request) {
 	demands, now := s.demands, s.now()
 	s.mu.Unlock()
 	if len(demands) == 0 {
-		http.Error(w, "Only the fleet scenario has usage: start the sandbox with --scenario fleet.", http.StatusNotFound)
+		http.Error(w, "This scenario has no usage: start the sandbox with --scenario tutorial or fleet.", http.StatusNotFound)
 		return
 	}
 	rows := [][]string{{"time", "account", "region", "instance_type", "instances"}}

@@ -22,8 +22,6 @@ var pending = []string{
 
 	"index",
 
-	"install",
-
 	"inventory",
 
 	"inventory-formats",

@@ -30,7 +30,7 @@ func shell(t *testing.T, dir, script string, env ...string) string {
 
 // mainJob runs the README's configuration outside the checkout, with only what was installed.
 func mainJob(t *testing.T, mirror, capacity string, alsoDenies ...string) {
-	config := regexp.MustCompile("(?s)```hcl\n(.*?)```").FindStringSubmatch(testenv.Contents(t, testenv.Root(), "README.md"))[1]
+	config := regexp.MustCompile("(?s)```hcl[^\n]*\n(.*?)```").FindStringSubmatch(testenv.Contents(t, testenv.Root(), "README.md"))[1]
 	testenv.EachCLI(t, func(t *testing.T, w *testenv.Workspace) {
 		cloud := testenv.NewCloud(t, 1)
 		w.Env = append(w.Env, cloud.Env()...)

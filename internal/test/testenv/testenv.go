@@ -2,10 +2,12 @@
 package testenv
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -58,8 +60,13 @@ func Missing(t testing.TB, what string) {
 }
 
 // Find looks for a program among the checkout's pinned tools, then on the PATH.
+// With CAPACITY_TEST_OLDEST set, the oldest Terraform and OpenTofu that the docs promise come first.
 func Find(name string) (string, bool) {
-	for _, candidate := range []string{filepath.Join(Root(), ".tools", "bin", name), name} {
+	candidates := []string{filepath.Join(Root(), ".tools", "bin", name), name}
+	if os.Getenv("CAPACITY_TEST_OLDEST") != "" {
+		candidates = slices.Insert(candidates, 0, filepath.Join(Root(), ".tools", "oldest", "bin", name))
+	}
+	for _, candidate := range candidates {
 		if found, err := exec.LookPath(candidate); err == nil {
 			return found, true
 		}
@@ -77,14 +84,16 @@ func Tool(t testing.TB, name string) string {
 	return found
 }
 
-// Shared returns a path under the shared folder beside the checkout, or skips the test.
+// Shared returns a path under the folder of test data, or skips the test.
+// That folder is CAPACITY_TEST_DATA, or else the one named shared beside the checkout.
 func Shared(t testing.TB, elements ...string) string {
 	t.Helper()
-	found := filepath.Join(append([]string{Root(), "..", "shared"}, elements...)...)
+	folder := cmp.Or(os.Getenv("CAPACITY_TEST_DATA"), filepath.Join(Root(), "..", "shared"))
+	found := filepath.Join(folder, filepath.Join(elements...))
 	if _, err := os.Stat(found); err != nil && os.Getenv("WITHOUT_SHARED") != "" {
 		t.Skip("WITHOUT_SHARED is set, as on a CI host that has only the repository")
 	} else if err != nil {
-		Missing(t, filepath.Join(append([]string{"..", "shared"}, elements...)...))
+		Missing(t, found+" (see docs/guides/traces.md)")
 	}
 	return found
 }
