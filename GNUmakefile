@@ -51,7 +51,7 @@ test-oldest: build
 	.ci/install-oldest
 	go test -timeout 30m ./internal/test/guides -run 'Pages/^(tutorial|fleet)$$'
 	go test -timeout 30m ./internal/test/release -run 'OldestVersions|StoredState'
-	go test -timeout 30m ./internal/provider -run 'DocumentedExamples|AFillTakes|Move'
+	go test -timeout 30m ./internal/provider -run 'DocumentedExamples|AFillTakes|MovingFrom|ThreeAccounts'
 
 # BENCH=Gate runs some of them.
 bench: build tools

@@ -20,8 +20,6 @@ var pending = []string{
 
 	"gate",
 
-	"index",
-
 	"inventory",
 
 	"inventory-formats",
@@ -29,8 +27,6 @@ var pending = []string{
 	"ladder",
 
 	"many-plans",
-
-	"money-rules",
 
 	"moving",
 
@@ -51,8 +47,6 @@ var pending = []string{
 	"sizing",
 
 	"sources",
-
-	"speed",
 
 	"testing",
 

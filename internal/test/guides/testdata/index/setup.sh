@@ -1,0 +1,2 @@
+cp "$TESTDATA/../provider.tf" "$CHECKOUT/examples/resources/capacity_reservation/resource.tf" .
+terraform init

@@ -1,0 +1,2 @@
+cp "$TESTDATA/../provider.tf" main.tf
+terraform init
