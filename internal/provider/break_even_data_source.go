@@ -10,9 +10,11 @@ import (
 )
 
 var (
-	onDemandRateArgument  = required.number("On-demand price per hour, for one unit of the history.")
+	onDemandRateArgument = required.number(
+		"The on-demand price for one hour of one unit, such as one GPU if the `history` counts GPUs. Use 1 " +
+			"for a history in `hourly_spend`.")
 	committedRateArgument = required.number(
-		"Committed price per unit and hour, with any upfront fee spread over the term.")
+		"The discounted price for one hour of the same unit, with any upfront fee spread over the term.")
 )
 
 type breakEvenArgs struct {
@@ -28,70 +30,99 @@ type quotePool struct {
 
 func newBreakEvenDataSource() datasource.DataSource {
 	return &dataSource[breakEvenArgs, decide.BreakEvenResult]{
-		name:        "capacity_break_even",
-		failure:     "Could not work out the break-even",
-		read:        readBreakEven,
-		description: "How busy a commitment must be to beat on-demand and, given a history, how one would have fared.",
+		name:    "capacity_break_even",
+		failure: "Could not work out the break-even",
+		read:    readBreakEven,
+		description: "Tells you whether a discounted commitment would pay. The break-even is the share of hours in " +
+			"which it must be busy to cost less than on demand. Given your usage, it also says how much " +
+			"to commit to, what that would have saved, and what you could lose. See [Size a " +
+			"commitment](../guides/sizing.md).",
 		attributes: dataAttributes{
 			"on_demand_rate": onDemandRateArgument,
 			"committed_rate": committedRateArgument,
-			"history":        optional.text("The `history` of a `capacity_floor`."),
+			"history": optional.text(
+				"Your usage, as the `history` of a `capacity_floor`. Quantities are in that floor's unit."),
 			"utilization": echoed.number(
-				"Without a history, the share of hours that you expect it to be busy. " +
-					"With one, the mean of min(demand, quantity) / quantity; null at quantity 0."),
+				"The share of the commitment that is in use, from 0 to 1. With no `history`, set it to what " +
+					"you expect. With one, it is a result: the average of min(demand, quantity) / quantity, or " +
+					"null if `quantity` is 0."),
 			"quantity": echoed.number("Units to commit to. Default: `recommended_quantity`."),
 			"already_committed": echoed.number(
-				"Units already held. The results are for the demand above them. Default 0. " +
-					"Where a bill shows that Savings Plans cover more, the results are for the demand above that."),
-			"term_months": optional.whole("Length of the commitment."),
-			"pool": optional.object("For the gate: the pool that this quote is for, where no `history` says so.",
+				"Units that you already hold. The results are for the demand above them. Default 0. If a bill " +
+					"shows that Savings Plans cover more than this, the bill's figure is used."),
+			"term_months": optional.whole("Length of the commitment, in months."),
+			"pool": optional.object(
+				"The instance types and region that these rates are for. The gate needs this to price a plan "+
+					"when there is no `history`. It changes no result.",
 				dataAttributes{
 					"instance_types": required.set("Instance types."),
 					"region":         required.text("Region."),
 				}),
 			"swap_right": echoed.flag("Whether the contract allows a swap to newer hardware. Default false."),
 
-			"break_even_utilization": result.number("`committed_rate` / `on_demand_rate`."),
-			"discount":               result.number("1 less that."),
-			"max_term_months": result.whole("The longest term that a quote for instances earns: 6, or 12 with a " +
-				"discount of at least 40% and `swap_right`. It does not apply to a Savings Plan, " +
-				"which runs for 12 or 36."),
-			"marginal_utilization": result.number("Utilization of the last unit."),
-			"worthwhile":           result.flag("Whether `utilization` is above the break-even."),
-			"above_floor":          result.flag("Whether `quantity` and what is held exceed the floor."),
+			"break_even_utilization": result.number(
+				"The share of hours in which the commitment must be busy to pay: `committed_rate` / " +
+					"`on_demand_rate`."),
+			"discount": result.number(
+				"The discount, as a share: 1 minus `break_even_utilization`."),
+			"max_term_months": result.whole(
+				"The longest term that is advised for instances: 6 months, or 12 with a discount of at least " +
+					"40% and `swap_right`. It does not apply to a Savings Plan, which runs for 12 or 36."),
+			"marginal_utilization": result.number(
+				"The share of hours in which the last unit of `quantity` would have been busy. If that is " +
+					"under the break-even, the last unit loses money."),
+			"worthwhile": result.flag("Whether `utilization` is above the break-even."),
+			"above_floor": result.flag(
+				"Whether `quantity` plus `already_committed` is more than the floor, which is the least used " +
+					"in any hour."),
 			"cost_share": result.number(
-				"Cost with the commitment, over the cost of all on-demand. Below 1 is a saving."),
+				"The cost with a commitment to `quantity`, divided by the cost of running everything on " +
+					"demand. 0.8 is a saving of 20%."),
 			"idle_cost": result.number(
-				"What the unused hours cost over the history: the premium for holding it as insurance."),
-			"monthly_idle_cost": result.number("The same for a month of 730 hours."),
+				"What the commitment's unused hours would have cost over the whole `history`."),
+			"monthly_idle_cost": result.number(
+				"What the unused hours cost in an average month of 730 hours."),
 			"monthly_saving": result.number(
-				"Saving against all on-demand in such a month. Negative for a loss."),
-			"term_cost": result.number("All that `ordered_quantity` costs over `term_months`."),
+				"The saving against on demand in an average month of 730 hours. Negative for a loss."),
+			"term_cost": result.number(
+				"What `ordered_quantity` costs over `term_months`, used or not."),
 			"ordered_quantity": result.number(
-				"What the money is for: `quantity` if it is set, and otherwise `recommended_quantity` in whole " +
-					"instances, where the pool has one type."),
-			"commitment": result.number("For `hourly_spend`, the Savings Plan's `commitment` that covers it, in " +
-				"discounted dollars an hour. The quantities are at On-Demand prices."),
-			"ordered_cost_share": result.number("Its cost share."),
+				"The quantity that the monthly figures, the term's cost and the losses are for. It is " +
+					"`quantity` if you set that. Otherwise it is `recommended_quantity`, rounded down to whole " +
+					"instances if the pool has one type."),
+			"commitment": result.number(
+				"For a history in `hourly_spend`, the `commitment` to give a Savings Plan that covers " +
+					"`ordered_quantity`. It is in discounted dollars an hour, whereas the quantities are at " +
+					"On-Demand prices."),
+			"ordered_cost_share": result.number("Like `cost_share`, for `ordered_quantity`."),
 			"loss_if_demand_halves": result.number(
-				"What the term costs beyond all on-demand if demand halves on its first day. 0 if it still pays."),
-			"loss_if_demand_ends": result.number("The same if demand ends, which is all that the term costs."),
+				"How much more than on demand you pay over the term, if demand halves on its first day. 0 if " +
+					"the commitment still pays."),
+			"loss_if_demand_ends": result.number(
+				"What you lose if demand ends on the first day, which is the whole cost of the term."),
 			"loss_term_months": result.whole(
-				"The term of those losses: `term_months`, or else `max_term_months`, or 12 for `hourly_spend`."),
+				"The term that the two losses are worked out for. It is `term_months` if you set that. " +
+					"Otherwise it is `max_term_months`, or 12 for `hourly_spend`."),
 			"held_over_floor": result.number("How far `already_committed` is over the floor."),
 			"weak_evidence": result.flag(
-				"Whether the gate's default settings deny the history, as short, old, future-dated or with " +
-					"hours ignored. Do not commit on it; `caveats` say why."),
-			"recommended_quantity": result.number("The floor less what is held, rounded down. 0 without a discount."),
-			"recommended_instances": result.mapOf("That in whole instances of each type. These are alternatives.",
+				"Whether the gate, with its default settings, would reject this usage: it is too short or too " +
+					"old, ends in the future, or has hours left out. If true, do not commit. `caveats` says why."),
+			"recommended_quantity": result.number(
+				"How much to commit to: the floor minus `already_committed`, rounded down. 0 if there is no " +
+					"discount."),
+			"recommended_instances": result.mapOf(
+				"`recommended_quantity` in whole instances, by type. Each entry is the whole quantity in that "+
+					"type, so do not add them up.",
 				types.Int64Type),
 			"forecast_quantity": result.number(
-				"Advice for the months ahead, less what is held: a low percentile of the last 14 days, or 0 while " +
-					"demand is falling or has just dropped. The gate still holds to the floor."),
+				"A quantity that follows recent demand: a low percentile of the last 14 days, minus " +
+					"`already_committed`. 0 while demand is falling or has just dropped. The gate still denies " +
+					"anything above the floor."),
 			"demand_falling": result.flag(
 				"Whether the last week's mean is under 85% of the highest of the last three 30-day means."),
-			"optimal_quantity":   result.number("The best whole level in hindsight."),
-			"optimal_cost_share": result.number("Its cost share."),
+			"optimal_quantity": result.number(
+				"The whole number of units that would have cost least over the `history`, in hindsight."),
+			"optimal_cost_share": result.number("Like `cost_share`, for `optimal_quantity`."),
 			"caveats":            caveatsResult,
 		},
 	}

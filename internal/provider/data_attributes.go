@@ -159,5 +159,5 @@ func (r role) objectsByName(description string, of dataAttributes) schema.Attrib
 
 var (
 	regionArgument = echoed.text("Region. Default: the provider's.", validRegion)
-	caveatsResult  = result.list("Each doubt about these results, in words.", types.StringType)
+	caveatsResult  = result.list("Assumptions and warnings to read before you act on these results.", types.StringType)
 )

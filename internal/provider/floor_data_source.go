@@ -36,18 +36,25 @@ func newFloorDataSource() datasource.DataSource {
 		name:    "capacity_floor",
 		failure: "Could not measure the floor",
 		read:    readFloor,
-		description: "The least that a pool of instances used in any hour of a window. " +
-			"The gate holds new commitments to it.",
+		description: "Measures a floor: the least that a pool of instances used in any hour of a window, by " +
+			"default the last 90 days. Capacity up to the floor would have been busy all the time, so the " +
+			"gate (`capacity check`) denies a plan that commits to more. Set exactly one source of " +
+			"usage: `file`, `prometheus`, `cloudwatch`, `capacity_manager` or `athena`. See [Measure a " +
+			"floor](../guides/floor.md).",
 		attributes: withSources(dataAttributes{
 			"instance_types": optional.set(
-				"The pool's instance types. Required, except for `hourly_spend`, which by default pools every type.",
+				"The instance types to measure together, which are called the pool. Required, except with the "+
+					"unit `hourly_spend`, which measures every type by default.",
 				validInstanceType),
-			"region": echoed.text("Region. Default: the provider's, or every region for `hourly_spend`.", validRegion),
-			"zones":  optional.set("The pool's zone names or IDs, if it is not the whole region."),
+			"region": echoed.text(
+				"The pool's region. Default: the provider's, or every region with the unit `hourly_spend`.",
+				validRegion),
+			"zones": optional.set(
+				"The names or IDs of the zones to measure. Default: the whole region."),
 			"unit": required.text(
-				"What the numbers count: `gpu`, `instance`, `vcpu`, or `hourly_spend` for the On-Demand dollars "+
-					"an hour that a Savings Plan could cover.", validUnit),
-			"window_days": echoed.whole("Length of the window. Default 90.",
+				"What the source's numbers count: `gpu`, `instance` or `vcpu`. Use `hourly_spend` for the "+
+					"On-Demand dollars an hour that a Savings Plan could cover.", validUnit),
+			"window_days": echoed.whole("How many days to measure. Default 90.",
 				int64validator.Between(1, usage.MaxDays)),
 			"window_end": echoed.time(
 				"End of the window, rounded down to the hour. " +
@@ -56,53 +63,70 @@ func newFloorDataSource() datasource.DataSource {
 				"How an hour with no data counts: `zero` (default) or `skip`. Skipping can only raise the floor.",
 				stringvalidator.OneOf(measure.MissingZero, measure.MissingSkip)),
 			"exclude": optional.objects(
-				"Periods to leave out, such as an outage. The gate denies them unless the settings approve.",
+				"Periods to leave out, such as an outage. The gate accepts the floor only if its settings "+
+					"approve these periods.",
 				dataAttributes{
-					"start":  required.time("Start of the period."),
-					"end":    required.time("End of the period."),
-					"reason": required.text("Why it says nothing about demand.", stringvalidator.LengthAtLeast(1)),
+					"start": required.time("Start of the period."),
+					"end":   required.time("End of the period."),
+					"reason": required.text(
+						"Why this period does not reflect demand, such as the cause of the outage.",
+						stringvalidator.LengthAtLeast(1)),
 				}),
 
-			"floor": result.number("The least hourly minimum, in `unit`."),
+			"floor": result.number(
+				"The least that was in use in any hour of the window, in `unit`."),
 			"floor_instances": result.mapOf(
-				"The floor in whole instances of each type, rounded down. These are alternatives, not to be added.",
+				"The floor in whole instances, rounded down, by instance type. Each entry is the whole floor "+
+					"in that type, so do not add them up.",
 				types.Int64Type),
 			"floor_without_lowest": result.number(
-				"What the floor would be without the hours that set it. Null if every hour does."),
-			"units_per_instance": result.mapOf("The size of each type in `unit`.", types.Float64Type),
-			"mean":               result.number("Mean of the hourly means."),
-			"peak":               result.number("Greatest hourly mean."),
+				"What the floor would be without the hours that are at the floor. Null if every hour is."),
+			"units_per_instance": result.mapOf(
+				"How many of `unit` one instance has, by type: 8 GPUs for a `p5.48xlarge`.", types.Float64Type),
+			"mean": result.number("The average usage in the window, in `unit`."),
+			"peak": result.number("The usage in the busiest hour, averaged over that hour."),
 			"hours": result.whole(
-				"Hours counted. It is less than the window where the source begins inside it, or hours are ignored."),
-			"hours_missing":  result.whole("Hours with no data."),
-			"hours_skipped":  result.whole("Missing hours that were left out."),
+				"How many hours were counted. This is less than the window if the data begins later, or if " +
+					"hours were ignored."),
+			"hours_missing": result.whole("Hours with no data."),
+			"hours_skipped": result.whole(
+				"Hours with no data that were left out, because `missing_hours` is `skip`."),
 			"hours_excluded": result.whole("Hours left out by `exclude`."),
-			"hours_ignored":  result.whole("Skipped plus excluded hours."),
-			"hours_at_floor": result.whole("Hours whose minimum is the floor."),
-			"lowest_hours":   result.list("When the first 48 of those began.", types.StringType),
-			"window_start":   result.text("Start of the window, clipped to where the source begins."),
-			"measured_at":    result.text("When this was read."),
-			"source":         result.text("The kind of source, such as `file`."),
-			"source_name":    result.text("Which file, server or table it was."),
+			"hours_ignored": result.whole(
+				"Hours that were not counted: `hours_skipped` plus `hours_excluded`."),
+			"hours_at_floor": result.whole("How many hours fell to the floor."),
+			"lowest_hours": result.list(
+				"The start of each hour that fell to the floor, up to the first 48.", types.StringType),
+			"window_start": result.text("Start of the window, or of the data if that is later."),
+			"measured_at":  result.text("When the source was read."),
+			"source":       result.text("The kind of source, such as `file`."),
+			"source_name":  result.text("The file, server or table that was read."),
 			"read_as": result.text(
-				"How it was read: the kind of export and its column, the metric, or the whole query."),
+				"How the source was read: the kind of export and its columns, the metric, or the whole query. " +
+					"Check that it is what you meant."),
 			"suggested_exclusion": result.object(
-				"How to leave out the few short outages that set the floor. Null if none do.", suggestionAttributes),
+				"If a few short dips set the floor, the lines to paste to leave them out. Otherwise null.",
+				suggestionAttributes),
 			"resolution": result.text(
-				"`minimum` (true at every instant), `samples` (several an hour) or `hourly_means` (one value an " +
-					"hour)."),
+				"How much the source shows of the inside of an hour: `minimum` (every instant), `samples` " +
+					"(several values an hour) or `hourly_means` (one value an hour, which hides a shorter dip)."),
 			"data_fingerprint": result.text(
-				"Equal for equal demand. The gate uses it to stop one fleet's usage from justifying two pools."),
-			"history": result.text("The window's hours, compact and opaque, for the sizing data sources."),
+				"A digest of the usage, which is the same for the same usage. The gate uses it to stop one " +
+					"fleet's usage from justifying two pools."),
+			"history": result.text(
+				"The usage in every hour of the window, in an encoded form. Pass it as `history` to " +
+					"`capacity_break_even`, `capacity_options`, `capacity_backtest`, `capacity_ladder`, " +
+					"`capacity_mix` or `capacity_ramp`."),
 			"caveats": caveatsResult,
 		}),
 	}
 }
 
 var suggestionAttributes = dataAttributes{
-	"floor":           result.number("The floor without the outages, in `unit`."),
-	"floor_instances": result.mapOf("That floor in whole instances of each type, rounded down.", types.Int64Type),
-	"hours":           result.whole("How many more hours would be left out."),
+	"floor": result.number("The floor without the outages, in `unit`."),
+	"floor_instances": result.mapOf(
+		"The floor without the outages, in whole instances of each type, rounded down.", types.Int64Type),
+	"hours": result.whole("How many more hours would be left out."),
 	"periods": result.objects("The outages, each with the hours that ramp down and up.", dataAttributes{
 		"start": result.text("Start of the period."),
 		"end":   result.text("End of the period."),
@@ -110,8 +134,9 @@ var suggestionAttributes = dataAttributes{
 	"hcl": result.text(
 		"The `exclude` argument to paste, with the periods that are already set. Write the cause in place of `" +
 			measure.ReasonPlaceholder + "`."),
-	"flags":    result.text("The same as flags of `capacity floor`."),
-	"settings": result.text("The YAML with which the reviewers approve it."),
+	"flags": result.text("The `--exclude` flags to paste after `capacity floor`."),
+	"settings": result.text(
+		"The YAML that a reviewer adds to the gate's settings to approve these periods."),
 }
 
 func (args floorArgs) pool(ctx context.Context, env *environment) (pool usage.Pool, err error) {

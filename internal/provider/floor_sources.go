@@ -62,7 +62,7 @@ var fileAttributes = dataAttributes{
 		"A time series, job records or a bill: delimited text, `sacct` or `nvidia-smi` output, " +
 			"saved JSON or Parquet. A glob reads several files as one."),
 	"time_column": optional.text(
-		"Column of a time series' times. Columns may be left out where the header leaves no doubt."),
+		"The column of times, in a time series. Name a column only if the header leaves it in doubt."),
 	"start_column":    optional.text("Column of each job's start."),
 	"end_column":      optional.text("Column of each job's end."),
 	"duration_column": optional.text("Column of how long each job ran, in place of its end or its start."),
@@ -77,17 +77,24 @@ var fileAttributes = dataAttributes{
 		"`untyped` is the GPUs with no type. Default: the model of `instance_types`.", types.StringType),
 	"value_column": optional.text(
 		"Column of the amounts, or arithmetic on columns such as `num_gpu * gpu_milli / 1000` or `team_a + team_b`."),
-	"id_column": optional.text("Column of each job's ID, by which repeats count once."),
-	"label_columns": optional.list("Columns that tell one series from another. Rows add up only across series.",
+	"id_column": optional.text(
+		"Column of each job's ID. Rows with the same ID count once at any instant."),
+	"label_columns": optional.list(
+		"The columns that tell one series from another, such as `team` or `node`. Rows with the same time add "+
+			"up only if they differ in these. Default: chosen from the file.",
 		types.StringType),
-	"where":       optional.mapOf("Values to keep, by column. Letter case does not matter.", listOfText),
+	"where": optional.mapOf(
+		"Which rows to keep, as the allowed values of each column, such as `{ team = [\"ads\"] }`. Letter "+
+			"case does not matter.", listOfText),
 	"time_zone":   optional.text("Zone of times that have none, such as `America/New_York`. Default UTC."),
-	"time_origin": optional.time("The moment that times count seconds from."),
-	"date_order": optional.text("`dmy` or `mdy`, where no date settles how to read 01/02/2026.",
+	"time_origin": optional.time("If the file's times are seconds since some moment, that moment."),
+	"date_order": optional.text(
+		"`dmy` or `mdy`. Needed only if a date such as 01/02/2026 could be read either way.",
 		stringvalidator.OneOf(file.DayFirst, file.MonthFirst)),
 	"stamped_at_end": optional.flag(
 		"Whether a sample describes the time before its stamp, as with Prometheus's `_over_time` functions."),
-	"decimal_separator": optional.text("`.` or `,`, where no number settles how to read 1,234.",
+	"decimal_separator": optional.text(
+		"`.` or `,`. Needed only if a number such as 1,234 could be read either way.",
 		stringvalidator.OneOf(".", ",")),
 }
 
@@ -109,11 +116,11 @@ var prometheusAttributes = dataAttributes{
 	"bearer_token": optional.secret("Bearer token. Prefer `" + prometheus.TokenVariable + "`, " +
 		"since an argument is stored in the plan and the state."),
 	"username": optional.text("User for basic authentication."),
-	"password": optional.secret("Its password. Prefer `" + prometheus.PasswordVariable + "`."),
+	"password": optional.secret("Password for `username`. Prefer `" + prometheus.PasswordVariable + "`."),
 	"sigv4_region": optional.text(
 		"Signs requests with the provider's credentials, for Amazon Managed Prometheus in this region.",
 		validRegion),
-	"tenant": optional.text("Tenant."),
+	"tenant": optional.text("The tenant to query, in Mimir or Thanos."),
 	"tenant_header": optional.text(
 		"Header that carries the tenant. Default `X-Scope-OrgID`; Thanos uses `THANOS-TENANT`."),
 	"ca_file": optional.text("PEM file of the authorities to trust, in place of the system's."),
@@ -134,8 +141,11 @@ var capacityManagerAttributes = dataAttributes{
 }
 
 var athenaAttributes = dataAttributes{
-	"database":        required.text("Database."),
-	"table":           required.text("Table. The export must overwrite itself, or each version would count."),
+	"database": required.text(
+		"The Athena database that has the Cost and Usage Report (CUR) 2.0 table."),
+	"table": required.text(
+		"The table. Its export must be hourly and set to overwrite itself, or every version of the bill would " +
+			"count."),
 	"workgroup":       optional.text("Workgroup. Default `primary`."),
 	"output_location": optional.text("S3 URL for results, if the workgroup sets none."),
 	"region":          optional.text("Athena's region. Default: the pool's, or else the provider's.", validRegion),
@@ -143,6 +153,7 @@ var athenaAttributes = dataAttributes{
 	"include_spot":    spotArgument,
 	"unpartitioned":   optional.flag("Set it if the table has no `billing_period` partition."),
 	"reuse_minutes": optional.whole(
-		"How old a result Athena may reuse. Default 1440; 0 always scans, as does a workgroup with managed results.",
+		"How old an earlier result may be for Athena to reuse it, in minutes. Default 1440. With 0, or in a "+
+			"workgroup with managed results, every read is a billed scan.",
 		int64validator.AtMost(10080)),
 }

@@ -11,48 +11,66 @@ func newMixDataSource() datasource.DataSource {
 		name:    "capacity_mix",
 		failure: "Could not price the mix",
 		read:    offline(decide.Mix),
-		description: "Prices a reserved floor, spot for work that checkpoints and on-demand for the rest, against " +
-			"all-reserved and all-on-demand.",
+		description: "Compares three ways to pay for your usage: reserving the peak, reserving nothing, and a mix. " +
+			"The mix reserves what you always use, runs work that saves checkpoints on Spot, and runs " +
+			"the rest on demand. See [Price the rest of the " +
+			"demand](../guides/sizing.md#price-the-rest-of-the-demand).",
 		attributes: dataAttributes{
 			"history": required.text(
-				"The `history` of a `capacity_floor`. With `training_history`, that of serving."),
+				"Your usage, as the `history` of a `capacity_floor`. If you set `training_history`, this is " +
+					"the usage of serving, which lends to training."),
 			"on_demand_rate": onDemandRateArgument,
 			"committed_rate": committedRateArgument,
 			"spot_rate":      optional.number("Spot price per unit and hour."),
 			"checkpointing_share": optional.number(
-				"Share of the demand above the reservation that can run on spot. Default 0."),
-			"reserved_quantity": echoed.number("Units reserved. Default: the floor, and for `lending` the peak."),
-			"price_change":      echoed.number("How far on-demand and spot prices rise or fall. Default 0.3."),
+				"The share of the demand above `reserved_quantity` that can run on Spot, from 0 to 1. It " +
+					"needs `spot_rate`. Default 0."),
+			"reserved_quantity": echoed.number(
+				"How many units the mix reserves. Default: the floor, which is the least used in any hour. " +
+					"For `lending`, the default is the peak."),
+			"price_change": echoed.number(
+				"How far on-demand and Spot prices move in the scenarios `prices_rise` and `prices_fall`. " +
+					"Default 0.3, which is 30%."),
 			"interruptions_per_day": echoed.number(
-				"Spot interruptions of a job, at random times. Default 1; use your own figure."),
-			"checkpoint_minutes": echoed.number("Time between checkpoints. Default 30."),
-			"restart_minutes":    echoed.number("Time to restart. Default 10."),
+				"How often a job on Spot is interrupted, at random times. Default 1. Use your own figure if " +
+					"you have one."),
+			"checkpoint_minutes": echoed.number("Minutes between a job's checkpoints. Default 30."),
+			"restart_minutes":    echoed.number("Minutes to restart an interrupted job. Default 10."),
 			"job_hours": echoed.number(
-				"Length of a job, all of which is lost without checkpoints. Default 24."),
-			"training_history": optional.text("The `history` of work that could borrow idle instances."),
+				"How long a job runs. With no checkpoints, an interruption makes it start again. Default 24."),
+			"training_history": optional.text(
+				"The usage of work that could borrow idle instances, as the `history` of another " +
+					"`capacity_floor`."),
 
 			"interruption_cost": result.number(
 				"Monthly cost of work that is repeated after interruptions. The mix includes it."),
-			"interruption_cost_without_checkpoints": result.number("The same with no checkpoints."),
-			"caveats":                               caveatsResult,
+			"interruption_cost_without_checkpoints": result.number(
+				"What `interruption_cost` would be if jobs saved no checkpoints."),
+			"caveats": caveatsResult,
 			"scenarios": result.objectsByName(
 				"Monthly costs for `today`, `prices_rise`, `prices_fall` and `spot_dries_up`.",
 				dataAttributes{
-					"mix":           result.number("The mix."),
-					"all_reserved":  result.number("Reserving the peak."),
-					"all_on_demand": result.number("Reserving nothing."),
-					"cheapest":      result.text("Which of the three costs least."),
+					"mix":           result.number("The monthly cost of the mix."),
+					"all_reserved":  result.number("The monthly cost of reserving the peak."),
+					"all_on_demand": result.number("The monthly cost of reserving nothing."),
+					"cheapest": result.text(
+						"The one that costs least: `mix`, `all_reserved` or `all_on_demand`."),
 				}),
-			"lending": result.object("What serving could lend, by hourly means. Null without `training_history`.",
+			"lending": result.object(
+				"How many idle instances serving could lend to training. It uses hourly means, so short "+
+					"bursts of serving make it err high. Null without `training_history`.",
 				dataAttributes{
-					"instance_type":               result.text("The type that these count."),
-					"reserved_instances":          result.number("What serving holds."),
-					"serving_minimum_instances":   result.number("Its floor, rounded up: never lend these."),
-					"always_lendable_instances":   result.number("Idle in every hour."),
-					"mean_lendable_instances":     result.number("Idle on average."),
-					"most_lendable_instances":     result.number("Idle in the quietest hour."),
-					"utilization_without_lending": result.number("Of the reservation, by serving alone."),
-					"utilization_with_lending":    result.number("With training in the idle instances."),
+					"instance_type":      result.text("The instance type that these figures count."),
+					"reserved_instances": result.number("Instances that serving has reserved."),
+					"serving_minimum_instances": result.number(
+						"Instances that serving uses even in its quietest hour. Never lend these."),
+					"always_lendable_instances": result.number("Instances that are idle in every hour."),
+					"mean_lendable_instances":   result.number("Instances that are idle on average."),
+					"most_lendable_instances":   result.number("Instances that are idle in the quietest hour."),
+					"utilization_without_lending": result.number(
+						"The share of the reservation that serving uses alone."),
+					"utilization_with_lending": result.number(
+						"The share that is used when training borrows the idle instances."),
 				}),
 		},
 	}

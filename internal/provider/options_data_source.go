@@ -36,36 +36,46 @@ func newOptionsDataSource() datasource.DataSource {
 		name:    "capacity_options",
 		failure: "Could not weigh the options",
 		read:    readOptions,
-		description: "Which products can meet a need, and when to order. With a history, a rate or `use_account`, " +
-			"it prices each way to hold AWS capacity and recommends one, as `capacity advise` does.",
+		description: "Tells you which way to buy can meet a need for capacity, and when to order it. If you give a " +
+			"`history`, a rate or `use_account`, it also prices each way to hold AWS capacity and " +
+			"recommends one, as `capacity advise` does. It buys nothing. See [Choose what to " +
+			"buy](../guides/advice.md).",
 		attributes: withPricedOptions(dataAttributes{
 			"instance_type": required.text(
 				"An AWS, Google or Azure type, such as `p5.48xlarge`, `a3-highgpu-8g` or `Standard_ND96isr_H100_v5`.",
 				stringvalidator.LengthAtLeast(1)),
-			"instance_count": echoed.whole("Instances. With a `history`, the default is its floor less what is held.",
+			"instance_count": echoed.whole(
+				"How many instances you need. With a `history`, the default is its floor (the least used in "+
+					"any hour) minus what you hold.",
 				int64validator.AtLeast(1)),
-			"start_date":    required.time("When they are needed."),
-			"duration_days": required.whole("For how long.", int64validator.AtLeast(1)),
+			"start_date": required.time("When you need the instances."),
+			"duration_days": required.whole(
+				"For how many days you need them.", int64validator.AtLeast(1)),
 			"reason": optional.text(
-				"`growth`, `deadline`, `contention` (between your own workloads) or `single_tenant`.",
+				"Why you need them: `growth`, `deadline`, `contention` (between your own workloads) or "+
+					"`single_tenant`.",
 				stringvalidator.OneOf(
 					"growth", decide.ReasonDeadline, decide.ReasonContention, decide.ReasonSingleTenant)),
 
 			"recommended": result.text(
-				"The best `product` of `options`. Where those are null, the best of `products`, " +
-					"`scheduler_quota` or `none`."),
+				"The `product` of the best entry in `options`. If nothing is priced, it is the best entry in " +
+					"`products`, or `none`, or `scheduler_quota` when the reason is `contention`."),
 			"advice": result.text("What to do, in words."),
-			"products": result.objects("By booking limits alone, those that can meet the need first.", dataAttributes{
-				"product":                result.text("Its name."),
-				"feasible":               result.flag("Whether it can meet the need."),
-				"guarantees_capacity":    result.flag("Whether it holds capacity once granted."),
-				"discount":               result.flag("Whether its purpose is a lower price."),
-				"first_order_date":       result.text("The first time to order, from now on."),
-				"recommended_order_date": result.text("The best."),
-				"last_order_date":        result.text("The last."),
-				"why_not":                result.list("Why it cannot.", types.StringType),
-				"note":                   result.text("How it is billed and granted."),
-			}),
+			"products": result.objects(
+				"The products that the cloud sells, judged only by their limits on booking and not by price. "+
+					"Those that can meet the need come first.", dataAttributes{
+					"product":             result.text("The product's name, such as `aws_capacity_block`."),
+					"feasible":            result.flag("Whether it can meet the need."),
+					"guarantees_capacity": result.flag("Whether it holds capacity once granted."),
+					"discount":            result.flag("Whether the product exists to lower the price."),
+					"first_order_date": result.text(
+						"The earliest time at which you can order it, from now on."),
+					"recommended_order_date": result.text("The best time to order it."),
+					"last_order_date":        result.text("The latest time at which you can order it."),
+					"why_not": result.list(
+						"The reasons why it cannot meet the need.", types.StringType),
+					"note": result.text("How it is billed and granted."),
+				}),
 		}),
 	}
 }

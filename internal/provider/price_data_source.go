@@ -16,27 +16,35 @@ import (
 func newPriceDataSource() datasource.DataSource {
 	return &dataSource[price.Product, price.Prices]{
 		name: "capacity_price", failure: "Could not find the price", read: readPrices,
-		description: "An instance type's public prices as effective hourly rates, ready for `capacity_break_even`.",
+		description: "Looks up an instance type's public On-Demand, Reserved Instance and Savings Plan prices. " +
+			"Each is given as an hourly rate, which you can pass to `capacity_break_even`.",
 		attributes: dataAttributes{
-			"instance_type":    required.text("Instance type.", validInstanceType),
-			"region":           regionArgument,
-			"operating_system": echoed.text("As the Price List names it, such as `RHEL`. Default `Linux`."),
-			"tenancy":          echoed.text("`default` or `dedicated`.", stringvalidator.OneOf("default", "dedicated")),
+			"instance_type": required.text("Instance type.", validInstanceType),
+			"region":        regionArgument,
+			"operating_system": echoed.text(
+				"The operating system, as AWS's Price List names it, such as `RHEL`. Default `Linux`."),
+			"tenancy": echoed.text("`default` or `dedicated`.", stringvalidator.OneOf("default", "dedicated")),
 
-			"on_demand_rate":     result.number("US dollars per instance-hour."),
-			"on_demand_gpu_rate": result.number("US dollars per GPU-hour. Null for a type with no GPU."),
-			"caveats":            caveatsResult,
+			"on_demand_rate": result.number(
+				"The On-Demand price of one instance for one hour, in US dollars."),
+			"on_demand_gpu_rate": result.number(
+				"The On-Demand price of one GPU for one hour. Null for a type with no GPU."),
+			"caveats": caveatsResult,
 			"options": schema.MapNestedAttribute{
 				Computed: true,
 				MarkdownDescription: "The ways to pay, by name: `on_demand`, `capacity_reservation`, and those that AWS lists, such as `reserved_1yr_standard_no_upfront`, " +
 					"`compute_savings_plan_3yr_all_upfront` or `instance_savings_plan_1yr_partial_upfront`.",
 				NestedObject: schema.NestedAttributeObject{Attributes: dataAttributes{
-					"kind":                   result.text("`on_demand`, `capacity_reservation`, `reserved_instance`, `compute_savings_plan` or `instance_savings_plan`."),
-					"term_months":            result.whole("Length of the commitment."),
-					"instance_hour_rate":     result.number("Per instance-hour, with any upfront fee spread over the term."),
-					"gpu_hour_rate":          result.number("The same per GPU-hour."),
-					"break_even_utilization": result.number("The rate over the on-demand rate."),
-					"reserves_capacity":      result.text("`yes`; `no` for what only discounts; or `if_zonal` for a Reserved Instance, which reserves only when bought for one zone."),
+					"kind":        result.text("`on_demand`, `capacity_reservation`, `reserved_instance`, `compute_savings_plan` or `instance_savings_plan`."),
+					"term_months": result.whole("Length of the commitment."),
+					"instance_hour_rate": result.number(
+						"US dollars for one instance and hour, with any upfront fee spread over the term."),
+					"gpu_hour_rate": result.number(
+						"`instance_hour_rate` divided by the instance's GPUs."),
+					"break_even_utilization": result.number(
+						"The share of hours in which it must be busy to beat On-Demand: its rate divided by " +
+							"the On-Demand rate."),
+					"reserves_capacity": result.text("`yes`; `no` for what only discounts; or `if_zonal` for a Reserved Instance, which reserves only when bought for one zone."),
 				}},
 			},
 		},
