@@ -17,6 +17,8 @@ var includesTestedBy = map[string]string{
 	"examples/provider/":     "TestTheDocumentedExamplesPlan",
 	"examples/resources/":    "TestTheDocumentedExamplesPlan",
 	"examples/data-sources/": "TestTheDocumentedExamplesPlan",
+
+	"examples/ci/github-floors.yml": "TestTheScheduledJobKeepsOnePullRequest",
 }
 
 func checkIncludeIsTested(t *testing.T, s snippet) {

@@ -4,27 +4,17 @@ package guides_test
 var pending = []string{
 	"adopt",
 
-	"advice",
-
-	"all-pools",
-
 	"audit",
 
 	"development",
 
-	"files",
-
 	"fleet",
-
-	"floor",
 
 	"gate",
 
 	"inventory",
 
 	"inventory-formats",
-
-	"ladder",
 
 	"many-plans",
 
@@ -43,10 +33,6 @@ var pending = []string{
 	"settings",
 
 	"sharing",
-
-	"sizing",
-
-	"sources",
 
 	"testing",
 

@@ -1,0 +1,1 @@
+bash "$TESTDATA/../bill.sh" >cur.csv
