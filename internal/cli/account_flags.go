@@ -33,9 +33,10 @@ func (f *accountFlags) register(cmd *cobra.Command, defaultTimeout time.Duration
 	f.flags.StringVar(&f.role, "role", accounts.DefaultRole,
 		"`name` of the role, with any path, to assume in each account but your own")
 	f.flags.StringVar(&f.externalID, "external-id", "", "external `ID` that the role asks for")
-	f.flags.StringSliceVar(&f.regions, "region", nil, "regions to read (default: all that each account has enabled)")
-	f.flags.StringVar(&f.profile, "profile", "", "AWS profile")
-	f.flags.Var(&f.timeout, "timeout", "how long one AWS call may take, with its retries, before it is a gap")
+	f.flags.StringSliceVar(&f.regions, "region", nil, "`regions` to read (default: all that each account has enabled)")
+	f.flags.StringVar(&f.profile, "profile", "", "`name` of the AWS profile")
+	f.flags.Var(&f.timeout, "timeout",
+		"`time` to allow one AWS call and its retries, before it is reported as not read")
 }
 
 // spec checks the flags. It makes no call: accounts.Find does.

@@ -31,36 +31,41 @@ func adoptCommand(env Env) *cobra.Command {
 	var f adoptFlags
 	cmd := &cobra.Command{
 		Use:   "adopt",
-		Short: "Write the configuration and import blocks for what an account holds",
-		Long: "Write HCL and import blocks for an account's reservations and blocks, with their slices, loans, shares\n" +
-			"and groups. Its plan buys and cancels nothing. What something else manages is left out, with the reason.\n" +
-			"It only reads from AWS.\n\n" +
-			"It exits with 0 if all was read, 1 if the output lacks a part that could not be read\n" +
-			"or that this folder's state has, and 2 if it adopted nothing because of an error.",
-		Example: "  capacity adopt --waivers adopted.yaml > main.tf\n" +
-			"  capacity adopt --region us-east-1 --tag team=research --into . > research.tf\n" +
-			"  terraform -chdir=../platform state pull | capacity adopt --state - > main.tf",
+		Short: "Write Terraform for the reservations that you already have",
+		Long: "Write HCL and import blocks for an account's reservations and Capacity Blocks, with their slices, " +
+			"loans, shares and groups. The plan of that HCL buys and cancels nothing. Whatever something else " +
+			"manages is left out, with the reason. It only reads from AWS.\n\n" +
+			"It exits with 0 if all was read, and 2 if an error kept it from adopting anything. It exits with " +
+			"1 if the output lacks a part that could not be read, or a part that this folder's state has.",
+		Example: examples(
+			example("Adopt everything, with waivers for what the gate would deny",
+				"capacity adopt --waivers adopted.yaml > main.tf"),
+			example("Add one team's reservations to the configuration in this folder",
+				"capacity adopt --region us-east-1 --tag team=research --into . > research.tf"),
+		),
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd.Context(), env) },
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringSliceVar(&f.regions, "region", nil, "regions to read (default: all that are enabled)")
-	flags.StringVar(&f.spec.Profile, "profile", "", "AWS profile, which the provider block then names too")
+	flags.StringSliceVar(&f.regions, "region", nil, "`regions` to read (default: all that are enabled)")
+	flags.StringVar(&f.spec.Profile, "profile", "",
+		"`name` of the AWS profile, which also goes into the provider block")
 	flags.StringVar(&f.into, "into", "",
-		"`folder` of an existing configuration to join: its addresses, provider blocks and imports are not repeated")
-	flags.StringSliceVar(&f.spec.Filter.IDs, "id", nil, "only these reservations, shares or groups")
-	flags.StringArrayVar(&f.spec.Filter.Tags, "tag", nil, "only what has this tag, as `KEY[=VALUE]`; may be repeated")
-	flags.StringSliceVar(&f.spec.Filter.InstanceTypes, "instance-type", nil, "only these instance types")
-	flags.StringSliceVar(&f.kinds, "kind", nil, "only these kinds: immediate, future or block")
+		"`folder` of the configuration to add to, so that no address, provider block or import is repeated")
+	flags.StringSliceVar(&f.spec.Filter.IDs, "id", nil, "only the reservations, shares or groups with these `IDs`")
+	flags.StringArrayVar(&f.spec.Filter.Tags, "tag", nil, "only what has this `tag`, as KEY[=VALUE]; may be repeated")
+	flags.StringSliceVar(&f.spec.Filter.InstanceTypes, "instance-type", nil, "only these instance `types`")
+	flags.StringSliceVar(&f.kinds, "kind", nil, "only these `kinds`: immediate, future or block")
 	flags.StringArrayVar(&f.states, "state", nil,
 		"leave out what this state `file` manages, or - for standard input; may be repeated")
-	flags.StringSliceVar(&f.spec.Take, "take", nil, "adopt these IDs although their tags say that they are managed")
-	flags.BoolVar(&f.spec.LostState, "lost-state", false, "adopt what has this provider's tags, too")
+	flags.StringSliceVar(&f.spec.Take, "take", nil, "adopt these `IDs` although their tags say that they are managed")
+	flags.BoolVar(&f.spec.LostState, "lost-state", false,
+		"also adopt what has this provider's tags, after losing a state")
 	flags.StringVar(&f.waivers, "waivers", "", "settings `file` to write, with a waiver for each open reservation")
-	flags.IntVar(&f.waiverDays, "waiver-days", 90, "days until those waivers expire")
+	flags.IntVar(&f.waiverDays, "waiver-days", 90, "`days` until those waivers expire")
 	flags.StringVar(&f.waiverPlan, "waiver-plan", "",
-		"hold those waivers to the plan with this `path`, where several are checked together")
+		"limit those waivers to the plan at this `path`, if you check several together")
 	return cmd
 }
 

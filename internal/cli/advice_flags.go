@@ -44,36 +44,37 @@ type adviceFlags struct {
 func (f *adviceFlags) register(cmd *cobra.Command) {
 	f.usage.register(cmd, usage.DefaultWindowDays)
 	flags := cmd.Flags()
-	timeFlag(flags, &f.start, "start", "when the capacity is needed (default: tomorrow)")
-	flags.IntVar(&f.days, "duration-days", defaultAdviceDays, "for how long")
-	flags.IntVar(&f.count, "instance-count", 0, "instances to order (default: the floor, less what is held)")
-	flags.Float64Var(&f.quantity, "quantity", 0, "the same in units of the history, rounded down to whole instances")
+	timeFlag(flags, &f.start, "start", "`time` from which you need it, such as 2027-02-01 (default: tomorrow)")
+	flags.IntVar(&f.days, "duration-days", defaultAdviceDays, "how many `days` you need it for")
+	flags.IntVar(&f.count, "instance-count", 0, "`number` of instances (default: the floor, less what you hold)")
+	flags.Float64Var(&f.quantity, "quantity", 0, "the same in `units` of the usage, rounded down to whole instances")
 	cmd.MarkFlagsMutuallyExclusive("instance-count", "quantity")
-	choiceFlag(cmd, &f.reason, "reason", "", "why it is needed",
+	choiceFlag(cmd, &f.reason, "reason", "", "`why` you need it",
 		"growth", decide.ReasonDeadline, decide.ReasonContention, decide.ReasonSingleTenant)
 
-	flags.Float64Var(&f.rates.OnDemand, "on-demand-rate", 0, "on-demand price per unit and hour (default: AWS's)")
-	flags.Float64Var(&f.rates.Committed, "committed-rate", 0, "price per unit and hour of --committed-product")
+	flags.Float64Var(&f.rates.OnDemand, "on-demand-rate", 0, "on-demand `price` (default: AWS's)")
+	flags.Float64Var(&f.rates.Committed, "committed-rate", 0, "`price` of the commitment that you were offered")
 	choiceFlag(cmd, &f.committedProduct, "committed-product", "",
-		"what --committed-rate is for (default: a Savings Plan; a quote with another term or --swap-right)",
+		"`kind` of that commitment (default: a Savings Plan, or a quote if it has another term or --swap-right)",
 		advice.CommittedProducts...)
-	flags.IntVar(&f.rates.TermMonths, "term-months", 0, "term of --committed-rate (default 12)")
-	flags.BoolVar(&f.rates.SwapRight, "swap-right", false,
-		"--committed-rate's contract allows a swap to newer hardware")
-	flags.Float64Var(&f.rates.SavingsPlan, "savings-plan-rate", 0, "a 1-year Compute Savings Plan's, per unit and hour")
+	flags.IntVar(&f.rates.TermMonths, "term-months", 0, "`months` that the commitment lasts (default 12)")
+	flags.BoolVar(&f.rates.SwapRight, "swap-right", false, "its contract allows a swap to newer hardware")
+	flags.Float64Var(&f.rates.SavingsPlan, "savings-plan-rate", 0, "`price` with a 1-year Compute Savings Plan")
 	flags.Float64Var(&f.rates.ReservedInstance, "reserved-instance-rate", 0,
-		"a 1-year zonal Reserved Instance's, per unit and hour")
-	flags.Float64Var(&f.rates.Block, "block-rate", 0, "a Capacity Block's, per unit and hour (default: AWS's offers)")
+		"`price` with a 1-year zonal Reserved Instance")
+	flags.Float64Var(&f.rates.Block, "block-rate", 0, "`price` in a Capacity Block (default: AWS's offers)")
 	flags.StringArrayVar(&f.quotes, "quote", nil,
-		"an outside offer, as `NAME,RATE[,DAYS[,swap]]` with a rate per unit and hour; may be repeated")
+		"another vendor's `offer`, as NAME,RATE[,DAYS[,swap]]; may be repeated")
 
 	flags.StringArrayVar(&f.held, "held", nil,
-		"instances already held, as `[TYPE=]COUNT[,END[,START]]`; may be repeated")
-	flags.Float64Var(&f.alreadyCommitted, "already-committed", 0, "units of the history already held, with no end")
-	flags.StringArrayVar(&f.inventories, "inventory", nil, "what is held, as the JSON `FILE` of capacity inventory")
-	flags.StringArrayVar(&f.settings, "settings", nil, "the gate's settings `FILE`; several are merged")
+		"a `holding` of instances, as [TYPE=]COUNT[,END[,START]]; may be repeated")
+	flags.Float64Var(&f.alreadyCommitted, "already-committed", 0, "`units` of the usage that you hold with no end")
+	flags.StringArrayVar(&f.inventories, "inventory", nil,
+		"what you hold, as a `file` from capacity inventory --format json")
+	flags.StringArrayVar(&f.settings, "settings", nil, "the gate's settings `file`; several are merged")
 	choiceFlag(cmd, &f.account, "account", accountAuto,
-		"ask AWS for the prices, offers and holdings that no flag gives; auto asks if credentials are configured",
+		"`when` to ask AWS for the prices, offers and holdings that no flag gives (auto asks if you have "+
+			"credentials)",
 		accountAuto, accountOn, accountOff)
 }
 

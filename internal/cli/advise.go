@@ -29,32 +29,37 @@ type adviceJSON struct {
 
 func adviseCommand(env Env) *cobra.Command {
 	var f adviseFlags
-	const pool = "--unit gpu --instance-types p5.48xlarge --region us-east-1 --zones us-east-1a"
 	cmd := &cobra.Command{
 		Use:   "advise [FILE]",
-		Short: "Price each way to hold a pool's capacity, and recommend one",
-		Long: "Price each way to hold a pool's capacity for a period, and recommend one or say to wait. " +
-			"It buys nothing.\n" +
-			"The count is the floor, less what is held. " +
-			"It orders the first of --instance-types, in the first of --zones.\n" +
-			"Rates are for one --unit and one hour. Prices, offers and holdings that no flag gives come from AWS, " +
-			"if there is an account.",
-		Example: "  capacity advise usage.csv " + pool + " --start 2027-02-01 --duration-days 180\n" +
-			"  capacity advise usage.csv " + pool + " --on-demand-rate 3.99 --committed-rate 3.19\n" +
-			"  capacity advise usage.csv " + pool + " --settings capacity.yaml --format hcl --into . > order-2027-02.tf",
+		Short: "Price each way to get the capacity, and recommend one",
+		Long: "Price each way to get the capacity that you need, and recommend one or say to wait. It buys " +
+			"nothing.\n\n" +
+			"The count is the floor (the least that you used in any hour), less what you hold. The order is " +
+			"for the first of --instance-types, in the first of --zones. If you have AWS credentials, AWS " +
+			"supplies the prices, offers and holdings that no flag gives.\n\n" +
+			"The usage comes from a FILE (a CSV, Parquet or Slurm export), or from Prometheus, CloudWatch, " +
+			"Capacity Manager or Athena.",
+		Example: examples(
+			example("Compare the options at your own prices, for one GPU and hour",
+				`capacity advise gpus.csv --unit gpu --instance-types p5.48xlarge \`,
+				"  --region us-east-1 --on-demand-rate 3.99 --committed-rate 3.19"),
+			example("Take the prices from AWS, and write the order as Terraform",
+				`capacity advise gpus.csv --unit gpu --instance-types p5.48xlarge \`,
+				"  --zones us-east-1a --duration-days 90 --format hcl --into . > order.tf"),
+		),
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args, env) },
 	}
 	f.advice.register(cmd)
-	choiceFlag(cmd, &f.format, "format", "text", "form of the output", "text", "json", "hcl", "html")
+	choiceFlag(cmd, &f.format, "format", "text", "`form` of the output", "text", "json", "hcl", "html")
 	var products []string
 	for _, product := range advice.Products {
 		products = append(products, string(product))
 	}
-	choiceFlag(cmd, &f.product, "product", "", "the option that --format hcl orders (default: the recommended one)",
+	choiceFlag(cmd, &f.product, "product", "", "`option` that --format hcl orders (default: the recommended one)",
 		products...)
 	cmd.Flags().StringVar(&f.into, "into", "",
-		"`folder` of the configuration that --format hcl joins: its blocks, addresses and names are not repeated")
+		"`folder` of the configuration that --format hcl adds to, so that it repeats no block, address or name")
 	return cmd
 }
 

@@ -41,25 +41,31 @@ func auditCommand(env Env) *cobra.Command {
 	var f auditFlags
 	cmd := &cobra.Command{
 		Use:   "audit",
-		Short: "Check reservation health, quota headroom and waste",
-		Long: "Check reservation health, quota headroom and waste, in your own account or many, " +
-			"and in every enabled region or those named. It only reads.\n" +
-			"It exits with 0 if all was checked and nothing found, 1 with a finding or a gap, " +
-			"and 2 if it could not start.",
-		Example: "  capacity audit\n" +
-			"  capacity audit --organization --role CapacityReader\n" +
-			"  capacity audit --region us-east-1,us-west-2 --quota ebs/L-7A658B76 --format markdown",
+		Short: "Find idle reservations, tight quotas and waste",
+		Long: "Find reservations that are idle or in trouble, quotas that are nearly used up, and waste. It " +
+			"checks your own account or many, in every enabled region or those that you name. It only " +
+			"reads.\n\n" +
+			"It exits with 0 if all was checked and nothing found, 1 if it found something or could not read a " +
+			"part, and 2 if it could not start.",
+		Example: examples(
+			example("Your own account",
+				"capacity audit"),
+			example("Your whole organization in two regions, as Markdown",
+				`capacity audit --organization --role CapacityReader \`,
+				"  --region us-east-1,us-west-2 --format markdown"),
+		),
 		Args: noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd.Context(), env) },
 	}
 	f.accounts.register(cmd, auditTimeout)
 	flags := cmd.Flags()
 	flags.StringSliceVar(&f.quotas, "quota", nil,
-		"quotas to measure besides the vCPUs in use, each an instance type or SERVICE/CODE")
-	flags.IntVar(&f.health.MaxIdleSlots, "max-idle-slots", 0, "idle slots that a reservation may have")
+		"more `quotas` to check besides the vCPUs in use, each an instance type or SERVICE/CODE")
+	flags.IntVar(&f.health.MaxIdleSlots, "max-idle-slots", 0,
+		"`number` of unused instances that a reservation may have")
 	flags.BoolVar(&f.waste.SkipAdvisors, "skip-advisors", false,
 		"do not ask Cost Optimization Hub or Compute Optimizer")
-	choiceFlag(cmd, &f.format, "format", "table", "form of the output", "table", "json", "markdown")
+	choiceFlag(cmd, &f.format, "format", "table", "`form` of the output", "table", "json", "markdown")
 	return cmd
 }
 

@@ -22,25 +22,36 @@ type backtestJSON struct {
 func backtestCommand(env Env) *cobra.Command {
 	var f backtestFlags
 	cmd := &cobra.Command{
-		Use:     "backtest [FILE]",
-		Short:   "Replay sizing rules and terms over a long history",
-		Example: "  capacity backtest usage.csv --on-demand-rate 3.99 --committed-rate 3.19 --term-days 90,180",
-		Args:    cobra.MaximumNArgs(1),
-		RunE:    func(cmd *cobra.Command, args []string) error { return f.run(cmd, args, env) },
+		Use:   "backtest [FILE]",
+		Short: "Show what committing would have saved in the past",
+		Long: "Show what committing would have saved or lost in the past. It replays your history, and sizes a " +
+			"commitment at each step by the floor and by other rules, knowing only the days before that " +
+			"step.\n\n" +
+			"The usage comes from a FILE (a CSV, Parquet or Slurm export), or from Prometheus, CloudWatch, " +
+			"Capacity Manager or Athena.",
+		Example: examples(
+			example("Try commitments of 90 and 180 days",
+				`capacity backtest gpus.csv --on-demand-rate 3.99 --committed-rate 3.19 \`,
+				"  --term-days 90,180"),
+		),
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args, env) },
 	}
 	f.usage.register(cmd, decide.BacktestWindowDays)
 	flags := cmd.Flags()
 	flags.Float64Var(&f.spec.OnDemandRate, "on-demand-rate", decide.AssumedOnDemandRate,
-		"on-demand price per unit and hour")
+		"on-demand `price` of one unit for one hour")
 	flags.Float64Var(&f.spec.CommittedRate, "committed-rate", decide.AssumedCommittedRate,
-		"committed price per unit and hour")
+		"committed `price` of one unit for one hour")
 	cmd.MarkFlagsRequiredTogether("on-demand-rate", "committed-rate")
 	flags.IntSliceVar(&f.spec.TermDays, "term-days", nil,
-		"terms to try (default 90,180,360, or 365,1095 for hourly_spend)")
-	flags.IntVar(&f.spec.LookbackDays, "lookback-days", decide.DefaultLookbackDays, "days known at each decision")
-	flags.IntVar(&f.spec.EveryDays, "every-days", decide.DefaultEveryDays, "days between decisions")
-	flags.Float64Var(&f.spec.Percentile, "percentile", decide.DefaultPercentile, "for the percentile rule")
-	choiceFlag(cmd, &f.format, "format", "text", "form of the output", "text", "json")
+		"lengths of commitment to try, in `days` (default 90,180,360, or 365,1095 for hourly_spend)")
+	flags.IntVar(&f.spec.LookbackDays, "lookback-days", decide.DefaultLookbackDays,
+		"`days` of history that each decision sees")
+	flags.IntVar(&f.spec.EveryDays, "every-days", decide.DefaultEveryDays, "`days` between decisions")
+	flags.Float64Var(&f.spec.Percentile, "percentile", decide.DefaultPercentile,
+		"`percent` at which the percentile rule commits")
+	choiceFlag(cmd, &f.format, "format", "text", "`form` of the output", "text", "json")
 	return cmd
 }
 

@@ -31,37 +31,44 @@ func checkCommand(env Env) *cobra.Command {
 	var flags checkFlags
 	cmd := &cobra.Command{
 		Use:   "check [PLAN.json ...]",
-		Short: "Deny a plan that commits above the floor or leaves a reservation open",
-		Long: "Judge the JSON of Terraform or OpenTofu plans, from files or from standard input. " +
-			"Several are judged as if all were applied.\n" +
-			"It exits with 0 if they are allowed, 1 if they are denied, and 2 if they could not be judged.\n" +
-			"With settings and no plan, it exits with 0 if the settings are valid, and 2 if they are not.",
-		Example: "  terraform plan -out plan && terraform show -json plan > plan.json\n" +
-			"  capacity check plan.json --settings capacity.yaml\n" +
-			"  capacity check plan.json --settings capacity.yaml --inventory inventory.json\n" +
-			"  capacity check live/*/plan.json --settings company.yaml --settings team.yaml\n" +
-			"  tofu show -json plan | capacity check --format json\n" +
-			"  capacity check --settings capacity.yaml\n" +
-			"  capacity check plan.json --baseline",
+		Short: "Deny a plan that commits to more than you use",
+		Long: "Check a Terraform or OpenTofu plan against the gate's rules. The gate denies, among other things, " +
+			"a commitment above the floor (the least that you used in any hour) and an open reservation, which " +
+			"any instance can take. It reads the plan's JSON from a file or from standard input, and calls " +
+			"nothing. Several plans are judged as if all were applied.\n\n" +
+			"It exits with 0 if the plans are allowed, 1 if they are denied, and 2 if they could not be " +
+			"judged. With settings and no plan, it exits with 0 if the settings are valid, and 2 if they are " +
+			"not.",
+		Example: examples(
+			example("Check a plan",
+				"terraform plan -out plan && terraform show -json plan > plan.json",
+				"capacity check plan.json --settings capacity.yaml"),
+			example("Count what other accounts hold, and write a pull-request comment",
+				`capacity check plan.json --settings capacity.yaml \`,
+				"  --inventory inventory.json --format markdown"),
+			example("Start on an existing estate: print waivers for what is there",
+				"capacity check plan.json --baseline"),
+		),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			flags.plans = args
 			return flags.run(cmd.Context(), env)
 		},
 	}
 	cmd.Flags().StringArrayVar(&flags.settings, "settings", nil,
-		"the reviewers' settings `FILE`, in YAML or JSON; several are merged")
+		"`file` of floors, limits and waivers, in YAML or JSON; several are merged")
 	cmd.Flags().StringArrayVar(&flags.inventories, "inventory", nil,
-		"a `FILE` of capacity inventory --format json, whose holdings count too; may be repeated")
+		"`file` from capacity inventory --format json, so that what is held elsewhere counts; may be repeated")
 	cmd.Flags().BoolVar(&flags.settingsOnly, "settings-only", false,
 		"validate the settings, and read no plan even if standard input is a pipe")
 	cmd.Flags().StringVar(&flags.configDir, "config-dir", "",
-		"the root module's `DIR`, or a tree of them, where sarif and github look for lines (default: each plan's)")
+		"`folder` of the root module, or a tree of them, in which sarif and github find line numbers (default: each "+
+			"plan's)")
 	cmd.Flags().BoolVar(&flags.baseline, "baseline", false,
 		"print 90-day waivers for what the plans leave as it is, and exit with 0")
 	cmd.Flags().BoolVar(&flags.additions, "additions", false,
 		"print the address of each commitment that the plans add, and exit with 1 if there is any")
 	policyFlag(cmd, &flags.policies)
-	choiceFlag(cmd, &flags.format, "format", "text", "form of the output",
+	choiceFlag(cmd, &flags.format, "format", "text", "`form` of the output",
 		"text", "json", "markdown", "sarif", "github")
 	cmd.MarkFlagsMutuallyExclusive("baseline", "additions", "format")
 	cmd.MarkFlagsMutuallyExclusive("baseline", "additions", "settings-only")

@@ -9,10 +9,14 @@ import (
 
 func explainCommand(env Env) *cobra.Command {
 	return &cobra.Command{
-		Use:       "explain [RULE]",
-		Short:     "Say why a rule exists, what fails and passes, and how to waive it",
-		Long:      "Print a rule's page. With no rule, list them all.",
-		Example:   "  capacity explain above_floor",
+		Use:   "explain [RULE]",
+		Short: "Say why a rule exists, and how to pass or waive it",
+		Long: "Print the page of one of the gate's rules: why it exists, what fails and passes, and how to waive " +
+			"it. With no rule, list them all.",
+		Example: examples(
+			example("Read about a rule that capacity check named",
+				"capacity explain above_floor"),
+		),
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: gate.RuleNames(),
 		RunE: func(_ *cobra.Command, args []string) error {

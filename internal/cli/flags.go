@@ -19,7 +19,7 @@ type choice struct {
 }
 
 func (c choice) String() string { return *c.value }
-func (c choice) Type() string   { return strings.Join(c.allowed, "|") }
+func (c choice) Type() string   { return "choice" }
 
 func (c choice) Set(value string) error {
 	value = strings.ToLower(value)
@@ -30,9 +30,18 @@ func (c choice) Set(value string) error {
 	return nil
 }
 
+// describe lists the values after a flag's help, and before any note on its default.
+func (c choice) describe(help string) string {
+	last := len(c.allowed) - 1
+	values := strings.Join(c.allowed[:last], ", ") + " or " + c.allowed[last]
+	meaning, _, _ := strings.Cut(help, " (default")
+	return meaning + ": " + values + strings.TrimPrefix(help, meaning)
+}
+
 func choiceFlag(cmd *cobra.Command, value *string, name, initial, help string, allowed ...string) {
 	*value = initial
-	cmd.Flags().Var(choice{value: value, allowed: allowed}, name, help)
+	flag := choice{value: value, allowed: allowed}
+	cmd.Flags().Var(flag, name, flag.describe(help))
 	// This fails only for a flag that does not exist.
 	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp))
 }

@@ -29,25 +29,32 @@ func floorCommand(env Env) *cobra.Command {
 	var f floorFlags
 	cmd := &cobra.Command{
 		Use:   "floor [FILE]",
-		Short: "Measure the least that a fleet used in any hour",
-		Long: "Measure the least that a fleet used in any hour of a window, " +
-			"from exported files, Prometheus, CloudWatch, Capacity Manager or Athena.\n" +
-			"The flags are the arguments of the capacity_floor data source. With both rates, it adds the break-even.",
-		Example: "  capacity floor usage.csv\n" +
-			"  capacity floor usage.csv --unit gpu --instance-types p5.48xlarge " +
-			"--on-demand-rate 3.99 --committed-rate 3.19\n" +
-			"  capacity floor usage.csv --all-pools --update capacity.yaml\n" +
-			"  capacity floor jobs.csv.gz --where cluster=a,b --format json\n" +
-			"  capacity floor --prometheus https://prometheus.example --preset kueue " +
-			"--unit gpu --instance-types p5.48xlarge --region us-east-1 --format settings",
+		Short: "Find the floor: the least that you used in any hour",
+		Long: "Find the floor: the least that you used in any hour of the last 90 days. Capacity up to the floor " +
+			"was never idle, so that is how much you can commit to. With two prices, it also says whether a " +
+			"commitment pays.\n\n" +
+			"The usage comes from a FILE (a CSV, Parquet or Slurm export), or from Prometheus, CloudWatch, " +
+			"Capacity Manager or Athena. The flags are the arguments of the capacity_floor data source.",
+		Example: examples(
+			example("The floor of each region and instance type in an export",
+				"capacity floor usage.csv --all-pools"),
+			example("One floor, and whether a commitment at this price pays",
+				`capacity floor gpus.csv --unit gpu --instance-types p5.48xlarge \`,
+				"  --on-demand-rate 3.99 --committed-rate 3.19"),
+			example("Write the floors into the gate's settings",
+				"capacity floor usage.csv --all-pools --update capacity.yaml"),
+			example("Count the GPUs that Kueue admitted",
+				`capacity floor --prometheus https://prometheus.example --preset kueue \`,
+				"  --unit gpu --instance-types p5.48xlarge --region us-east-1"),
+		),
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args, env) },
 	}
 	f.usage.register(cmd, usage.DefaultWindowDays)
 	f.quote.register(cmd)
 	cmd.Flags().BoolVar(&f.allPools, "all-pools", false, "measure each region and instance type in the source")
-	cmd.Flags().StringVar(&f.update, "update", "", "write the floors into the gate's settings `FILE`")
-	choiceFlag(cmd, &f.format, "format", "text", "form of the output", "text", "json", "settings")
+	cmd.Flags().StringVar(&f.update, "update", "", "write the floors into the gate's settings `file`")
+	choiceFlag(cmd, &f.format, "format", "text", "`form` of the output", "text", "json", "settings")
 	return cmd
 }
 

@@ -37,23 +37,28 @@ func inventoryCommand(env Env) *cobra.Command {
 	var f inventoryFlags
 	cmd := &cobra.Command{
 		Use:   "inventory",
-		Short: "List the reservations, Savings Plans and Reserved Instances of many accounts",
-		Long: "List what accounts hold, who uses it, what is idle, who pays for that and what ends when. " +
-			"It only reads.\n" +
-			"It exits with 0 if all was read, 1 with a gap (the rest is still written), and 2 if it could not start.",
-		Example: "  capacity inventory --organization --group-by tag:team\n" +
-			"  capacity inventory --accounts 111122223333,444455556666 --role CapacityReader --region us-east-1\n" +
-			"  capacity inventory --organization --format json --output inventory.json",
+		Short: "List reservations, Savings Plans and Reserved Instances",
+		Long: "List the reservations, Savings Plans and Reserved Instances of your accounts: who uses them, what " +
+			"is idle, who pays for that, and what ends when. It only reads.\n\n" +
+			"It exits with 0 if all was read, 1 if a part could not be read (the rest is still written), and 2 " +
+			"if it could not start.",
+		Example: examples(
+			example("Your whole organization, with totals by team",
+				"capacity inventory --organization --group-by tag:team"),
+			example("Two accounts, in a file that the gate can read",
+				`capacity inventory --accounts 222222222222,333333333333 \`,
+				"  --role CapacityReader --format json --output inventory.json"),
+		),
 		Args: noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd.Context(), env) },
 	}
 	f.accounts.register(cmd, inventoryTimeout)
 	flags := cmd.Flags()
-	flags.StringVar(&f.groupBy, "group-by", "account", "what to total by: `account|region|type|tag:KEY`")
+	flags.StringVar(&f.groupBy, "group-by", "account", "`field` to total by: account, region, type or tag:KEY")
 	flags.StringVar(&f.output, "output", "", "`file` to replace in one step (default: standard output)")
 	flags.BoolVar(&f.alertRules, "alert-rules", false,
 		"write Prometheus's alert rules for --format prometheus, and call nothing")
-	choiceFlag(cmd, &f.format, "format", "table", "form of the output",
+	choiceFlag(cmd, &f.format, "format", "table", "`form` of the output",
 		"table", "json", "csv", "markdown", "html", "prometheus")
 	return cmd
 }

@@ -32,37 +32,47 @@ func ladderCommand(env Env) *cobra.Command {
 	var f ladderFlags
 	cmd := &cobra.Command{
 		Use:   "ladder [FILE]",
-		Short: "Say how much to commit to this week, and replay that policy",
-		Long: "Size a standing commitment that is topped up every week, so that it also runs off in steps.\n" +
-			"It replays the same policy on the whole history, against the best possible ladder.",
-		Example: "  capacity ladder usage.csv --term-days 182 --on-demand-rate 1 --committed-rate 0.75\n" +
-			"  capacity ladder usage.csv --unit gpu --instance-types p5.48xlarge --region us-east-1 " +
-			"--on-demand-rate 3.99 --committed-rate 3.19 --held 8,2027-03-01\n" +
-			"  capacity ladder bill.parquet --unit hourly_spend --on-demand-rate 1 --committed-rate 0.72 " +
-			"--inventory inventory.json",
+		Short: "Say how much to commit to this week",
+		Long: "Say how much to commit to this week. A ladder is a commitment that you top up every week, so that " +
+			"it also expires a little at a time. The command replays that habit over your history, and " +
+			"compares it with the best that hindsight allows.\n\n" +
+			"The usage comes from a FILE (a CSV, Parquet or Slurm export), or from Prometheus, CloudWatch, " +
+			"Capacity Manager or Athena.",
+		Example: examples(
+			example("This week's purchase, if you hold one instance already",
+				`capacity ladder gpus.csv --unit gpu --instance-types p5.48xlarge \`,
+				"  --region us-east-1 --on-demand-rate 3.99 --committed-rate 3.19 --held 1"),
+			example("This week's Savings Plan, from hourly spend, at a discount of 28%",
+				`capacity ladder spend.csv --unit hourly_spend \`,
+				"  --on-demand-rate 1 --committed-rate 0.72 --inventory inventory.json"),
+		),
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args, env) },
 	}
 	f.usage.register(cmd, decide.BacktestWindowDays)
 	flags := cmd.Flags()
 	windowDays := flags.Lookup("window-days")
-	windowDays.Usage = "days of history to read (default: all of a file, and five years of another source)"
+	windowDays.Usage = "`days` of history to read (default: all of a file, and five years of another source)"
 	windowDays.DefValue = "0"
-	flags.Float64Var(&f.spec.OnDemandRate, "on-demand-rate", 0, "on-demand price per unit and hour; 1 for hourly_spend")
-	flags.Float64Var(&f.spec.CommittedRate, "committed-rate", 0, "committed price per unit and hour")
-	flags.IntVar(&f.spec.TermDays, "term-days", 0, "length of each purchase (default 182, or 365 for hourly_spend)")
-	choiceFlag(cmd, &f.limit, "limit", string(ladder.FloorLimit), "the most to hold; above the floor needs a waiver",
+	flags.Float64Var(&f.spec.OnDemandRate, "on-demand-rate", 0,
+		"on-demand `price` of one unit for one hour; 1 for hourly_spend")
+	flags.Float64Var(&f.spec.CommittedRate, "committed-rate", 0, "committed `price` of one unit for one hour")
+	flags.IntVar(&f.spec.TermDays, "term-days", 0,
+		"`days` that each purchase lasts (default 182, or 365 for hourly_spend)")
+	choiceFlag(cmd, &f.limit, "limit", string(ladder.FloorLimit),
+		"`ceiling` on what to hold (above the floor needs a waiver)",
 		string(ladder.FloorLimit), string(ladder.ForecastLimit))
 	flags.StringArrayVar(&f.held, "held", nil,
-		"`[TYPE=]COUNT[,END[,START]]` held: instances, or the history's units if it has no types, "+
-			"or a Savings Plan's commitment; may be repeated")
+		"a `holding`, as [TYPE=]COUNT[,END[,START]]; COUNT is instances, or units if the usage has no types, or a "+
+			"Savings Plan's commitment; may be repeated")
 	flags.Float64Var(&f.spec.HeldDiscount, "held-discount", 0,
-		"for hourly_spend, the held Savings Plans' discount, such as 0.45 (default: from the bill, or else 0.72)")
+		"for hourly_spend, the discount of the Savings Plans that you hold, as a `share` such as 0.45 (default: "+
+			"from the bill, or else 0.72)")
 	flags.StringArrayVar(&f.inventories, "inventory", nil,
-		"what is held, as the JSON `FILE` of capacity inventory; may be repeated")
+		"what you hold, as a `file` from capacity inventory --format json; may be repeated")
 	flags.IntVar(&f.spec.MaxIgnoredHours, "max-ignored-hours", 0,
-		"skipped or excluded hours that the reviewers allow in 90 days")
-	choiceFlag(cmd, &f.format, "format", "text", "form of the output", "text", "json", "html")
+		"skipped or excluded `hours` that the gate allows in 90 days")
+	choiceFlag(cmd, &f.format, "format", "text", "`form` of the output", "text", "json", "html")
 	return cmd
 }
 

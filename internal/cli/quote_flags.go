@@ -22,11 +22,11 @@ type quoteFlags struct {
 
 func (q *quoteFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.Float64Var(&q.OnDemandRate, "on-demand-rate", 0, "on-demand price per unit and hour")
-	flags.Float64Var(&q.CommittedRate, "committed-rate", 0, "committed price per unit and hour")
-	flags.Float64Var(&q.quantity, "quantity", 0, "units to commit to (default: the recommendation)")
-	flags.Float64Var(&q.AlreadyCommitted, "already-committed", 0, "units already held")
-	flags.Int64Var(&q.TermMonths, "term-months", 0, "length of the commitment")
+	flags.Float64Var(&q.OnDemandRate, "on-demand-rate", 0, "on-demand `price` of one unit for one hour")
+	flags.Float64Var(&q.CommittedRate, "committed-rate", 0, "committed `price` of one unit for one hour")
+	flags.Float64Var(&q.quantity, "quantity", 0, "`units` to commit to (default: what it recommends)")
+	flags.Float64Var(&q.AlreadyCommitted, "already-committed", 0, "`units` that you already hold")
+	flags.Int64Var(&q.TermMonths, "term-months", 0, "`months` that the commitment lasts")
 	flags.BoolVar(&q.SwapRight, "swap-right", false, "the contract allows a swap to newer hardware")
 	cmd.MarkFlagsRequiredTogether("on-demand-rate", "committed-rate")
 }

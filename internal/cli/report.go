@@ -29,16 +29,23 @@ func reportCommand(env Env) *cobra.Command {
 	var f reportFlags
 	cmd := &cobra.Command{
 		Use:   "report [FILE]",
-		Short: "Write the advice, its evidence and a backtest as one HTML page to sign",
-		Long: "Write the page of capacity advise --format html, with a backtest over all the history that there is.\n" +
-			"On evidence that the gate would deny, the page shows what was measured, and gives no decision.",
-		Example: "  capacity report usage.csv --unit gpu --instance-types p5.48xlarge --region us-east-1 " +
-			"--on-demand-rate 3.99 --committed-rate 3.19 --output sizing.html",
+		Short: "Write the advice and its evidence as a page to sign",
+		Long: "Write one HTML page for whoever signs off a purchase. It is the page of capacity advise --format " +
+			"html, with a backtest over all of your history. If the usage is too weak for the gate to accept, " +
+			"the page shows what was measured and gives no decision.\n\n" +
+			"The usage comes from a FILE (a CSV, Parquet or Slurm export), or from Prometheus, CloudWatch, " +
+			"Capacity Manager or Athena.",
+		Example: examples(
+			example("Write the page at your own prices, for one GPU and hour",
+				`capacity report gpus.csv --unit gpu --instance-types p5.48xlarge \`,
+				`  --region us-east-1 --on-demand-rate 3.99 --committed-rate 3.19 \`,
+				"  --output sizing.html"),
+		),
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args, env) },
 	}
 	f.advice.register(cmd)
-	cmd.Flags().StringVarP(&f.output, "output", "o", "", "`FILE` to write (default: standard output)")
+	cmd.Flags().StringVarP(&f.output, "output", "o", "", "`file` to write (default: standard output)")
 	return cmd
 }
 

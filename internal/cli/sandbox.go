@@ -27,23 +27,29 @@ func sandboxCommand(env Env) *cobra.Command {
 	var f sandboxFlags
 	cmd := &cobra.Command{
 		Use:   "sandbox",
-		Short: "Run a local stand-in for AWS, to rehearse a purchase or a launch on",
-		Long: "Serve the AWS calls that the provider makes, and those that hashicorp/aws makes to launch instances, " +
-			"on loopback and in memory. " +
-			"Nothing is bought, and it is not AWS.\n" +
-			"A 12-digit access key ID selects an account. The clock, capacity and faults are set under /_sandbox/.",
-		Example: "  capacity sandbox --listen 127.0.0.1:4599 &\n" +
-			"  export AWS_ENDPOINT_URL=http://127.0.0.1:4599 " + sandboxCredentials + "\n" +
-			"  curl $AWS_ENDPOINT_URL/_sandbox/clock -d '{\"days\": 6}'",
+		Short: "Run a local stand-in for AWS, where nothing costs money",
+		Long: "Run a stand-in for AWS on this machine, to rehearse a purchase or a launch on. It answers this " +
+			"provider, and the calls with which hashicorp/aws launches instances. It is not AWS: nothing is " +
+			"bought, its prices are made up, and it forgets everything when it stops.\n\n" +
+			"A 12-digit access key ID selects an account. Its clock, capacity and faults are set under " +
+			"/_sandbox/.",
+		Example: examples(
+			example("Start it with a made-up company, and point this shell at it",
+				"capacity sandbox --scenario fleet &",
+				"export AWS_ENDPOINT_URL=http://127.0.0.1:4599",
+				"export AWS_ACCESS_KEY_ID=111111111111 AWS_SECRET_ACCESS_KEY=sandbox"),
+			example("Move its clock on by six days",
+				`curl $AWS_ENDPOINT_URL/_sandbox/clock -d '{"days": 6}'`),
+		),
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd.Context(), env) },
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&f.listen, "listen", "127.0.0.1:4599", "loopback `ADDRESS` to serve on; port 0 picks a free one")
+	flags.StringVar(&f.listen, "listen", "127.0.0.1:4599", "loopback `address` to serve on; port 0 picks a free one")
 	flags.StringSliceVar(&f.organization, "organization", []string{"111111111111", "222222222222", "333333333333"},
-		"accounts in the organization; the first is its management account")
+		"`IDs` of the organization's accounts; the first is its management account")
 	choiceFlag(cmd, &f.scenario, "scenario", emptyScenario,
-		"what the sandbox starts with: fleet is a company of four accounts, and the others fill 111111111111",
+		"`name` of what it starts with (fleet is a company of four accounts, and the others fill 111111111111)",
 		append([]string{emptyScenario}, sandbox.Scenarios()...)...)
 	return cmd
 }

@@ -46,7 +46,8 @@ func (s *sourceFlags) register(cmd *cobra.Command) {
 	s.claimNewFlags(flags)
 
 	flags.StringArrayVar(&s.where, "where", nil,
-		"keep `NAME=VALUE[,VALUE]` of a column, a preset's label or a metric's dimension; may be repeated")
+		"count only what matches a `filter` NAME=VALUE[,VALUE], on a file's column, a preset's label or a metric's "+
+			"dimension; may be repeated")
 	s.claimNewFlags(flags, "file", "prometheus", "cloudwatch")
 
 	for _, register := range usageSources {
@@ -56,8 +57,8 @@ func (s *sourceFlags) register(cmd *cobra.Command) {
 	}
 
 	flags.StringVar(&s.shared.serviceRegion, "service-region", "",
-		"region of Athena or Capacity Manager (default: the pool's)")
-	flags.StringSliceVar(&s.shared.accountIDs, "account-ids", nil, "count only these accounts")
+		"`region` in which to ask the service (default: that of --region)")
+	flags.StringSliceVar(&s.shared.accountIDs, "account-ids", nil, "count only the accounts with these `IDs`")
 	flags.BoolVar(&s.shared.includeSpot, "include-spot", false, "count Spot instances too")
 	s.claimNewFlags(flags, "athena", "capacity_manager")
 }

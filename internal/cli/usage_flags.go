@@ -27,17 +27,19 @@ type usageFlags struct {
 func (u *usageFlags) register(cmd *cobra.Command, windowDays int) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringSliceVar(&u.pool.InstanceTypes, "instance-types", nil, "the pool's instance types, such as p5.48xlarge")
-	choiceFlag(cmd, &u.unit, "unit", "", "what the numbers count",
+	flags.StringSliceVar(&u.pool.InstanceTypes, "instance-types", nil, "instance `types`, such as p5.48xlarge")
+	choiceFlag(cmd, &u.unit, "unit", "", "`unit` that the usage is counted in",
 		string(catalog.GPU), string(catalog.Instance), string(catalog.VCPU), string(catalog.HourlySpend))
-	flags.StringVar(&u.pool.Region, "region", "", "the pool's region")
-	flags.StringSliceVar(&u.pool.Zones, "zones", nil, "the pool's zones, if it is not the whole region")
-	flags.IntVar(&u.window.Days, "window-days", windowDays, "length of the window")
-	timeFlag(flags, &u.window.End, "window-end", "end of the window (default: the end of the data)")
-	choiceFlag(cmd, &u.missingHours, "missing-hours", measure.MissingZero, "how an hour with no data counts",
+	flags.StringVar(&u.pool.Region, "region", "", "`region`, such as us-east-1")
+	flags.StringSliceVar(&u.pool.Zones, "zones", nil, "`zones` to count (default: the whole region)")
+	flags.IntVar(&u.window.Days, "window-days", windowDays, "how many `days` to measure")
+	timeFlag(flags, &u.window.End, "window-end",
+		"`time` at which the window ends, such as 2026-03-01 (default: the end of the data)")
+	choiceFlag(cmd, &u.missingHours, "missing-hours", measure.MissingZero, "`way` to count an hour with no data",
 		measure.MissingZero, measure.MissingSkip)
-	flags.StringArrayVar(&u.exclude, "exclude", nil, "leave out `START,END,REASON`; may be repeated")
-	flags.StringVar(&u.profile, "profile", "", "AWS profile")
+	flags.StringArrayVar(&u.exclude, "exclude", nil,
+		"a `period` to leave out, such as an outage, as START,END,REASON; may be repeated")
+	flags.StringVar(&u.profile, "profile", "", "`name` of the AWS profile")
 	u.sources.register(cmd)
 }
 

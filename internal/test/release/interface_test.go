@@ -17,7 +17,7 @@ var record = flag.String("record", "", "write the interface of this build to a `
 var (
 	schemaNoise = strings.NewReplacer(".block.attributes", "", ".nested_type.attributes", "", ".block.block_types", "", ".provider_schemas.registry.terraform.io/terraformprovidercapacity/capacity.", "")
 	prose       = regexp.MustCompile(`\.(description|description_kind|summary|version)=|^\.format_version`)
-	flagName    = regexp.MustCompile(`(?m)^ +(?:-\w, )?(--[\w-]+)`)
+	flagName    = regexp.MustCompile(`(?m)^(?:  -\w, | {6})(--[\w-]+)`)
 	commandName = regexp.MustCompile(`(?m)^  ([a-z]+) {2,}\S`)
 )
 
@@ -31,7 +31,7 @@ func commands(t *testing.T, path string) []string {
 	for _, found := range flagName.FindAllStringSubmatch(help, -1) {
 		lines = append(lines, "capacity"+path+" "+found[1])
 	}
-	_, listed, _ := strings.Cut(help, "Available Commands:")
+	_, listed, _ := strings.Cut(help, "Usage:")
 	for _, found := range commandName.FindAllStringSubmatch(listed, -1) {
 		if !strings.Contains(shell(t, "", `"$CAPACITY" __complete `+path+` ""`, "CAPACITY="+testenv.Binary(t)), found[1]+"\t") {
 			t.Errorf("the shell does not complete capacity%s %s", path, found[1])
