@@ -14,6 +14,7 @@ import (
 
 // includesTestedBy names the test that runs the examples of each folder.
 var includesTestedBy = map[string]string{
+	"examples/iam/":          "TestThePoliciesAreTheCallsInTheSource",
 	"examples/provider/":     "TestTheDocumentedExamplesPlan",
 	"examples/resources/":    "TestTheDocumentedExamplesPlan",
 	"examples/data-sources/": "TestTheDocumentedExamplesPlan",

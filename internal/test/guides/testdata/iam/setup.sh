@@ -1,0 +1,1 @@
+cp "$CHECKOUT"/examples/iam/*.json .
