@@ -32,9 +32,10 @@ func adoptCommand(env Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "adopt",
 		Short: "Write Terraform for the reservations that you already have",
-		Long: "Write HCL and import blocks for an account's reservations and Capacity Blocks, with their slices, " +
-			"loans, shares and groups. The plan of that HCL buys and cancels nothing. Whatever something else " +
-			"manages is left out, with the reason. It only reads from AWS.\n\n" +
+		Long: "Write HCL and import blocks for an account's reservations, fills and Capacity Blocks, with their " +
+			"slices, loans, shares and groups. The plan of that HCL cancels nothing, and buys only what a fill " +
+			"is still short of. Whatever something else manages is left out, with the reason. " +
+			"It only reads from AWS.\n\n" +
 			"It exits with 0 if all was read, and 2 if an error kept it from adopting anything. It exits with " +
 			"1 if the output lacks a part that could not be read, or a part that this folder's state has.",
 		Example: examples(
@@ -53,7 +54,8 @@ func adoptCommand(env Env) *cobra.Command {
 		"`name` of the AWS profile, which also goes into the provider block")
 	flags.StringVar(&f.into, "into", "",
 		"`folder` of the configuration to add to, so that no address, provider block or import is repeated")
-	flags.StringSliceVar(&f.spec.Filter.IDs, "id", nil, "only the reservations, shares or groups with these `IDs`")
+	flags.StringSliceVar(&f.spec.Filter.IDs, "id", nil,
+		"only the reservations, fills, shares or groups with these `IDs`")
 	flags.StringArrayVar(&f.spec.Filter.Tags, "tag", nil, "only what has this `tag`, as KEY[=VALUE]; may be repeated")
 	flags.StringSliceVar(&f.spec.Filter.InstanceTypes, "instance-type", nil, "only these instance `types`")
 	flags.StringSliceVar(&f.kinds, "kind", nil, "only these `kinds`: immediate, future or block")
