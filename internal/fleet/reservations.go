@@ -58,6 +58,7 @@ type ReservationRow struct {
 	OwnerID       string            `json:"owner_id"`
 	Owned         bool              `json:"owned"`
 	SourceID      string            `json:"source_id,omitempty"`
+	FillID        string            `json:"fill_id,omitempty"`
 	Tags          map[string]string `json:"tags"`
 }
 
@@ -122,6 +123,7 @@ func reservationRow(r reservation.Reservation, account string) ReservationRow {
 		OwnerID:       r.Owner,
 		Owned:         r.Owner == account,
 		SourceID:      r.SourceID(),
+		FillID:        r.FillID(),
 		Tags:          r.Tags,
 	}
 }

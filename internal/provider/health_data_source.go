@@ -33,6 +33,7 @@ func newHealthDataSource() datasource.DataSource {
 			"reservations": result.objects("Those checked.", dataAttributes{
 				"id":                result.text("ID."),
 				"name":              result.text("Its tag `capacity:slice`, `capacity:name` or `Name`, or empty."),
+				"fill_id":           result.text("The `capacity_fill` that it is part of, or null."),
 				"kind":              result.text("`immediate`, `future`, `block` or `loan`."),
 				"state":             result.text("AWS's state."),
 				"instance_type":     result.text("Instance type."),

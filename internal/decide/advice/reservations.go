@@ -51,9 +51,11 @@ func (n need) immediateOrderNotes(orderAt time.Time) []string {
 		return nil
 	}
 	const onlyIfThere = "AWS grants it only if it has the capacity when you ask"
+	const ifTooFew = "If part of the count is of use, or other zones or types would do, order it as a capacity_fill, " +
+		"which keeps what AWS has and asks for the rest at each apply."
 	early := span{from: orderAt, to: n.period.from}
 	if early.hours() == 0 {
-		return []string{onlyIfThere + ", and no time is left to try again: order it now."}
+		return []string{onlyIfThere + ", and no time is left to try again: order it now.", ifTooFew}
 	}
 	hours := words.Count(int(early.hours()), "hour")
 	counted := fmt.Sprintf("No measured demand is left to fill those %s, so the total counts them as idle.", hours)
@@ -61,7 +63,7 @@ func (n need) immediateOrderNotes(orderAt time.Time) []string {
 		counted = fmt.Sprintf("Move what runs now into it: the total counts only what that leaves idle of those %s.",
 			hours)
 	}
-	return []string{onlyIfThere + ", so it is ordered early and bills from then. " + counted}
+	return []string{onlyIfThere + ", so it is ordered early and bills from then. " + counted, ifTooFew}
 }
 
 // split makes as many orders as the count needs, each as large as it may be.

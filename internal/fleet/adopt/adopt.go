@@ -45,7 +45,9 @@ type Estate struct {
 	Filtered int
 	// Open are the adopted reservations that any matching instance can enter.
 	Open []Open
-	Gaps []Gap
+	// Short are the adopted fills for which an apply buys.
+	Short []Short
+	Gaps  []Gap
 }
 
 // LeftOut is something that the account sees, and that is not adopted.
@@ -56,10 +58,12 @@ type LeftOut struct {
 	Reason string
 }
 
-// Open is an adopted reservation that the rule untargeted denies.
+// Open is an adopted reservation or fill that the rule untargeted denies.
 type Open struct {
-	Address, ID, Region, InstanceType string
-	Count, Running                    int
+	Address, ID, Region string
+	// InstanceTypes has several only for a fill.
+	InstanceTypes  []string
+	Count, Running int
 	// Start is zero once it has started, and End is zero if it has none.
 	Start, End time.Time
 }
@@ -94,6 +98,7 @@ func settle(spec Spec, regions []*region, gaps []Gap) *Estate {
 	for _, read := range regions {
 		a := adoption{Estate: estate, region: read, labels: labels, adopted: map[string]reference{}}
 		a.adoptPurchases()
+		a.adoptFills()
 		a.adoptShares()
 		a.adoptGroups()
 	}
@@ -105,7 +110,7 @@ func checkNamedExist(spec Spec, regions []*region) error {
 	for _, id := range slices.Concat(spec.Filter.IDs, spec.Take) {
 		found := slices.ContainsFunc(regions, func(r *region) bool { return r.has(id) })
 		if !found {
-			return fmt.Errorf("account %s has no reservation, share or group %q in the regions that were read: "+
+			return fmt.Errorf("account %s has no reservation, fill, share or group %q in the regions that were read: "+
 				"check the ID, --region and --profile", spec.Account, id)
 		}
 	}
@@ -118,7 +123,9 @@ type adoption struct {
 	*region
 	labels labels
 	// adopted says how to refer to each reservation, slice and loan that is adopted so far, by ARN.
-	adopted map[string]reference
+	// A fill's reservations lead to the fill, which has no arn of its own.
+	adopted      map[string]reference
+	adoptedFills []heldFill
 }
 
 func (a *adoption) add(resource Resource) {

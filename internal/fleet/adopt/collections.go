@@ -38,15 +38,22 @@ func (a *adoption) live(arns []string) []string {
 
 // members refers to what is adopted, and gives the ARN of anything else.
 func (a *adoption) members(arns []string) hclwrite.Tokens {
+	sets, others := a.fillsAmong(arns)
 	var items []hclwrite.Tokens
-	for _, arn := range arns {
+	for _, arn := range others {
 		if adopted, isAdopted := a.adopted[arn]; isAdopted {
 			items = append(items, adopted.to("arn"))
 		} else {
 			items = append(items, text(arn))
 		}
 	}
-	return list(items)
+	if len(items) > 0 || len(sets) == 0 {
+		sets = append(sets, list(items))
+	}
+	if len(sets) == 1 {
+		return sets[0]
+	}
+	return hclwrite.TokensForFunctionCall("setunion", sets...)
 }
 
 func (a *adoption) adoptShares() {

@@ -170,8 +170,10 @@ func (f *Folder) readImport(path string, body hcl.Body) {
 	case strings.HasPrefix(id, "arn:"):
 	case resourceType == groupType:
 		id = groupClaim(id)
-	case strings.HasPrefix(id, "cr-"):
+	case isPurchaseID(id):
 		id, _, _ = strings.Cut(id, "@")
+	case resourceType == fillType && id != "":
+		id = fillClaim(id)
 	default:
 		return
 	}
@@ -180,6 +182,9 @@ func (f *Folder) readImport(path string, body hcl.Body) {
 
 // groupClaim is the key of a claim on a group that is given as NAME or NAME@REGION. A share may have the same name.
 func groupClaim(importID string) string { return "group:" + importID }
+
+// fillClaim is the key of a claim on a fill that is given as NAME or NAME@REGION.
+func fillClaim(importID string) string { return "fill:" + importID }
 
 // takeLabel notes the label in an address, and returns its type.
 func (f *Folder) takeLabel(address hcl.Expression) string {

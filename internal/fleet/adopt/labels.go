@@ -16,7 +16,7 @@ import (
 // A label is the second half of an address, as in capacity_reservation.serving.
 // Labels are chosen among all that the account holds, adopted or not, so that no filter changes one.
 
-// labels are by ARN.
+// labels are by ARN, or by a fill's ID.
 type labels map[string]string
 
 // labelled is a label within the types that share theirs.
@@ -25,7 +25,7 @@ type labelled struct{ family, label string }
 // labelFamily puts purchases and topologies together, since a topology takes its source's label.
 func labelFamily(resourceType string) string {
 	switch resourceType {
-	case reservationType, futureType, blockType, topologyType:
+	case reservationType, futureType, blockType, fillType, topologyType:
 		return reservationType
 	}
 	return resourceType
@@ -53,7 +53,7 @@ func newCandidate(resourceType, arn, region, name, fallback string) candidate {
 func (r *region) candidates() []candidate {
 	var all []candidate
 	for _, held := range r.reservations {
-		if held.Owner != r.account || !held.State.Live() || r.isSlice(held) {
+		if held.Owner != r.account || !held.State.Live() || r.isSlice(held) || r.isInFill(held) {
 			continue
 		}
 		name := r.listing.SuggestedName(held)
@@ -62,6 +62,9 @@ func (r *region) candidates() []candidate {
 		}
 		fallback := held.InstanceType + " " + held.Zone
 		all = append(all, newCandidate(resourceTypes[held.Kind], held.ARN, r.name, name, fallback))
+	}
+	for _, f := range r.fills() {
+		all = append(all, newCandidate(fillType, f.id, r.name, r.nameOfFill(f), f.members[0].InstanceType+" fill"))
 	}
 	for _, share := range r.shares {
 		all = append(all, newCandidate(shareType, share.ARN, r.name, share.Name, nouns[shareType]))

@@ -50,7 +50,7 @@ func namesATool(key, value string) bool {
 }
 
 func hasProviderTags(tags map[string]string) bool {
-	for _, key := range []string{reservation.TagName, reservation.TagAttempt, reservation.TagSource} {
+	for _, key := range []string{reservation.TagName, reservation.TagAttempt, reservation.TagSource, reservation.TagFill} {
 		if tags[key] != "" {
 			return true
 		}

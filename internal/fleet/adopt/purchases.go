@@ -44,11 +44,14 @@ func (r *region) isSlice(held reservation.Reservation) bool {
 	return held.Kind != reservation.Loan && source.State.Live() && source.ID != held.ID && source.Owner == held.Owner
 }
 
-// purchases has every reservation that is listed, either by itself or as a part of another.
+// purchases has every reservation that is listed, either by itself or as a part of another, but for a fill's.
 func (r *region) purchases() []purchase {
 	var all []purchase
 	isPart := map[string]bool{}
 	for _, held := range r.reservations {
+		if r.isInFill(held) {
+			continue
+		}
 		p := purchase{Family: reservation.Family{Reservation: held}}
 		if held.State.Live() && held.Owner == r.account && !r.isSlice(held) {
 			p.Family = r.listing.Family(reservation.Ref{ID: held.ID})
@@ -116,6 +119,8 @@ func (a *adoption) whyNotPurchase(p purchase) string {
 		return fmt.Sprintf("It has ended: its state is %s.", p.State)
 	case p.FleetID != "":
 		return fmt.Sprintf("It belongs to the Capacity Reservation Fleet %s, which alone can manage it.", p.FleetID)
+	case a.isInFill(a.listing.Find(p.SourceID())):
+		return "It comes from a reservation of a fill, which no capacity_loan or capacity_topology can have as its source."
 	case p.Kind == reservation.Loan || a.isSlice(p.Reservation):
 		return fmt.Sprintf("It comes from %s, which does not show it as a part of its own.", p.SourceID())
 	}
@@ -172,18 +177,22 @@ func (a *adoption) adoptPurchase(p purchase) Resource {
 		resource.describeReservation(p.Reservation, record)
 	}
 	if p.Kind != reservation.Block && p.Match == open {
-		a.noteOpen(&resource, p.Reservation, record)
+		a.noteOpen(&resource, a.asOpen(p.Reservation, record))
 	}
 	for _, member := range p.Members() {
-		if member.IdleBilledTo != "" {
-			resource.notes = append(resource.notes, fmt.Sprintf(
-				"Account %s goes on paying for the idle slots of %s. A capacity_billing_assignment can import that.",
-				member.IdleBilledTo, member.ID))
-		}
+		resource.noteBill(member)
 	}
 	a.add(resource)
 	a.adopted[p.ARN] = resource.reference()
 	return resource
+}
+
+func (r *Resource) noteBill(held reservation.Reservation) {
+	if held.IdleBilledTo != "" {
+		r.notes = append(r.notes, fmt.Sprintf(
+			"Account %s goes on paying for the idle slots of %s. A capacity_billing_assignment can import that.",
+			held.IdleBilledTo, held.ID))
+	}
 }
 
 func (r *Resource) describeReservation(held reservation.Reservation, record reservation.Record) {
@@ -242,14 +251,19 @@ func (r *Resource) describeBlock(held reservation.Reservation, extensionDays int
 	}
 }
 
-func (a *adoption) noteOpen(resource *Resource, held reservation.Reservation, record reservation.Record) {
+func (a *adoption) asOpen(held reservation.Reservation, record reservation.Record) Open {
 	noted := Open{
-		Address: resource.Address(), ID: held.ID, Region: held.Region, InstanceType: held.InstanceType,
+		ID: held.ID, Region: held.Region, InstanceTypes: []string{held.InstanceType},
 		Count: record.Count(), Running: record.Seen.Used, End: held.End,
 	}
 	if held.Start.After(a.listing.At) {
 		noted.Start = held.Start
 	}
+	return noted
+}
+
+func (a *adoption) noteOpen(resource *Resource, noted Open) {
+	noted.Address = resource.Address()
 	a.Open = append(a.Open, noted)
 	resource.notes = append(resource.notes, fmt.Sprintf(
 		"It is open, with %s running in it. The gate's rule untargeted denies that, unless it is waived.",

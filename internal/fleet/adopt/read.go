@@ -52,6 +52,7 @@ type heldGroup struct {
 
 func (r *region) has(id string) bool {
 	return r.listing.Find(id).State != reservation.Missing ||
+		len(r.listing.OfFill(r.account, id)) > 0 ||
 		slices.ContainsFunc(r.shares, func(s sharing.Share) bool { return s.ARN == id || s.Name == id }) ||
 		slices.ContainsFunc(r.groups, func(g heldGroup) bool { return g.ARN == id || g.Name == id })
 }

@@ -18,6 +18,7 @@ const (
 	reservationType = "capacity_reservation"
 	futureType      = "capacity_future_reservation"
 	blockType       = "capacity_block"
+	fillType        = "capacity_fill"
 	topologyType    = "capacity_topology"
 	loanType        = "capacity_loan"
 	shareType       = "capacity_share"
@@ -35,6 +36,7 @@ var nouns = map[string]string{
 	reservationType: "reservation",
 	futureType:      "request",
 	blockType:       "block",
+	fillType:        "fill",
 	topologyType:    "topology",
 	loanType:        "loan",
 	shareType:       "share",

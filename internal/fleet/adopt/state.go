@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -43,12 +44,18 @@ type shownModule struct {
 
 // stateIDs are the only attributes that are read, so a state's secrets go nowhere. Some types have a number for an ID.
 type stateIDs struct {
-	ID       json.RawMessage `json:"id"`
-	ARN      json.RawMessage `json:"arn"`
-	ShareARN json.RawMessage `json:"resource_share_arn"`
+	ID         json.RawMessage `json:"id"`
+	ARN        json.RawMessage `json:"arn"`
+	ShareARN   json.RawMessage `json:"resource_share_arn"`
+	MemberARNs json.RawMessage `json:"reservation_arns"`
 }
 
 const storedStateVersion = 4
+
+var fillID = regexp.MustCompile(`^fill-[0-9a-f]{17}(@|$)`)
+
+// isPurchaseID is true of a reservation's ID or a fill's, with or without a region after it.
+func isPurchaseID(id string) bool { return strings.HasPrefix(id, "cr-") || fillID.MatchString(id) }
 
 // ReadState adds what a state manages. name is how messages refer to it.
 func (c Claims) ReadState(name string, from io.Reader) error {
@@ -109,10 +116,15 @@ func (c Claims) claim(name, resourceType, address string, ids stateIDs) {
 	if resourceType == "aws_ec2_capacity_reservation" || resourceType == "aws_ec2_capacity_block_reservation" {
 		reason += " Hand it over with a moved block, which cancels nothing."
 	}
-	for _, raw := range []json.RawMessage{ids.ID, ids.ARN, ids.ShareARN} {
+	var members []json.RawMessage
+	// A fill also manages a reservation that has lost its tags. A group or a share only lists its members.
+	if resourceType == fillType {
+		_ = json.Unmarshal(ids.MemberARNs, &members)
+	}
+	for _, raw := range append(members, ids.ID, ids.ARN, ids.ShareARN) {
 		var id string
 		// Another resource's ID may be any name, such as one that a group has too.
-		isUnique := json.Unmarshal(raw, &id) == nil && (strings.HasPrefix(id, "cr-") || strings.HasPrefix(id, "arn:"))
+		isUnique := json.Unmarshal(raw, &id) == nil && (isPurchaseID(id) || strings.HasPrefix(id, "arn:"))
 		if isUnique && c[id] == "" {
 			c[id] = reason
 		}

@@ -12,7 +12,7 @@ import (
 // Waived has the IDs of the reservations that earlier waivers are for, by their label.
 type Waived map[labelled][]string
 
-var idInReason = regexp.MustCompile(`\bcr-[0-9a-f]+\b`)
+var idInReason = regexp.MustCompile(`\b(cr|fill)-[0-9a-f]+\b`)
 
 // ReadWaived finds the waivers in a file that could match the plan with this path, which may be empty.
 // It refuses a file that Waivers would not add to, such as the reviewers' own settings.

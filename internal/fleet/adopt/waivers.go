@@ -96,6 +96,14 @@ func valueAt(mapping *yaml.Node, key string) *yaml.Node {
 	return &yaml.Node{}
 }
 
+func quotedList(values []string) *yaml.Node {
+	list := &yaml.Node{Kind: yaml.SequenceNode}
+	for _, value := range values {
+		list.Content = append(list.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: value, Style: yaml.DoubleQuotedStyle})
+	}
+	return list
+}
+
 // waiver has every key that narrows it, so it lapses if the reservation grows, moves or is held for longer.
 func (o Open) waiver(terms WaiverTerms) *yaml.Node {
 	waiver := &yaml.Node{Kind: yaml.MappingNode, Style: yaml.FlowStyle}
@@ -113,7 +121,12 @@ func (o Open) waiver(terms WaiverTerms) *yaml.Node {
 	add("rule", "untargeted", 0)
 	addText("address", address)
 	add("up_to", strconv.Itoa(o.Count), 0)
-	addText("instance_type", o.InstanceType)
+	if len(o.InstanceTypes) == 1 {
+		addText("instance_type", o.InstanceTypes[0])
+	} else {
+		waiver.Content = append(waiver.Content,
+			&yaml.Node{Kind: yaml.ScalarNode, Value: "instance_types"}, quotedList(o.InstanceTypes))
+	}
 	addText("region", o.Region)
 	if !o.Start.IsZero() {
 		addDay("start", o.Start)

@@ -32,6 +32,7 @@ type Spec struct {
 type Row struct {
 	ID              string         `json:"id"`
 	Name            string         `json:"name"`
+	FillID          string         `json:"fill_id,omitempty"`
 	Kind            string         `json:"kind"`
 	State           string         `json:"state"`
 	InstanceType    string         `json:"instance_type"`
@@ -137,6 +138,7 @@ func (c *check) addRow(ctx context.Context, r reservation.Reservation) {
 	row := Row{
 		ID:              r.ID,
 		Name:            survey.Name(r),
+		FillID:          r.FillID(),
 		Kind:            string(r.Kind),
 		State:           string(r.State),
 		InstanceType:    r.InstanceType,

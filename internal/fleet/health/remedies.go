@@ -20,6 +20,8 @@ func (c *check) idleRemedy(r reservation.Reservation) string {
 		return "The borrowers do not use it all. Take the slots back, and shrink the source if you do not need them."
 	case r.InCommitment(c.listing.At):
 		return "It is committed until " + day(r.CommitmentEnd) + ". " + use + "."
+	case survey.InFill(r):
+		return survey.LoanFirst(r) + use + ", or " + c.region.LoweringFill(r) + ". " + survey.FillShrinks
 	case r.Lent > 0:
 		return use + ", or lend more. " + survey.LoanFirst(r) + "Then " + lowering(source) + "."
 	case source.IsAtItsLeast():
@@ -50,6 +52,9 @@ func (c *check) unusableRemedy(r reservation.Reservation) string {
 		return "Take the slots back, and check the source."
 	case r.InCommitment(c.listing.At):
 		return "Cancelling may cost until " + day(r.CommitmentEnd) + ". Open a case with AWS Support."
+	case survey.InFill(r):
+		return survey.LoanFirst(r) + "Take its zone or its type out of " + survey.FillInWords(r) +
+			", with allow_replace = true. The fill then gives back what it holds there, and asks in its other zones and types."
 	case r.Lent > 0 || c.region.SourceOf(r).HasSlices:
 		return "Reserve in another zone first. Take back any loan, remove any capacity_topology, " +
 			"and then cancel this one, which is free."
@@ -64,6 +69,9 @@ func endingRemedy(r reservation.Reservation) string {
 			"Extend it with extension_days, buy the next block, or save the work."
 	case reservation.Loan:
 		return "AWS terminates the borrowers' instances. Move the source's end_date, or warn them."
+	}
+	if survey.InFill(r) {
+		return "Its instances run on, with no guarantee. Move or remove the end_date of " + survey.FillInWords(r) + "."
 	}
 	return "Its instances run on, with no guarantee. Move or remove end_date, or book the next reservation."
 }

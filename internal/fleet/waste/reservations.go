@@ -65,6 +65,9 @@ func (c *check) unmatchedRemedy(r reservation.Reservation, now time.Time) string
 		return "It is committed, so cancelling may cost. Move work to its zone and type, or share it."
 	case r.InCommitment(now):
 		return "It is committed, so cancelling may cost. Move work to its zone and type."
+	case survey.InFill(r):
+		return loanFirst + "Unless it is insurance or another account is about to use it, " +
+			c.region.LoweringFill(r) + ". " + survey.FillShrinks
 	case survey.IsSlice(r):
 		return loanFirst + "Take it out of the capacity_topology of " + r.SourceID() +
 			" and shrink that source" + unlessNeeded
