@@ -26,6 +26,7 @@ func TestAFillsReservationsAreListedWithIt(t *testing.T) {
 		"in the data sources and the inventory": func(s story) {
 			s.stock(10, 20)
 			s.apply(training())
+			s.stock(20, 20)
 			s.apply(training() + serving())
 			s.says(s.apply(training()+serving()+listsOfTheFill), `listed = "true true none true true none"`)
 

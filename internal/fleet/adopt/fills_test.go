@@ -54,10 +54,10 @@ resource "capacity_fill" "training" {
 		c.share("all", false, testenv.Staging, arnPrefix+held[0].ID, arnPrefix+held[1].ID)
 		c.share("part", false, testenv.Research, arnPrefix+held[1].ID)
 		configuration := u.adopt("--lost-state").stdout
-		contains(t, configuration, `name = "training"`, `name = "training-us-east-1a"`,
+		contains(t, configuration, `name = "training"`, `name = "training-000003"`,
 			`availability_zone_ids = [ "use1-az2", "use1-az1", ] instance_count = 5 min_count = 2`,
 			"reservation_arns = capacity_fill.training.reservation_arns",
-			"setunion(capacity_fill.training.reservation_arns, [capacity_reservation.training_us_east_1a.arn])",
+			"setunion(capacity_fill.training.reservation_arns, [capacity_reservation.training_000003.arn])",
 			`[for each in capacity_fill.training.reservations : each.arn if contains(["`+held[1].ID+`"], each.id)]`)
 		u.write("main.tf", configuration)
 		w.Run("fmt", "-check", "main.tf")
