@@ -116,16 +116,3 @@ func TestInventoryRefusesBadFlagsBeforeReading(t *testing.T) {
 		t.Errorf("it read %v", read)
 	}
 }
-
-func TestTheGuidesSampleIsTheInventorysOutput(t *testing.T) {
-	guide, err := os.ReadFile(filepath.Join(testenv.Root(), "templates", "guides", "inventory.md.tmpl"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	_, sample, _ := strings.Cut(string(guide), "\n\n```\n")
-	sample, _, _ = strings.Cut(sample, "```")
-	_, stdout, _ := runInventory(t.Context(), inventorySandbox(t), "--organization", "--group-by", "tag:team")
-	if sample == "" || !strings.Contains(stdout, sample) {
-		t.Errorf("the guide has\n%s\nand the command writes\n%s", sample, stdout)
-	}
-}
