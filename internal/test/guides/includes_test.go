@@ -14,7 +14,12 @@ import (
 
 // includesTestedBy names the test that runs the examples of each folder.
 var includesTestedBy = map[string]string{
-	"examples/iam/":          "TestThePoliciesAreTheCallsInTheSource",
+	"examples/iam/": "TestThePoliciesAreTheCallsInTheSource",
+
+	"examples/guides/three-accounts/": "TestTheThreeAccountsExample",
+	"examples/list-resources/":        "TestAQueryGeneratesAConfigurationThatPlans",
+	"internal/fleet/report/testdata/": "TestEachFormatOfAnInventory",
+
 	"examples/provider/":     "TestTheDocumentedExamplesPlan",
 	"examples/resources/":    "TestTheDocumentedExamplesPlan",
 	"examples/data-sources/": "TestTheDocumentedExamplesPlan",

@@ -2,23 +2,11 @@ package guides_test
 
 // pending are the pages whose snippets are not marked yet.
 var pending = []string{
-	"adopt",
-
-	"audit",
-
 	"development",
-
-	"fleet",
 
 	"gate",
 
-	"inventory",
-
-	"inventory-formats",
-
 	"many-plans",
-
-	"moving",
 
 	"policies",
 
@@ -31,8 +19,6 @@ var pending = []string{
 	"sandbox",
 
 	"settings",
-
-	"sharing",
 
 	"testing",
 
