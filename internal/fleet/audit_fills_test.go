@@ -45,7 +45,7 @@ func TestARemedyEditsTheFillAndNotItsReservation(t *testing.T) {
 	const lower = `lower the instance_count of the capacity_fill "training"`
 	says(survey.Unmatched, 2, lower+" below the 8 that it holds, or destroy that fill")
 	cloud.Occupy(first, 3)
-	says(survey.Idle, 2, lower+", which holds 8, to as few as the 3 in use, and its min_count with it.")
+	says(survey.Idle, 2, lower+", which holds 8, to as few as the 3 in use, with a min_count no higher.")
 	says(survey.Unmatched, 1, lower+", which holds 8, to as few as the 3 in use")
 	says("ending_soon", 2, `the end_date of the capacity_fill "training"`)
 }

@@ -14,10 +14,13 @@ import (
 const listsOfTheFill = `
 data "capacity_reservations" "all" {}
 data "capacity_health" "all" {}
+locals {
+  listed  = data.capacity_reservations.all.reservations[*].fill_id
+  checked = data.capacity_health.all.reservations[*].fill_id
+}
 output "listed" {
   value = join(" ", [
-    for row in concat(data.capacity_reservations.all.reservations[*].fill_id, data.capacity_health.all.reservations[*].fill_id) :
-    row == null ? "none" : row == capacity_fill.training.id
+    for id in concat(local.listed, local.checked) : id == null ? "none" : id == capacity_fill.training.id
   ])
 }`
 
@@ -44,7 +47,7 @@ func TestAFillsReservationsAreListedWithIt(t *testing.T) {
 				}
 			}
 			if inFill != 16 {
-				s.t.Errorf("the gate finds a fill's 16 instances by their tag, and the inventory has %d:\n%s", inFill, out)
+				s.t.Errorf("the gate needs the fill's tag on 16 instances, and it is on %d:\n%s", inFill, out)
 			}
 		},
 	}.onEachCLI(t)

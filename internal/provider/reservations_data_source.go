@@ -37,11 +37,12 @@ func newReservationsDataSource() datasource.DataSource {
 			"account_id":  result.text("The account that was asked. The gate's report names it."),
 			"measured_at": result.text("When this was read."),
 			"ids":         result.list("The IDs, in order.", types.StringType),
-			"reservations": result.objects("The reservations, in order of ID. Each slice, and each reservation of a fill, is a row.",
+			"reservations": result.objects("The reservations, in order of ID. "+
+				"Each slice, and each reservation of a fill, is a row.",
 				dataAttributes{
 					"id":                      result.text("ID."),
 					"arn":                     result.text("ARN."),
-					"name":                    result.text("Its `name`, if this provider manages it. A fill's share one."),
+					"name":                    result.text("Its `name`, if this provider manages it."),
 					"kind":                    result.text("`immediate`, `future`, `block` or `loan`."),
 					"state":                   result.text("AWS's state."),
 					"region":                  result.text("Region."),

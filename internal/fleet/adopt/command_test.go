@@ -60,8 +60,8 @@ func TestFilters(t *testing.T) {
 		wantAddresses(t, u.adopt(strings.Fields(flags)...).stdout, want...)
 	}
 	contains(t, u.adopt("--id", "both").stdout, web.arn, "The filters passed over 5 more.")
-	u.fails(`no reservation, share or group "cr-0123"`, "--id", "cr-0123")
-	u.fails(`no reservation, share or group "cr-0123"`, "--take", "cr-0123")
+	u.fails(`no reservation, fill, share or group "cr-0123"`, "--id", "cr-0123")
+	u.fails(`no reservation, fill, share or group "cr-0123"`, "--take", "cr-0123")
 	u.fails("use immediate, future or block", "--kind", "loan")
 	u.fails("write it like p5.48xlarge", "--instance-type", "p5")
 	u.fails("has no key", "--tag", "=x")

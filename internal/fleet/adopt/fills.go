@@ -87,7 +87,8 @@ func (a *adoption) whyNotFill(f heldFill) string {
 	// An import block can also name a fill by its name.
 	ids := append(f.ids(), fillClaim(f.spec.Name), fillClaim(f.spec.Name+"@"+a.name))
 	for _, member := range f.members {
-		reason := cmp.Or(a.managedElsewhere(ids, member.Tags), a.whyInexpressible(reservation.Family{Reservation: member}))
+		alone := reservation.Family{Reservation: member}
+		reason := cmp.Or(a.managedElsewhere(ids, member.Tags), a.whyInexpressible(alone))
 		if reason != "" {
 			return reason
 		}
@@ -192,7 +193,7 @@ func (r *Resource) describeFill(spec fill.Spec) {
 	r.setUnless("", "placement_group_arn", spec.PlacementGroup)
 }
 
-// fillsAmong gives an expression for each adopted fill that has reservations among the ARNs, and the ARNs that are left.
+// fillsAmong gives an expression for each adopted fill that has reservations among the ARNs, and the other ARNs.
 func (a *adoption) fillsAmong(arns []string) (sets []hclwrite.Tokens, others []string) {
 	others = slices.Clone(arns)
 	for _, f := range a.adoptedFills {

@@ -137,3 +137,14 @@ func TestAFillIsChosenAndLeftOutAsAWhole(t *testing.T) {
 	c.fillPart("us-east-1c", wanted, tags{"team": "ml"})
 	contains(t, u.adopt("--take", trainingFill).stderr, "differ in their tags")
 }
+
+func TestAFillsImportGeneratesAConfigurationThatPlans(t *testing.T) {
+	t.Parallel()
+	testenv.EachCLI(t, func(t *testing.T, w *testenv.Workspace) {
+		cloud := testenv.NewCloud(t, 1)
+		newConsole(t, cloud, testenv.Production).fillPart("us-east-1a", "count=4 min=2"+twoZones, nil)
+		userIn(t, w, cloud)
+		w.Configure("import {\n to = capacity_fill.training\n id = \"training\"\n}\n")
+		contains(t, w.Run("plan", "-generate-config-out=generated.tf"), "1 to import, 0 to add, 0 to change")
+	})
+}

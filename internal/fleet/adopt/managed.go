@@ -50,7 +50,8 @@ func namesATool(key, value string) bool {
 }
 
 func hasProviderTags(tags map[string]string) bool {
-	for _, key := range []string{reservation.TagName, reservation.TagAttempt, reservation.TagSource, reservation.TagFill} {
+	keys := []string{reservation.TagName, reservation.TagAttempt, reservation.TagSource, reservation.TagFill}
+	for _, key := range keys {
 		if tags[key] != "" {
 			return true
 		}

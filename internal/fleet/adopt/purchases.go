@@ -120,7 +120,7 @@ func (a *adoption) whyNotPurchase(p purchase) string {
 	case p.FleetID != "":
 		return fmt.Sprintf("It belongs to the Capacity Reservation Fleet %s, which alone can manage it.", p.FleetID)
 	case a.isInFill(a.listing.Find(p.SourceID())):
-		return "It comes from a reservation of a fill, which no capacity_loan or capacity_topology can have as its source."
+		return "It comes from a reservation of a fill, which cannot be the source of a loan or a topology."
 	case p.Kind == reservation.Loan || a.isSlice(p.Reservation):
 		return fmt.Sprintf("It comes from %s, which does not show it as a part of its own.", p.SourceID())
 	}

@@ -99,7 +99,8 @@ func valueAt(mapping *yaml.Node, key string) *yaml.Node {
 func quotedList(values []string) *yaml.Node {
 	list := &yaml.Node{Kind: yaml.SequenceNode}
 	for _, value := range values {
-		list.Content = append(list.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: value, Style: yaml.DoubleQuotedStyle})
+		item := &yaml.Node{Kind: yaml.ScalarNode, Value: value, Style: yaml.DoubleQuotedStyle}
+		list.Content = append(list.Content, item)
 	}
 	return list
 }

@@ -54,7 +54,8 @@ func (c *check) unusableRemedy(r reservation.Reservation) string {
 		return "Cancelling may cost until " + day(r.CommitmentEnd) + ". Open a case with AWS Support."
 	case survey.InFill(r):
 		return survey.LoanFirst(r) + "Take its zone or its type out of " + survey.FillInWords(r) +
-			", with allow_replace = true. The fill then gives back what it holds there, and asks in its other zones and types."
+			", with allow_replace = true. " +
+			"The fill then gives back what it holds there, and asks in its other zones and types."
 	case r.Lent > 0 || c.region.SourceOf(r).HasSlices:
 		return "Reserve in another zone first. Take back any loan, remove any capacity_topology, " +
 			"and then cancel this one, which is free."

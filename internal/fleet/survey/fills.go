@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/fill"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/reserve/reservation"
 )
 
@@ -45,9 +44,5 @@ func (r *Region) LoweringFill(of reservation.Reservation) string {
 	if used == 0 {
 		return fmt.Sprintf("%s below the %d that it holds, or destroy that fill, in which nothing runs", lower, held)
 	}
-	lower += fmt.Sprintf(", which holds %d, to as few as the %d in use", held, used)
-	if fill.Import(members).MinCount > used {
-		lower += ", and its min_count with it"
-	}
-	return lower
+	return fmt.Sprintf("%s, which holds %d, to as few as the %d in use, with a min_count no higher", lower, held, used)
 }
