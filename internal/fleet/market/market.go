@@ -64,6 +64,10 @@ func Complete(ctx context.Context, access awsconfig.Access, request advice.Reque
 			request.Caveats = append(request.Caveats, fmt.Sprintf("%s: %v.", step.without, awsconfig.Brief(err)))
 		}
 	}
+	if lacksHoldings && len(request.HeldFrom) > 0 && request.History != nil {
+		request.Caveats = append(request.Caveats, "Only what this account holds, or has been shared, is counted. "+
+			"If the usage covers other accounts too, count theirs with an inventory, or the advice is too high.")
+	}
 	return request, ctx.Err()
 }
 

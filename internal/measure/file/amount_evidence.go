@@ -67,6 +67,11 @@ func (s *sheet) amountCandidates(unit catalog.Unit) []int {
 		endsInNum := func(column int) bool { return strings.HasSuffix(s.bareName(column), "num") }
 		namedAsAmount = those(mentionUnit, endsInNum)
 	}
+	// The objection to a column of instances, where GPUs are wanted, says more than a choice between it and an ID.
+	namedForOtherUnit := those(numeric, func(column int) bool { return namesOnlyUnit(s.bareName(column)) })
+	if len(namedAsAmount) == 0 && len(mentionUnit) == 0 && len(namedForOtherUnit) == 1 {
+		return namedForOtherUnit
+	}
 	if len(namedAsAmount) != 1 {
 		return numeric
 	}

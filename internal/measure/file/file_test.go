@@ -174,6 +174,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		{"time,all,a,b\n@1,3,1,2\n", file.Spec{ValueColumn: "all + a"}, "counts usage twice"},
 		{"time,gpus\n@1,8\n", file.Spec{ValueColumn: "gpu"}, `has only "time", "gpus"`},
 		{"time,nodes\n@1,8\n", file.Spec{}, "set unit to instance"},
+		{"time,account,instances\n@1,111111111111,8\n", file.Spec{}, "set unit to instance"},
 		{"time,gpu_util\n@1,80\n", file.Spec{}, "does not seem to count"},
 		{"time,team,gpus\n@1,a,8\n", file.Spec{Where: map[string][]string{"team": {"b"}}}, `whose values include ["a"]`},
 		{"date,gpus\n2026-03-01,8\n2026-03-02,8\n", file.Spec{}, "coarser than hourly"},

@@ -52,6 +52,9 @@ func TestAdviceFromAnAccountIsBoughtAndThenCounted(t *testing.T) {
 	if cloud.Purchases() != 0 {
 		t.Fatal("advice bought something")
 	}
+	if !strings.Contains(strings.Join(result.Caveats, " "), "Only what this account holds") {
+		t.Errorf("no note says that other accounts are not counted: %q", result.Caveats)
+	}
 
 	w := testenv.NewWorkspace(t, testenv.AnyCLI())
 	w.Configure(run(t, append(args, "--format", "hcl")...))
