@@ -1,6 +1,7 @@
 package guides_test
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"os"
@@ -94,6 +95,20 @@ func TestNoLinkIsBroken(t *testing.T) {
 			case hasAnchor && !slices.Contains(target.anchors(), anchor):
 				t.Errorf("%s links to %s, which has no such heading", from, link)
 			}
+		}
+	}
+}
+
+// The tutorial's own run checks that its comment is what the gate writes.
+func TestTheReadmeQuotesTheTutorialsComment(t *testing.T) {
+	pages := allPages(t)
+	quoted := regexp.MustCompile(`(?m)^> (.+)$`).FindAllSubmatch(pages["README.md"].source, -1)
+	if len(quoted) == 0 {
+		t.Error("README.md quotes no comment")
+	}
+	for _, line := range quoted {
+		if !bytes.Contains(pages["docs/guides/tutorial.md"].source, line[1]) {
+			t.Errorf("the tutorial does not show %q", line[1])
 		}
 	}
 }

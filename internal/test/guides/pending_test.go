@@ -12,8 +12,6 @@ var pending = []string{
 
 	"pull-requests",
 
-	"README",
-
 	"report",
 
 	"sandbox",
