@@ -89,13 +89,13 @@ func Run(ctx context.Context, args []string, env Env) int {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 
-	err := root.ExecuteContext(ctx)
+	cmd, err := root.ExecuteContextC(ctx)
 	status, alreadySaid := errors.AsType[exitStatus](err)
 	if alreadySaid {
 		return int(status)
 	}
 	if err != nil {
-		fmt.Fprintln(env.Stderr, "capacity:", err)
+		fmt.Fprintln(env.Stderr, "capacity:", err.Error()+flagsFor(cmd, err))
 		return exitFailed
 	}
 	return exitOK

@@ -121,22 +121,19 @@ var fillAttributes = resourceAttributes{
 	"held_count":       computedCount("Instances that it holds."),
 	"shortfall":        computedCount("How many fewer than `instance_count` it holds."),
 	"reservation_arns": computedSet("The ARNs of its live reservations, for a `capacity_group` or a `capacity_share`."),
-	"reservations": schema.ListNestedAttribute{
-		Computed: true, MarkdownDescription: "Its live reservations, the most preferred first.",
-		NestedObject: schema.NestedAttributeObject{Attributes: fillReservationAttributes},
+	// Terraform and OpenTofu cannot both mock a list of nested attributes, and both can mock a list of objects.
+	"reservations": schema.ListAttribute{
+		Computed: true, ElementType: fillReservationType,
+		MarkdownDescription: "Its live reservations, the most preferred first. Each has its `id`, `arn`, `availability_zone`, " +
+			"`availability_zone_id`, `instance_type` and `instance_count`.",
 	},
 }
 
-var fillReservationAttributes = resourceAttributes{
-	"id":                   computedText("Reservation ID."),
-	"arn":                  computedText("ARN."),
-	"availability_zone":    computedText("Zone name."),
-	"availability_zone_id": computedText("Zone ID."),
-	"instance_type":        computedText("Instance type."),
-	"instance_count":       computedCount("Instances that it holds."),
-}
-
-var fillReservationType = schema.NestedAttributeObject{Attributes: fillReservationAttributes}.Type().(types.ObjectType)
+var fillReservationType = types.ObjectType{AttrTypes: map[string]attr.Type{
+	"id": types.StringType, "arn": types.StringType,
+	"availability_zone": types.StringType, "availability_zone_id": types.StringType,
+	"instance_type": types.StringType, "instance_count": types.Int64Type,
+}}
 
 func (m fillModel) label() label {
 	return label{family: purchaseFamily, region: m.Region.ValueString(), name: m.Name.ValueString()}

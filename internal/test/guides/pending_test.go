@@ -14,8 +14,6 @@ var pending = []string{
 
 	"report",
 
-	"sandbox",
-
 	"settings",
 
 	"testing",

@@ -158,6 +158,8 @@ func (r *reader) save(s snippet) {
 	if slices.Contains(r.unread, name) && !s.has("append") {
 		r.t.Errorf("%s replaces %s before a command has read it", s.where, name)
 	}
+	// The page names its own providers. This only skips the test if one is not installed.
+	testenv.Require(r.t, otherProviders(s.text)...)
 	saved := filepath.Join(r.scratch, "saved")
 	r.write(saved, r.asOfToday(s))
 	redirect := ">"
@@ -170,6 +172,15 @@ func (r *reader) save(s snippet) {
 
 var otherProvider = regexp.MustCompile(`(?:resource|data|provider) "(aws|kubernetes|google|azurerm)[_"]`)
 
+func otherProviders(config string) []string {
+	var providers []string
+	for _, found := range otherProvider.FindAllStringSubmatch(config, -1) {
+		providers = append(providers, found[1])
+	}
+	slices.Sort(providers)
+	return slices.Compact(providers)
+}
+
 // planAlone plans a snippet beside the page's data files, and apart from its configuration and state.
 func (r *reader) planAlone(s snippet) {
 	r.t.Helper()
@@ -178,13 +189,8 @@ func (r *reader) planAlone(s snippet) {
 		r.t.Fatal(err)
 	}
 	config := r.asOfToday(snippet{text: s.text + "\n" + string(context)})
-	var providers []string
-	for _, found := range otherProvider.FindAllStringSubmatch(config, -1) {
-		providers = append(providers, found[1])
-	}
-	slices.Sort(providers)
 	if !strings.Contains(config, "required_providers") {
-		config += testenv.Require(r.t, slices.Compact(providers)...)
+		config += testenv.Require(r.t, otherProviders(config)...)
 	}
 	folder := r.t.TempDir()
 	r.write(filepath.Join(folder, "main.tf"), config)
