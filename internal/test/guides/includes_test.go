@@ -25,6 +25,13 @@ var includesTestedBy = map[string]string{
 	"examples/data-sources/": "TestTheDocumentedExamplesPlan",
 
 	"examples/ci/github-floors.yml": "TestTheScheduledJobKeepsOnePullRequest",
+
+	"examples/ci/github.yml":            "TestTheGitHubRecipesJudgeEveryPlan",
+	"examples/ci/github-matrix.yml":     "TestTheGitHubRecipesJudgeEveryPlan",
+	"examples/ci/github-terragrunt.yml": "TestTheGitHubRecipesJudgeEveryPlan",
+	"examples/ci/gitlab.yml":            "TestTheGitLabRecipeJudgesByTheTargetBranch",
+	"examples/ci/atlantis.yml":          "TestTheAtlantisRecipeExportsWhereTheServerLooks",
+	"internal/gate/report/testdata/":    "TestExactOutput",
 }
 
 func checkIncludeIsTested(t *testing.T, s snippet) {

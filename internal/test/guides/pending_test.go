@@ -4,19 +4,5 @@ package guides_test
 var pending = []string{
 	"development",
 
-	"gate",
-
-	"many-plans",
-
-	"policies",
-
-	"pull-requests",
-
-	"report",
-
-	"settings",
-
 	"testing",
-
-	"trust",
 }

@@ -1,0 +1,1 @@
+cp "$TESTDATA/../provider.tf" .
