@@ -1,5 +1,5 @@
 # METADATA
-# description: Once it is stale, the next plan that adds is denied, and that may be the one that cannot wait.
+# description: Once a floor or an inventory is too old, the next purchase is denied, and it may be an urgent one.
 package capacity_gate.rules.expiring_evidence
 
 import data.capacity_gate.calendar

@@ -1,5 +1,5 @@
 # METADATA
-# description: Once it has, the next plan is denied, whatever that plan changes.
+# description: Once a waiver has expired, a plan that needs it is denied, whatever that plan changes.
 package capacity_gate.rules.expiring_waiver
 
 import data.capacity_gate.calendar

@@ -1,5 +1,5 @@
 # METADATA
-# description: A consumer can fill a shared reservation, and its instances count against the owner's quota.
+# description: Another account can fill a shared reservation, and its instances count against the owner's quota.
 package capacity_gate.rules.foreign_principal
 
 import data.capacity_gate.names

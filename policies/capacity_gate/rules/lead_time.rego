@@ -1,5 +1,5 @@
 # METADATA
-# description: A request outside them is refused at apply, after the pull request has merged.
+# description: A request outside the cloud's limits is refused at apply, after the pull request has merged.
 package capacity_gate.rules.lead_time
 
 import data.capacity_gate.calendar

@@ -11,7 +11,7 @@ import data.capacity_gate.plan
 import data.capacity_gate.pools
 import data.capacity_gate.text
 
-title := "A pool that must be single-tenant is"
+title := "Keep single-tenant capacity on dedicated hardware"
 
 level := "deny"
 

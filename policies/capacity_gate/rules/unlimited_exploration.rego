@@ -1,5 +1,5 @@
 # METADATA
-# description: With none, experiments fill every idle GPU, and the floor then measures them as demand.
+# description: With no limit, experiments fill every idle GPU, and the floor then measures them as demand.
 package capacity_gate.rules.unlimited_exploration
 
 import data.capacity_gate.queues

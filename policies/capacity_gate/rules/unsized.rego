@@ -1,5 +1,5 @@
 # METADATA
-# description: What cannot be sized cannot be held against a floor.
+# description: If the gate cannot tell how much a resource reserves, it cannot compare that with a floor.
 package capacity_gate.rules.unsized
 
 import data.capacity_gate.accounting

@@ -1,5 +1,5 @@
 # METADATA
-# description: It has a mistake in it, or it is left over and may approve something that nobody reviewed.
+# description: Such a waiver has a mistake in it, or is left over and may approve something that nobody reviewed.
 package capacity_gate.rules.unused_waiver
 
 import data.capacity_gate.calendar

@@ -1,5 +1,5 @@
 # METADATA
-# description: A short, old or trimmed window reads higher than the fleet's real floor.
+# description: A floor from short or old data, or with hours left out, can be higher than what you really use.
 package capacity_gate.rules.weak_floor
 
 import data.capacity_gate.calendar
@@ -12,7 +12,7 @@ import data.capacity_gate.spend_floors
 import data.capacity_gate.text
 import data.capacity_gate.weaknesses
 
-title := "A floor must be fresh, long and whole"
+title := "A floor must be recent, and measured over enough hours"
 
 level := "deny"
 

@@ -1,5 +1,5 @@
 # METADATA
-# description: What an old or partial inventory does not show would be taken for nothing, and the floor spent twice.
+# description: What an old or partial inventory misses is not counted, so you could reserve more than the floor.
 package capacity_gate.rules.weak_inventory
 
 import data.capacity_gate.accounts
@@ -11,7 +11,7 @@ import data.capacity_gate.inventory_flaws
 import data.capacity_gate.monthly_costs
 import data.capacity_gate.pools
 
-title := "An inventory must be fresh and whole where the plan adds"
+title := "An inventory must be recent and complete"
 
 level := "deny"
 
