@@ -227,21 +227,26 @@ func (c fillCase) denials() string {
 	return strings.Join(slices.Compact(denied), " ")
 }
 
-func TestFillsInEveryPoolAgreeWithBruteForce(t *testing.T) {
+func TestFillsAgreeWithBruteForceAndTheirFixesPass(t *testing.T) {
 	checkProperty(t, func(t *rapid.T) bool {
 		c := drawFillCase.Draw(t, "case")
 		result := c.check(t)
-		if got := rules(result.Findings, gate.Deny); got != c.denials() {
-			t.Fatalf("denied by %q, want %q\n%v", got, c.denials(), c)
-		}
-		for i, floor := range c.Floors {
-			before, after := c.totals(floor)
-			if pool := result.Pools[i]; pool.Before != float64(before) || pool.After != float64(after) {
-				t.Fatalf("floor %d has %v -> %v, want %d -> %d\n%v", i, pool.Before, pool.After, before, after, c)
-			}
-		}
-		return result.Verdict == gate.Deny
+		c.agreesWith(t, result)
+		c.passesWithWaivers(t, result)
+		return c.passesWithEdits(t, result)
 	})
+}
+
+func (c fillCase) agreesWith(t *rapid.T, result gate.Result) {
+	if got := rules(result.Findings, gate.Deny); got != c.denials() {
+		t.Fatalf("denied by %q, want %q\n%v", got, c.denials(), c)
+	}
+	for i, floor := range c.Floors {
+		before, after := c.totals(floor)
+		if pool := result.Pools[i]; pool.Before != float64(before) || pool.After != float64(after) {
+			t.Fatalf("floor %d has %v -> %v, want %d -> %d\n%v", i, pool.Before, pool.After, before, after, c)
+		}
+	}
 }
 
 // apply makes an edit, and fails on one that the provider would refuse.
@@ -268,51 +273,44 @@ func (d *drawnFill) apply(t *rapid.T, edit gate.Edit) {
 	}
 }
 
-func TestThePrintedEditOfAFillIsValidAndPasses(t *testing.T) {
-	checkProperty(t, func(t *rapid.T) bool {
-		c := drawFillCase.Draw(t, "case")
-		result := c.check(t)
-		// A fill that has left all of its old places, to another, has no edit that is sure to pass.
-		hasNoEdit := func(f gate.Finding) bool { return f.Rule == "above_floor" && len(f.Edits) == 0 }
-		if !strings.Contains(c.denials(), "above_floor") || slices.ContainsFunc(result.Findings, hasNoEdit) {
-			return false
-		}
-		fixed := fillCase{Fills: slices.Clone(c.Fills), Floors: c.Floors}
-		for i := range fixed.Fills {
-			fill := &fixed.Fills[i]
-			for _, edit := range editsOf(result) {
-				if edit.Address == fillAddress(i) {
-					fill.apply(t, edit)
-				}
-			}
-			hasAPlace := len(fill.After.Types) > 0 && len(fill.After.Zones) > 0
-			if fill.After.MinCount > fill.After.Count || (fill.After.Count > 0 && !hasAPlace) {
-				t.Fatalf("%s gives %+v\n%v", fixesOf(result), fill.After, c)
+// passesWithEdits says whether there were edits to try.
+func (c fillCase) passesWithEdits(t *rapid.T, result gate.Result) bool {
+	// A fill that has left all of its old places to another has no edit that is sure to pass.
+	hasNoEdit := func(f gate.Finding) bool { return f.Rule == "above_floor" && len(f.Edits) == 0 }
+	if !strings.Contains(c.denials(), "above_floor") || slices.ContainsFunc(result.Findings, hasNoEdit) {
+		return false
+	}
+	fixed := fillCase{Fills: slices.Clone(c.Fills), Floors: c.Floors}
+	for i := range fixed.Fills {
+		fill := &fixed.Fills[i]
+		for _, edit := range editsOf(result) {
+			if edit.Address == fillAddress(i) {
+				fill.apply(t, edit)
 			}
 		}
-		if strings.Contains(fixed.denials(), "above_floor") {
-			t.Fatalf("it is still denied after %s\n%v", fixesOf(result), c)
+		hasAPlace := len(fill.After.Types) > 0 && len(fill.After.Zones) > 0
+		if fill.After.MinCount > fill.After.Count || (fill.After.Count > 0 && !hasAPlace) {
+			t.Fatalf("%s gives %+v\n%v", fixesOf(result), fill.After, c)
 		}
-		return true
-	})
+	}
+	if strings.Contains(fixed.denials(), "above_floor") {
+		t.Fatalf("it is still denied after %s\n%v", fixesOf(result), c)
+	}
+	return true
 }
 
-func TestThePrintedWaiversOfAFillPass(t *testing.T) {
-	checkProperty(t, func(t *rapid.T) bool {
-		c := drawFillCase.Draw(t, "case")
-		for _, finding := range c.check(t).Findings {
-			if finding.Severity == gate.Deny {
-				c.Waivers = append(c.Waivers, finding.Waivers...)
-			}
+func (c fillCase) passesWithWaivers(t *rapid.T, result gate.Result) {
+	if result.Verdict == gate.Allow {
+		return
+	}
+	for _, finding := range result.Findings {
+		if finding.Severity == gate.Deny {
+			c.Waivers = append(c.Waivers, finding.Waivers...)
 		}
-		if c.denials() == "" {
-			return false
-		}
-		if after := c.check(t); after.Verdict != gate.Allow {
-			t.Fatalf("%s\n%v", fixesOf(after), c)
-		}
-		return true
-	})
+	}
+	if after := c.check(t); after.Verdict != gate.Allow {
+		t.Fatalf("%s\n%v", fixesOf(after), c)
+	}
 }
 
 func TestCheckAgreesWithConftestOnFills(t *testing.T) {

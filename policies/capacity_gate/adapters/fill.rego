@@ -64,9 +64,10 @@ _fill_zone(resource, key, value) := _fill_zone_of(there[0]) if {
 
 _fill_zone_of(part) := object.filter(part, {"zone", "zone_id"})
 
-# The plan of an update may not show the reservations, so they are read from the state.
-_fill_held(resource) := [part |
-	some reservation in resource.prior.reservations
+_fill_held(resource) := _fill_reservations(resource.prior)
+
+_fill_reservations(values) := [part |
+	some reservation in values.reservations
 	part := {
 		"id": reservation.id,
 		"instance_type": reservation.instance_type,
@@ -76,9 +77,13 @@ _fill_held(resource) := [part |
 	}
 ]
 
-# A change gives back what is in a place that it drops, and then what is above the target.
-_fill_parts(resource) := _fill_held(resource) if {
-	resource.values == resource.prior
+# An update that asks for more does not show its reservations, so they are worked out from the state.
+# It gives back what is in a place that it drops, and then what is above the target.
+_fill_parts(resource) := _fill_reservations(resource.values) if {
+	is_array(resource.values.reservations)
+	every reservation in resource.values.reservations {
+		is_number(reservation.instance_count)
+	}
 } else := _fill_within_target(_fill_within_single_zone(resource, kept), _value(resource, "instance_count")) if {
 	kept := [part | some part in _fill_held(resource); _fill_may_keep(resource, part)]
 }

@@ -18,6 +18,12 @@ test_a_lower_target_releases_only_what_is_above_it if {
 	released(fill.updated(short, {"instance_count": 9})) == [["It gives back 2 x p5.48xlarge in us-east-1b"], 2]
 }
 
+test_a_plan_that_shows_its_reservations_says_which_shrink if {
+	left := [made.part("cr-a", fill.large, "a", 3), made.part("cr-b", fill.large, "b", 6)]
+	change := made.update(fill.address, short, {"instance_count": 9, "reservations": left})
+	released(change) == [["It gives back 2 x p5.48xlarge in us-east-1a"], 2]
+}
+
 test_a_dropped_place_releases_what_it_holds if {
 	released(fill.updated(short, fill.zones(["us-east-1b"]))) == [["It gives back 5 x p5.48xlarge in us-east-1a"], 5]
 	released(fill.updated(short, {"single_zone": true})) == [["It gives back 5 x p5.48xlarge in us-east-1a"], 5]
@@ -38,7 +44,7 @@ test_an_earlier_end_releases if {
 
 test_a_min_count_above_what_it_holds_may_release_all if {
 	found := fill.finding("releases_capacity", [fill.updated(short, {"min_count": 12})], fill.wide)
-	startswith(found.message, "It gives back its 11 instances if it cannot reach its min_count of 12")
+	startswith(found.message, "It may give back its 11 instances if it cannot reach its min_count of 12")
 	found.fix == "Set min_count to 11 or less to keep them."
 	released(fill.updated(short, {"min_count": 11})) == [[], 0]
 }

@@ -100,7 +100,7 @@ _phrase("given_back", fact) := sprintf("gives back %s", [text.some_of(places)]) 
 }
 
 _phrase("at_risk", fact) := sprintf(
-	"gives back its %s if it cannot reach its min_count of %d",
+	"may give back its %s if it cannot reach its min_count of %d",
 	[text.counted(fact.held, "instance"), fact.least],
 )
 
