@@ -4,9 +4,11 @@ package capacity_gate.adapters
 import data.capacity_gate.calendar
 
 declared["capacity_fill"] := {
-	"sensitive": _ec2_sensitive | {"instance_types", "availability_zones", "availability_zone_ids", "min_count", "held_count", "reservations"},
+	"sensitive": _ec2_sensitive | _fill_sensitive,
 	"traits": {"end_attribute": "end_date"},
 }
+
+_fill_sensitive := {"instance_types", "availability_zones", "availability_zone_ids", "min_count", "reservations"}
 
 commitment(resource) := {
 	"id": _value(resource, "id"),

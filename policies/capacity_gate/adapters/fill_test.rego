@@ -30,7 +30,8 @@ test_an_ended_fill_counts_only_when_it_is_replaced if {
 
 test_what_it_holds_outside_its_lists_counts if {
 	imported := fill.eleven(11, object.union(fill.types([fill.small]), fill.zones(["us-east-1a"])))
-	fill.totals([made.keep(fill.address, imported)], [fill.zonal("use1-az2", 20)])["p5.48xlarge us-east-1 use1-az2"] == [11, 11]
+	totals := fill.totals([made.keep(fill.address, imported)], [fill.zonal("use1-az2", 20)])
+	totals["p5.48xlarge us-east-1 use1-az2"] == [11, 11]
 }
 
 unknown(attribute) := made.unknown(
@@ -50,13 +51,17 @@ test_an_unknown_zone_may_be_any if {
 	fill.under([fill.new(4, fill.zones(["us-east-1a", null]))], [fill.zonal("us-east-1a", 4)]) == {"deny no_floor"}
 }
 
-declared(change, keys) := fill.outcomes([change], {"floors": four, "waivers": [made.waiver("unsized", fill.address, keys)]})
+declared(change, keys) := fill.outcomes([change], {
+	"floors": four,
+	"waivers": [made.waiver("unsized", fill.address, keys)],
+})
 
 test_a_waiver_declares_what_is_unknown_and_hides_nothing if {
-	partly := fill.new(4, fill.types([fill.small, null]))
 	declared(unknown("instance_types"), {"instance_type": fill.large}) == set()
 	declared(unknown("instance_types"), fill.types([fill.large, fill.small])) == {"deny no_floor"}
 	declared(unknown("instance_count"), {"count": 5}) == {"deny above_floor"}
+
+	partly := fill.new(4, fill.types([fill.small, null]))
 	declared(partly, {"instance_type": fill.large}) == {"deny unsized"}
 	declared(partly, fill.types([fill.large, fill.small])) == {"deny no_floor"}
 	contains(fill.finding("unsized", [partly], {}).waivers[0], `instance_types: ["p5.4xlarge","(type)"]`)

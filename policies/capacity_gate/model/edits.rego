@@ -28,9 +28,9 @@ of(fix) := array.concat(_term_undone(fix), count_undone) if {
 	_is_too_few(fix)
 } else := _count_lowered(fix)
 
-_additions_undone(change) := array.concat(fill_edits.places_undone(change.after.key), array.concat(lower, sooner)) if {
+_additions_undone(change) := array.concat(fill_edits.places_undone(change.after.key), array.concat(fewer, sooner)) if {
 	fix := {"held": change.after, "previous": change.before, "count": change.before.count}
-	lower := [edit | change.after.count > fix.count; some edit in _count_lowered(fix)]
+	fewer := [edit | change.after.count > fix.count; some edit in _count_lowered(fix)]
 	sooner := [edit | change.after.end > change.before.end; some edit in _term_undone(fix)]
 }
 

@@ -16,7 +16,7 @@ test_a_new_fill_is_lowered_as_far_as_its_min_count if {
 	fix(fill.new(16, {"min_count": 4}), floors) == "To pass, set instance_count = 4."
 	fix(fill.new(16, {"min_count": 5}), floors) == concat(" ", [
 		"To pass, add nothing with capacity_fill.a",
-		"(its min_count is 5, and that is too many).",
+		"(its min_count of 5 is too many).",
 	])
 }
 

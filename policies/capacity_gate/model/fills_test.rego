@@ -50,7 +50,8 @@ test_a_new_type_adds_to_its_pool_and_a_new_order_to_none if {
 }
 
 test_the_report_says_that_it_is_one_purchase if {
-	result := fill.report([fill.updated(fill.two(4, both), {})], {"floors": [fill.gpu_floor(32), fill.zonal("us-east-1b", 4)]})
+	floors := [fill.gpu_floor(32), fill.zonal("us-east-1b", 4)]
+	result := fill.report([fill.updated(fill.two(4, both), {})], {"floors": floors})
 	result.pools[0].caveats == [concat(" ", [
 		"capacity_fill.a counts with its whole target of 4 instances, as p5.48xlarge, its largest type here,",
 		"and holds 2 here. It is one purchase, which also counts in 1 other pool.",
@@ -84,7 +85,9 @@ test_what_takes_over_a_forgotten_fill_counts_in_its_place if {
 
 tagged(id, size, fill_id) := fleet.holding(id, size, {"tags": {"capacity:fill": fill_id, "team": "research"}})
 
-with_inventory(holdings) := fleet.judged([fill.updated(fill.two(4, {}), {})], [fleet.listing(holdings)]).pools[0].after / 8
+with_inventory(holdings) := result.pools[0].shown.after if {
+	result := fleet.judged([fill.updated(fill.two(4, {}), {})], [fleet.listing(holdings)])
+}
 
 test_its_own_reservations_in_an_inventory_count_once if {
 	with_inventory([fleet.holding("cr-a", 2, {})]) == 4
@@ -97,7 +100,8 @@ test_its_own_reservations_in_a_listing_or_the_settings_count_once if {
 		"kind": "immediate", "state": "active", "region": "us-east-1", "start_date": null, "end_date": null,
 		"tags": {"capacity:fill": "fill-1"},
 	}
-	listed := made.read("capacity_reservations.all", {"reservations": [object.union(row, made.part("cr-b", fill.large, "b", 1))]})
+	rows := [object.union(row, made.part("cr-b", fill.large, "b", 1))]
+	listed := made.read("capacity_reservations.all", {"reservations": rows})
 	settings := {"held_elsewhere": [{"id": "cr-a", "instance_type": fill.large, "region": "us-east-1", "count": 3}]}
 	made.outcomes(made.plan([fill.updated(fill.two(4, {}), {})], [made.four, listed]), settings) == set()
 }

@@ -28,7 +28,7 @@ _note(pool, fill) := sprintf("%s counts with its whole target of %s%s%s.%s", [
 ])
 
 _as_largest(pool, fill) := sprintf(", as %s, its largest type here", [fill.instance_type]) if {
-	count({pool.units[type] | some type in fill.instance_types}) > 1
+	count({size | some size in object.filter(pool.units, fill.instance_types)}) > 1
 } else := ""
 
 _held_here(fill) := sprintf(", and holds %d here", [fills.held_count(fill)]) if {

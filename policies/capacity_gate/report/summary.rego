@@ -7,9 +7,9 @@ import data.capacity_gate.bound_costs
 import data.capacity_gate.calendar
 import data.capacity_gate.coverage
 import data.capacity_gate.fill_notes
+import data.capacity_gate.fill_releases
 import data.capacity_gate.fills
 import data.capacity_gate.holders
-import data.capacity_gate.holdings
 import data.capacity_gate.in_use
 import data.capacity_gate.money
 import data.capacity_gate.plan
@@ -142,19 +142,7 @@ _outlines(list) := sort([[held.id, held.instance_type, held.count, max([held.sta
 ])
 
 # Each holding that has fewer instances after the plan, and how many are `kept`.
-_releases(pool) := array.concat(_releases_of_one_type(pool), _releases_of_fills(pool))
-
-# A fill gives back from its reservations, and a lower target may take nothing from them.
-_releases_of_fills(pool) := [{"held": held, "kept": kept} |
-	fills.exist
-	some fill in pool.before
-	altered.addresses[fill.address]
-	some held in fills.reservations(fill)
-	kept := max({0} | {later.count | some later in _reserved_after; later.id == held.id})
-	kept < held.count
-]
-
-_reserved_after := array.concat(holdings.after, [part | some held in holdings.after; some part in held.parts])
+_releases(pool) := array.concat(_releases_of_one_type(pool), fill_releases.among(pool.before))
 
 _releases_of_one_type(pool) := [{"held": held, "kept": kept} |
 	count(altered.addresses) > 0

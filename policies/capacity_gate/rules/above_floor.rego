@@ -64,7 +64,7 @@ _remedy(list, unit) := sprintf("To pass, %s.", [concat(", and ", [_edit(edit, un
 _edit(edit, unit) := sprintf("remove %s (the floor leaves no room for any commitment)", [edit.address]) if {
 	edit.remove
 	unit == "hourly_spend"
-} else := sprintf("add nothing with %s (its min_count is %d, and that is too many)", [edit.address, edit.min_count]) if {
+} else := sprintf("add nothing with %s (its min_count of %d is too many)", [edit.address, edit.min_count]) if {
 	edit.min_count
 } else := sprintf("add nothing with %s (%s)", [edit.address, _why_removed(edit.least)]) if {
 	edit.remove

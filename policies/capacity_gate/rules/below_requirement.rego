@@ -91,10 +91,10 @@ _levels(listed, requirement) := [{"at": at, "usable": sum([_usable(held, require
 ]
 
 _usable(held, requirement, at) := instances * _size(held, requirement) if {
-	instances := requirements.guaranteed(requirement, held) - object.get(held, "missing", 0)
 	pools.holds_at(held, at)
 	not _is_only_billed(held, at)
 	not _is_shared_where_it_must_not_be(held, requirement)
+	instances := requirements.guaranteed(requirement, held) - object.get(held, "missing", 0)
 }
 
 _is_only_billed(held, _) if held.state in {"assessing", "delayed", "cancelling"}

@@ -65,7 +65,10 @@ covers(entry, commitment) if {
 }
 
 # The keys that hold each commitment to something. Those in total_keys hold all that the address matches.
-term_keys := {"instance_type", "instance_types", "region", "start", "end", "held_until", "term_months", "term_days", "max_fee"}
+term_keys := {
+	"instance_type", "instance_types", "region",
+	"start", "end", "held_until", "term_months", "term_days", "max_fee",
+}
 
 total_keys := {"up_to", "count"}
 
