@@ -107,7 +107,9 @@ func (r *fillResource) planChange(ctx context.Context, req resource.ModifyPlanRe
 	showVerdict(&resp.Diagnostics, decision.Verdict, howToDestroy)
 	resp.Diagnostics.Append(resp.Plan.Set(ctx, plan)...)
 	// Terraform applies only what differs, and a tag of the provider's own is in no attribute.
-	if len(decision.Effects) > 0 && resp.Plan.Raw.Equal(req.State.Raw) {
+	// An unknown argument may turn out not to differ, and the final plan may not make a known result unknown.
+	mayNotDiffer := resp.Plan.Raw.Equal(req.State.Raw) || len(question.Want.Unknown) > 0
+	if len(decision.Effects) > 0 && mayNotDiffer {
 		resp.Diagnostics.Append(resp.Plan.SetAttribute(ctx, path.Root("state"), types.StringUnknown())...)
 	}
 }

@@ -146,6 +146,16 @@ func TestAFillKeepsTheMoneyRules(t *testing.T) {
 			s.apply(training("instance_count = 14"))
 			s.says(s.apply(training()), "held = 16")
 		},
+		"a destroy that failed does not hide a later ending": func(s story) {
+			s.stock(16, 0)
+			s.apply(training())
+			s.cloud.Inject(sandbox.Fault{Action: "CancelCapacityReservation", Kind: sandbox.Deny})
+			s.refuses(training(), "Could not end", "-destroy")
+			s.says(s.apply(training()), "This puts back a tag")
+			s.cancel(s.idIn(firstZone))
+			s.says(s.apply(training()), "This holds no capacity")
+			s.holds(0)
+		},
 		"an ending is not drift": func(s story) {
 			s.stock(5, 6)
 			config := training(s.endIn(2))

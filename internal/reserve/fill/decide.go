@@ -45,6 +45,7 @@ func Decide(q Question) Decision {
 	case q.Have.Ending == "":
 		d.planCount(q)
 		d.planOwnTags(q)
+		d.planUnmarking(q)
 	}
 	return d
 }
@@ -124,6 +125,20 @@ func (d *Decision) planOwnTags(q Question) {
 		d.Effects = append(d.Effects, reservation.Effect{Action: reservation.Retag})
 		d.Warn("", "This puts back a tag of "+m.ID(),
 			"It is part of %s, and has lost the tag %s, which says so.", q.Have.subject(), reservation.TagFill)
+	}
+}
+
+// planUnmarking takes the mark off a reservation that an earlier apply was about to cancel, and that now stays.
+// With the mark, a cancellation by someone else would pass for the fill's own, and the fill would buy again.
+func (d *Decision) planUnmarking(q Question) {
+	for _, m := range d.After(*q.Have).Members {
+		if m.Tags[reservation.TagWanted] != givenBack {
+			continue
+		}
+		d.Effects = append(d.Effects, reservation.Effect{Action: reservation.Retag})
+		d.Warn("", "This puts back a tag of "+m.ID(),
+			"An earlier apply was about to cancel it, and said so in the tag %s. It is still part of %s.",
+			reservation.TagWanted, q.Have.subject())
 	}
 }
 
