@@ -44,12 +44,17 @@ func (d Decision) After(have Record) Record {
 func (r Record) withCount(id string, count int) Record {
 	i := r.index(id)
 	r.Members = slices.Clone(r.Members)
+	was, gap := r.Members[i], r.gap()
 	if count > 0 {
-		r.Members[i] = r.Members[i].holding(count)
-		return r
+		r.Members[i] = was.holding(count)
+	} else {
+		r.Members = slices.Delete(r.Members, i, i+1)
 	}
-	r.keepGapOf(r.Members[i])
-	r.Members = slices.Delete(r.Members, i, i+1)
+	// The fill keeps what the member can no longer account for, so that its own change never closes a gap.
+	if lost := gap - r.gap(); lost != 0 {
+		r.EndedGap += lost
+		r.EndedGapCause = was.gapCause()
+	}
 	return r
 }
 

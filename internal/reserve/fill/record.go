@@ -25,6 +25,7 @@ type Record struct {
 	// Losses say in words which reservations have ended since the last apply.
 	Losses []string `json:"losses,omitempty"`
 	// EndedGap is how many slots of reservations that have ended may live on in others. EndedGapCause says why.
+	// It is negative for slots that may have come from others, to a reservation that the fill has since cut.
 	EndedGap      int    `json:"ended_gap,omitempty"`
 	EndedGapCause string `json:"ended_gap_cause,omitempty"`
 	// UnsureAt is when a purchase was sent whose outcome is still not known.

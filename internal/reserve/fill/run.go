@@ -114,8 +114,10 @@ func (r *run) cut(ctx context.Context, id string, count int) error {
 		err = r.aws.SetCount(ctx, r.listed[id], count)
 	} else {
 		// If the apply is cut short, the tag tells the next one that nobody else has ended the fill.
-		// The slots are to be given back with or without it.
-		_ = r.editTags(ctx, id, map[string]string{reservation.TagWanted: givenBack}, nil)
+		// With an older count, it would seem to have taken slots from the next reservation in its place.
+		last := r.Record.Members[r.Record.index(id)].Count.CountTagValue()
+		// The slots are to be given back with or without these tags.
+		_ = r.editTags(ctx, id, map[string]string{reservation.TagWanted: givenBack, reservation.TagCount: last}, nil)
 		err = r.aws.CancelForFill(ctx, r.listed[id])
 	}
 	if err == nil {
