@@ -152,6 +152,21 @@ func (w *world) apply(r *run) {
 	if r.Diagnostics.Failed() {
 		return
 	}
+	w.notePlan(r)
+	w.carryOut(r)
+	for _, done := range r.operations {
+		w.judge(done)
+	}
+	w.noteApply(r)
+	w.checkNoTaint()
+	w.checkBilled(r)
+	w.checkSlicesStay(r)
+	w.tidy()
+	w.waitAfter(r)
+}
+
+// carryOut applies a plan under the trouble that is waiting, and records each operation for a model to judge.
+func (w *world) carryOut(r *run) {
 	ctx, stop := context.WithCancelCause(context.Background())
 	defer stop(nil)
 	if w.next.trouble != nil {
@@ -161,14 +176,14 @@ func (w *world) apply(r *run) {
 			return fault
 		})
 	}
-	w.notePlan(r)
 	before := w.cloud.Holdings()
 	judged := len(w.cloud.Ledger())
 	w.terraform.Applied = func(change *driver.Change, action driver.Action) {
 		r.killed = errors.Is(context.Cause(ctx), driver.ErrKilled)
 		entries := w.cloud.Ledger()[judged:]
-		judged += len(entries)
 		done := operation{run: r, Change: change, action: action, entries: entries, before: before, killed: r.killed}
+		done.firstEntry = judged
+		judged += len(entries)
 		done.after = w.cloud.Holdings()
 		done.endedAt = w.cloud.Now()
 		before = done.after
@@ -196,14 +211,10 @@ func (w *world) apply(r *run) {
 	w.tally[map[bool]string{false: applySucceeded, true: applyFailed}[messages.Failed()]]++
 
 	w.checkConsistency(messages)
-	for _, done := range r.operations {
-		w.judge(done)
-	}
-	w.noteApply(r)
-	w.checkNoTaint()
-	w.checkBilled(r)
-	w.checkSlicesStay(r)
-	w.tidy()
+}
+
+// waitAfter lets the time pass that a user leaves between an apply and the next command.
+func (w *world) waitAfter(r *run) {
 	switch {
 	case r.faulted.Load():
 		// The docs say to wait a few minutes after an apply that was cut short.

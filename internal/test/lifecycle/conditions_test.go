@@ -18,10 +18,10 @@ var doubts = []action{{"take a doubt the other way", 1, takeDoubt}}
 var conditions = []action{
 	{"set a switch", 4, setSwitch},
 	{"lag", 4, setLag},
-	{"throttle", 1, failing(sandbox.Throttle)},
-	{"fail", 3, failing(sandbox.Fail)},
-	{"fail_after", 3, failing(sandbox.FailAfter)},
-	{"lose_reply", 3, failing(sandbox.LoseReply)},
+	{"throttle", 1, failing(sandbox.Throttle, 4)},
+	{"fail", 3, failing(sandbox.Fail, 4)},
+	{"fail_after", 3, failing(sandbox.FailAfter, 4)},
+	{"lose_reply", 3, failing(sandbox.LoseReply, 4)},
 	{"kill", 4, stopping(driver.ErrKilled)},
 	{"interrupt", 2, stopping(errors.New("interrupted"))},
 	{"faults at random", 2, failAtRandom},
@@ -93,10 +93,10 @@ type trouble func(call sandbox.Call, stop context.CancelCauseFunc) sandbox.Fault
 
 var readOnly = regexp.MustCompile(`^(Describe|Get|List|AssumeRole)`)
 
-// failing makes one write fail: once, every time that it is tried, or along with every call after it.
-func failing(kind sandbox.FaultKind) func(*world, step) string {
+// failing makes one of the first writes fail: once, every time that it is tried, or along with every call after it.
+func failing(kind sandbox.FaultKind, first int) func(*world, step) string {
 	return func(w *world, s step) string {
-		nth, extent := 1+s.target%4, pick([]string{"once", "each time", "once", "as does all after it"}, s.size)
+		nth, extent := 1+s.target%first, pick([]string{"once", "each time", "once", "as does all after it"}, s.size)
 		writes, broken := 0, ""
 		w.next.trouble = func(call sandbox.Call, _ context.CancelCauseFunc) sandbox.FaultKind {
 			if broken == "" && !readOnly.MatchString(call.Action) {

@@ -20,6 +20,7 @@ const (
 	share       = "capacity_share"
 	accepter    = "capacity_share_accepter"
 	group       = "capacity_group"
+	fill        = "capacity_fill"
 )
 
 var (
@@ -75,6 +76,7 @@ type terms struct {
 	// days is a request's commitment or a block's duration.
 	days, extensionDays int
 	principal           string
+	fillTerms
 }
 
 // sameShape reports whether the fixed arguments are the same.
@@ -120,6 +122,8 @@ func (r *resource) arguments() map[string]string {
 		setText("earliest_start", stamp(r.start))
 		setNumber("duration_days", r.days)
 		setNumber("extension_days", r.extensionDays)
+	case fill:
+		maps.Copy(all, r.fillArguments())
 	case topology:
 		all["source_id"] = r.source.address() + ".id"
 		all["slices"] = r.slicesText()
@@ -158,6 +162,9 @@ func (r *resource) slicesText() string {
 }
 
 func (r *resource) memberARNs() string {
+	if len(r.members) == 1 && r.members[0].is(fill) {
+		return r.members[0].address() + ".reservation_arns"
+	}
 	var references []string
 	for _, member := range r.members {
 		references = append(references, member.address()+".arn")

@@ -11,6 +11,7 @@ const mostAttempts = 12
 
 // follower is the user who follows the messages.
 type follower struct {
+	advice     []remedy
 	destroying bool
 	// mustApply and destroyUnrefreshed are what a message has said to do next, on the way to a destroy.
 	mustApply, destroyUnrefreshed bool
@@ -79,7 +80,7 @@ func anonymous(message driver.Diagnostic) string {
 
 // follow does one thing that a message advises. If the message has come before, it prefers something new.
 func (w *world) follow(message driver.Diagnostic) bool {
-	offered := those(advice, func(each remedy) bool { return each.says.MatchString(wording(message)) })
+	offered := those(w.advice, func(each remedy) bool { return each.says.MatchString(wording(message)) })
 	if w.lastAdviceFirst {
 		slices.Reverse(offered)
 	}

@@ -78,21 +78,25 @@ var (
 	meanwhileSteps = stepsOf(0, 3, outsideChanges)
 )
 
-// rounds are some changes, and then mostly an apply.
-var rounds = rapid.Custom(func(t *rapid.T) []step {
-	steps := changeSteps.Draw(t, "changes")
-	command := uniform(t, 16)
-	meanwhile := meanwhileSteps.Draw(t, "meanwhile")
-	switch {
-	case command == 0:
-		return steps
-	case command < 12:
-		return append(steps, applyStep)
-	case command < 15:
-		return slices.Concat(steps, []step{planStep}, meanwhile, []step{applyStep})
-	}
-	return append(steps, destroyStep)
-})
+// roundsOf draws some changes, and then mostly an apply.
+func roundsOf(changeSteps, meanwhileSteps *rapid.Generator[[]step]) *rapid.Generator[[]step] {
+	return rapid.Custom(func(t *rapid.T) []step {
+		steps := changeSteps.Draw(t, "changes")
+		command := uniform(t, 16)
+		meanwhile := meanwhileSteps.Draw(t, "meanwhile")
+		switch {
+		case command == 0:
+			return steps
+		case command < 12:
+			return append(steps, applyStep)
+		case command < 15:
+			return slices.Concat(steps, []step{planStep}, meanwhile, []step{applyStep})
+		}
+		return append(steps, destroyStep)
+	})
+}
+
+var rounds = roundsOf(changeSteps, meanwhileSteps)
 
 var sequences = rapid.Custom(func(t *rapid.T) sequence {
 	opening := slices.Concat(doubtSteps.Draw(t, "doubts"), purchaseSteps.Draw(t, "buy"), additionSteps.Draw(t, "add"))

@@ -38,8 +38,10 @@ func movesMoney(entry sandbox.Entry) bool { return slices.Contains(moneyEvents, 
 type operation struct {
 	run *run
 	*driver.Change
-	action        driver.Action
-	entries       []sandbox.Entry
+	action  driver.Action
+	entries []sandbox.Entry
+	// firstEntry is where its entries begin in the ledger.
+	firstEntry    int
 	before, after []sandbox.Holding
 	endedAt       time.Time
 	// killed says that Terraform did not live to save the result.

@@ -252,7 +252,7 @@ func (w *world) noteApply(r *run) {
 
 // letGo excuses a purchase that the user has taken out of the state.
 func (w *world) letGo(object driver.Object) {
-	if slices.Contains(purchaseTypes, object.Type) {
+	if slices.Contains(purchaseTypes, object.Type) || object.Type == fill {
 		w.excused[text(object.Value, "id")] = true
 	}
 	w.excuseUntraceable()

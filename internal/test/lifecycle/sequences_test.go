@@ -11,6 +11,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"golang.org/x/sync/errgroup"
@@ -40,13 +41,30 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
+// suite is a kind of sequence, with the model that judges it.
+type suite struct {
+	sequences *rapid.Generator[sequence]
+	actions   []action
+	// begin readies a new world, and finish follows the last step.
+	begin, finish func(*world)
+	// expected is what a full run must have in its tally.
+	expected func() []string
+}
+
 func TestSequences(t *testing.T) {
+	suite{
+		sequences: sequences, actions: actions, expected: expectedOfPurchases,
+		begin: func(w *world) { w.advice = advice }, finish: (*world).finish,
+	}.run(t)
+}
+
+func (s suite) run(t *testing.T) {
 	results := make([]result, *sequenceCount)
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for i := range results {
 		workers.Go(func() error {
-			results[i] = play(sequences.Example(*firstSeed+i), *showAll)
+			results[i] = s.play(s.sequences.Example(*firstSeed+i), *showAll)
 			return nil
 		})
 	}
@@ -65,8 +83,9 @@ func TestSequences(t *testing.T) {
 		}
 	}
 	t.Logf("%d sequences from seed %d:\n%s", len(results), *firstSeed, total)
-	if len(results) >= fullRun && len(total.missing()) > 0 {
-		t.Errorf("These never occurred: %q", total.missing())
+	missing := those(s.expected(), func(name string) bool { return total[name] == 0 })
+	if len(results) >= fullRun && len(missing) > 0 {
+		t.Errorf("These never occurred: %q", missing)
 	}
 
 	commonestFirst := slices.Sorted(maps.Keys(seedsByFailure))
@@ -78,27 +97,28 @@ func TestSequences(t *testing.T) {
 		t.Errorf("%d sequences fail with %q, such as seeds %v", len(seeds), kind, seeds[:min(len(seeds), 6)])
 	}
 	for _, kind := range commonestFirst[:min(len(commonestFirst), *shrinkCount)] {
-		t.Run("shrink", func(t *testing.T) { shrink(t, seedsByFailure[kind][0], kind) })
+		t.Run("shrink", func(t *testing.T) { s.shrink(t, seedsByFailure[kind][0], kind) })
 	}
 }
 
 // shrink has rapid draw a failing sequence again, and cut it down for as long as it fails in the same way.
-func shrink(t *testing.T, seed int, kind string) {
+func (s suite) shrink(t *testing.T, seed int, kind string) {
 	_ = flag.Set("rapid.seed", strconv.Itoa(seed))
 	_ = flag.Set("rapid.checks", "1")
-	shortest := sequences.Example(seed)
+	shortest := s.sequences.Example(seed)
 	played := map[string]result{}
+	test, _, _ := strings.Cut(t.Name(), "/")
 	defer func() {
-		t.Logf("\n%s\nReplay: go test ./internal/test/lifecycle -run Sequences -sequences 1 -seed %d -checks %q",
-			play(shortest, *showAll).story, seed, *onlyChecks)
+		t.Logf("\n%s\nReplay: go test ./internal/test/lifecycle -run %s -sequences 1 -seed %d -checks %q",
+			s.play(shortest, *showAll).story, test, seed, *onlyChecks)
 	}()
 	rapid.Check(t, func(t *rapid.T) {
-		candidate := sequences.Draw(t, "sequence")
+		candidate := s.sequences.Draw(t, "sequence")
 		key := fmt.Sprint([]step(candidate))
 		outcome, known := played[key]
 		// Most of rapid's attempts scramble the steps. Playing those would use up its time.
 		if !known && candidate.within(shortest) {
-			outcome = play(candidate, false)
+			outcome = s.play(candidate, false)
 			played[key] = outcome
 		}
 		if outcome.violation != nil && outcome.violation.kind() == kind {

@@ -33,8 +33,8 @@ func (t tally) add(other tally) {
 	}
 }
 
-// missing lists what a full run must have, and this one lacks.
-func (t tally) missing() []string {
+// expectedOfPurchases lists what a full run of TestSequences must have.
+func expectedOfPurchases() []string {
 	expected := []string{
 		planRefused, applySucceeded, applyFailed, applyKilled, faultMet, savedPlanApplied,
 		planConfirmed, countRestored, gapWarned, blockAbandoned, destroyed,
@@ -59,7 +59,7 @@ func (t tally) missing() []string {
 	for _, typeName := range taggedTypes {
 		expected = append(expected, "update "+typeName, "import "+typeName)
 	}
-	return those(expected, func(name string) bool { return t[name] == 0 })
+	return expected
 }
 
 func (t tally) String() string {

@@ -25,6 +25,7 @@ var startTime = time.Date(2047, time.January, 7, 9, 0, 0, 0, time.UTC)
 // world is one sandbox, one working directory, and what the model knows of them.
 type world struct {
 	cloud     *testenv.Cloud
+	wire      *wire
 	terraform *driver.Terraform
 	// colleague changes things outside Terraform.
 	colleague *ec2.Client
@@ -44,6 +45,9 @@ type world struct {
 	excused map[string]bool
 	// tainted holds the IDs that the user has tainted.
 	tainted map[string]bool
+
+	// fills is set in the sequences of fills, which have a model of their own.
+	fills *fillWorld
 
 	verbose bool
 	story   strings.Builder
@@ -71,7 +75,8 @@ func newWorld() *world {
 	box.Behave(func(b *sandbox.Behavior) {
 		b.Organization = []string{testenv.Production, testenv.Staging, testenv.Research}
 	})
-	server := httptest.NewServer(box)
+	line := &wire{box: box}
+	server := httptest.NewServer(line)
 	cloud := &testenv.Cloud{Sandbox: box, URL: server.URL, Close: server.Close}
 	terraform, err := driver.New(cloud)
 	if err != nil {
@@ -81,7 +86,7 @@ func newWorld() *world {
 	access := cloud.Config(testenv.Production)
 	access.HTTPClient = server.Client()
 	return &world{
-		cloud: cloud, terraform: terraform, colleague: ec2.NewFromConfig(access),
+		cloud: cloud, wire: line, terraform: terraform, colleague: ec2.NewFromConfig(access),
 		config:  configuration{endpoint: server.URL},
 		excused: map[string]bool{}, tainted: map[string]bool{}, tally: tally{},
 		follower: follower{tried: map[string]int{}},
@@ -89,9 +94,10 @@ func newWorld() *world {
 }
 
 // play takes the steps, then follows the provider's messages to an empty plan and a finished destroy.
-func play(steps sequence, verbose bool) (outcome result) {
+func (s suite) play(steps sequence, verbose bool) (outcome result) {
 	w := newWorld()
 	w.verbose = verbose
+	s.begin(w)
 	defer w.cloud.Close()
 	defer func() {
 		outcome.violation = asViolation(recover())
@@ -104,9 +110,9 @@ func play(steps sequence, verbose bool) (outcome result) {
 		outcome.tally = w.tally
 	}()
 	for _, each := range steps {
-		w.take(each)
+		w.take(each, s.actions)
 	}
-	w.finish()
+	s.finish(w)
 	return outcome
 }
 
@@ -122,7 +128,7 @@ func asViolation(recovered any) *violation {
 	return &violation{check: "panic", topic: fmt.Sprint(recovered), detail: string(debug.Stack())}
 }
 
-func (w *world) take(s step) {
+func (w *world) take(s step, actions []action) {
 	found := slices.IndexFunc(actions, func(each action) bool { return each.kind == s.kind })
 	did := actions[found].do(w, s)
 	if did != "" {
