@@ -1,0 +1,54 @@
+# This buys capacity, so it runs only in the sandbox's account. The module's README says how to start the sandbox.
+
+provider "capacity" {
+  region              = "us-east-1"
+  allowed_account_ids = ["111111111111"]
+}
+
+provider "aws" {
+  region              = "us-east-1"
+  allowed_account_ids = ["111111111111"]
+}
+
+variables {
+  name               = "serving"
+  instance_types     = ["p5.48xlarge"]
+  availability_zones = ["us-east-1b"]
+  instance_count     = 2
+  image_id           = "ami-00000000000000001"
+}
+
+run "network" {
+  module {
+    source = "./tests/sandbox/network"
+  }
+}
+
+run "the_pool_launches_where_the_reservation_is" {
+  variables {
+    subnet_ids = run.network.subnet_ids
+  }
+
+  assert {
+    condition     = capacity_group.this.member_arns == toset(output.reservations[*].arn)
+    error_message = "The reservation has not joined the group."
+  }
+
+  assert {
+    condition     = aws_autoscaling_group.this.vpc_zone_identifier == toset([var.subnet_ids[1]])
+    error_message = "The Auto Scaling group has a subnet outside the reservation's zone."
+  }
+}
+
+run "the_instances_fill_the_reservation" {
+  command = plan
+
+  variables {
+    subnet_ids = run.network.subnet_ids
+  }
+
+  assert {
+    condition     = capacity_reservation.this[0].available_count == 0
+    error_message = "The reservation has idle slots."
+  }
+}
