@@ -68,6 +68,7 @@ func KubernetesProvider(t testing.TB) string {
 	for apiVersion, kind := range map[string]string{
 		"apiextensions.k8s.io/v1": "CustomResourceDefinition", "kueue.x-k8s.io/v1beta2": "ClusterQueue",
 		"scheduling.run.ai/v2": "Queue", "karpenter.k8s.aws/v1": "EC2NodeClass",
+		"karpenter.sh/v1": "NodePool", "eks.amazonaws.com/v1": "NodeClass",
 	} {
 		group, version, _ := strings.Cut(apiVersion, "/")
 		groups = append(groups, fmt.Sprintf(`{"name": %q, "versions": [{"groupVersion": %q, "version": %q}]}`, group, apiVersion, version))

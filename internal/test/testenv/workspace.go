@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -55,6 +56,9 @@ func NewWorkspace(t testing.TB, cli string) *Workspace {
 	mirrors := fmt.Sprintf("  filesystem_mirror { path = %q }\n", filepath.Join(filepath.Dir(Binary(t)), "plugins"))
 	if _, err := os.Stat(providerMirror()); err == nil {
 		mirrors += fmt.Sprintf("  filesystem_mirror { path = %q }\n", providerMirror())
+		if cli == "tofu" {
+			mirrors += fmt.Sprintf("  filesystem_mirror { path = %q }\n", openTofuMirror(t))
+		}
 	}
 	w.Write("cli.tfrc", "provider_installation {\n"+mirrors+"}\n")
 	w.Env = []string{"TF_CLI_CONFIG_FILE=" + filepath.Join(w.Dir, "cli.tfrc"), "TF_IN_AUTOMATION=1", "TF_INPUT=0", "TF_CLI_ARGS=-no-color"}
@@ -62,6 +66,25 @@ func NewWorkspace(t testing.TB, cli string) *Workspace {
 }
 
 func providerMirror() string { return filepath.Join(Root(), ".tools", "plugins") }
+
+// openTofuMirror links HashiCorp's providers under the host where OpenTofu looks for a source such as hashicorp/aws.
+func openTofuMirror(t testing.TB) string {
+	t.Helper()
+	mirror := t.TempDir()
+	installed := filepath.Join(providerMirror(), "registry.terraform.io")
+	// A mirror may link only its last level: NAMESPACE/TYPE/VERSION/PLATFORM.
+	packages, _ := fs.Glob(os.DirFS(installed), "*/*/*/*")
+	for _, name := range packages {
+		link := filepath.Join(mirror, "registry.opentofu.org", name)
+		if err := os.MkdirAll(filepath.Dir(link), 0o750); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.Symlink(filepath.Join(installed, name), link); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return mirror
+}
 
 // NeedListResources skips the test on a Terraform that has none.
 func (w *Workspace) NeedListResources() {
