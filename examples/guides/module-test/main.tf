@@ -58,6 +58,13 @@ resource "capacity_block" "launch" {
   max_upfront_fee = 30000
 }
 
+resource "capacity_fill" "batch" {
+  name               = "batch"
+  instance_types     = ["p4d.24xlarge"]
+  availability_zones = ["us-east-1a", "us-east-1b"]
+  instance_count     = 8
+}
+
 resource "capacity_share" "launch" {
   name             = "launch"
   reservation_arns = [capacity_block.launch.arn]
@@ -66,10 +73,10 @@ resource "capacity_share" "launch" {
 
 resource "capacity_group" "gpus" {
   name = "gpus"
-  reservation_arns = [
+  reservation_arns = setunion(capacity_fill.batch.reservation_arns, [
     capacity_reservation.serving.arn,
     capacity_loan.spare.arn,
     capacity_future_reservation.growth.arn,
     capacity_block.launch.arn,
-  ]
+  ])
 }

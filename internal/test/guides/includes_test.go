@@ -32,6 +32,10 @@ var includesTestedBy = map[string]string{
 	"examples/ci/gitlab.yml":            "TestTheGitLabRecipeJudgesByTheTargetBranch",
 	"examples/ci/atlantis.yml":          "TestTheAtlantisRecipeExportsWhereTheServerLooks",
 	"internal/gate/report/testdata/":    "TestExactOutput",
+
+	"examples/guides/module-test/":        "TestTheMockDefaultsPassAModulesTests",
+	"examples/guides/module-test-slices/": "TestTheMockDefaultsForSlicesPassOnTerraform",
+	"examples/modules/":                   "TestEachModulePassesItsOwnTests",
 }
 
 func checkIncludeIsTested(t *testing.T, s snippet) {

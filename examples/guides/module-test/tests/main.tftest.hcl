@@ -31,6 +31,17 @@ mock_provider "capacity" {
     }
   }
 
+  mock_resource "capacity_fill" {
+    defaults = {
+      id               = "fill-00000000000000001"
+      owner_id         = "111111111111"
+      state            = "active"
+      held_count       = 5
+      shortfall        = 3
+      reservation_arns = ["arn:aws:ec2:us-east-1:111111111111:capacity-reservation/cr-00000000000000007"]
+    }
+  }
+
   mock_resource "capacity_loan" {
     defaults = {
       id  = "cr-00000000000000004"
@@ -73,7 +84,7 @@ mock_provider "capacity" {
 
 run "the_group_has_every_reservation" {
   assert {
-    condition     = length(capacity_group.gpus.reservation_arns) == 4
+    condition     = length(capacity_group.gpus.reservation_arns) == 5
     error_message = "The group lacks a reservation."
   }
 }

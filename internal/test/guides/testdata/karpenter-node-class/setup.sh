@@ -1,0 +1,1 @@
+cp -R "$CHECKOUT/examples/modules" modules
