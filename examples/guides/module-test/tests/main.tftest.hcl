@@ -39,6 +39,14 @@ mock_provider "capacity" {
       held_count       = 5
       shortfall        = 3
       reservation_arns = ["arn:aws:ec2:us-east-1:111111111111:capacity-reservation/cr-00000000000000007"]
+      reservations = [{
+        id                   = "cr-00000000000000007"
+        arn                  = "arn:aws:ec2:us-east-1:111111111111:capacity-reservation/cr-00000000000000007"
+        availability_zone    = "us-east-1a"
+        availability_zone_id = "use1-az1"
+        instance_type        = "p4d.24xlarge"
+        instance_count       = 5
+      }]
     }
   }
 
@@ -86,6 +94,11 @@ run "the_group_has_every_reservation" {
   assert {
     condition     = length(capacity_group.gpus.reservation_arns) == 5
     error_message = "The group lacks a reservation."
+  }
+
+  assert {
+    condition     = one(capacity_fill.batch.reservations).availability_zone == "us-east-1a"
+    error_message = "The fill holds nothing in its first zone."
   }
 }
 

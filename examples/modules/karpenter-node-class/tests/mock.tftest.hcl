@@ -13,6 +13,14 @@ mock_provider "capacity" {
       held_count       = 3
       shortfall        = 1
       reservation_arns = ["arn:aws:ec2:us-east-1:111111111111:capacity-reservation/cr-00000000000000002"]
+      reservations = [{
+        id                   = "cr-00000000000000002"
+        arn                  = "arn:aws:ec2:us-east-1:111111111111:capacity-reservation/cr-00000000000000002"
+        availability_zone    = "us-east-1a"
+        availability_zone_id = "use1-az1"
+        instance_type        = "p5.48xlarge"
+        instance_count       = 3
+      }]
     }
   }
 }
