@@ -19,6 +19,9 @@ by_key(items, keys) := {only: items} if {
 	group := [items[i] | some [_, i] in array.slice(sorted, start, ends[n])]
 }
 
+# The same for a list of [key, item].
+of_pairs(pairs) := by_key([item | some [_, item] in pairs], [key | some [key, _] in pairs])
+
 # The items in the order of their ranks, lowest first. Items of one rank keep their order.
 ranked(items, ranks) := [items[i] | some [_, i] in sort([[rank, position] | some position, rank in ranks])]
 

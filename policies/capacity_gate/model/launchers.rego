@@ -1,172 +1,198 @@
 # METADATA
-# title: Launch templates and instances, and the reservations that they target
+# title: Launch templates, instances, Auto Scaling groups and EKS node groups, as consumers
+# description: |
+#   What launches from a template is one consumer together with it. A template is a consumer on its own only if
+#   nothing in the plan is seen to launch into its target.
 package capacity_gate.launchers
 
-import data.capacity_gate.commitments
-import data.capacity_gate.configuration
+import data.capacity_gate.fit
 import data.capacity_gate.groups
-import data.capacity_gate.names
+import data.capacity_gate.launch_limits
+import data.capacity_gate.launch_targets
+import data.capacity_gate.launch_templates
 import data.capacity_gate.plan
 import data.capacity_gate.references
+import data.capacity_gate.sides
 
-types := {"aws_launch_template", "aws_instance", "aws_spot_instance_request"}
+_launching_types := {"aws_instance", "aws_spot_instance_request", "aws_autoscaling_group", "aws_eks_node_group"}
 
-exist if _aims != []
+types := _launching_types | {"aws_launch_template"}
 
-# METADATA
-# description: |
-#   The launchers that target a commitment's address, or a capacity_group that it is in. Each has its `address`, the
-#   groups that it goes `through`, `secret`, and what it `launches`, which lacks any key that is not known.
-of(address) := [] if {
-	not exist
-} else := array.concat(object.get(_by_target, address, []), object.get(_by_target, _every_instance(address), []))
-
-# The module path, type and name of each launcher that sets its target through a local or a dynamic block.
-with_hidden_target := {[configuration.module_path(resource.change), resource.change.type, resource.change.name] |
-	some resource in _targeting
-	_hides_its_target(resource)
+# These launch from a template too, and may name other instance types. Only that is read of them.
+_fleet_arguments := {
+	"aws_ec2_fleet": "launch_template_config",
+	"aws_spot_fleet_request": "launch_template_config",
+	"aws_batch_compute_environment": "compute_resources",
 }
 
-_hides_its_target(resource) if not _targets(resource.change)
+reads := types | object.keys(_fleet_arguments)
 
-_hides_its_target(resource) if {
-	some address in _targets(resource.change)
-	regex.match(`(^|\.)local\.`, address)
-}
-
-_every_instance(address) := names.join(names.without_last_index(address), "[*]")
-
-_by_target := groups.by_key([aim.launcher | some aim in _aims], [aim.target | some aim in _aims])
-
-_aims := [{"target": target, "launcher": launcher} |
-	some resource in _targeting
-	named := _narrowed(references.sources(_targets(resource.change)))
-	through := [group | some group in _groups; _is_among(group.address, named)]
-	members := {member | some group in through; some member in group.members}
-	launcher := {
-		"address": resource.address,
-		"through": {group.block | some group in through},
-		"secret": plan.any_marked(resource.sensitive, _printed),
-		"launches": _launches(resource),
-	}
-	some target in (named | members)
-]
-
-_printed := {"instance_type", "region", "availability_zone", "placement", "tenancy", "instance_market_options"}
-
-_targeting := [resource |
+# Whether any of them has a target. A large plan may have many that do not.
+exist(side) if {
 	some type in types
-	some resource in plan.staying(type)
-	_has_a_target(resource)
-]
-
-_has_a_target(resource) if {
-	some specification in resource.values.capacity_reservation_specification
-	not specification.capacity_reservation_target == []
+	some resource in sides.of(side, type)
+	launch_targets.is_set(type, resource)
 }
 
-# A dynamic block may leave it unknown. On an instance it is unknown whenever it is left out.
-_has_a_target(resource) if {
-	resource.change.type == "aws_launch_template"
-	resource.unknown.capacity_reservation_specification == true
-}
+# As consumers.rego describes them.
+on(side) := array.concat(
+	_joined([_launched(launch) | some launch in _launches(side); _aiming(launch)]),
+	[_alone(side, template) |
+		some template in sides.of(side, "aws_launch_template")
+		launch_targets.is_set("aws_launch_template", template)
+		not template.address in _launched_from(side)
+		not _is_abandoned(side, template)
+	],
+)
 
-_groups := [{"address": group.address, "block": names.without_last_index(group.address), "members": members} |
-	some group in plan.staying("capacity_group")
-	members := _narrowed(references.followed(group.change, "reservation_arns"))
+# An Auto Scaling group with a target of its own has a way to launch for each of its templates.
+_joined(launched) := [object.union(parts[0], whole) |
+	some parts in groups.by_key(launched, [[each.address, each.aimed_by] | some each in launched])
+	whole := {
+		"ways": [way | some part in parts; some way in part.ways],
+		"changing": true in {part.changing | some part in parts},
+		"secret": true in {part.secret | some part in parts},
+	}
 ]
 
-_is_among(address, named) if address in named
+# Each resource that may have a target, once for each template that it names.
+_launches(side) := [object.union(use, {"type": type, "resource": resource}) |
+	some type in _launching_types
+	some resource in sides.of(side, type)
+	_may_have_a_target(type, resource)
+	some use in _or_no_template(launch_templates.uses(side, resource))
+]
 
-_is_among(address, named) if _every_instance(address) in named
+_may_have_a_target(type, resource) if {
+	launch_targets.is_set(type, resource)
+} else if {
+	resource.values.launch_template[0]
+} else if {
+	resource.values.mixed_instances_policy[0]
+}
 
-_targets(place) := configuration.addresses_of(place, written | iterated) if {
-	block := configuration.block_of(place)
-	written := configuration.references_in(block.expressions.capacity_reservation_specification)
+_or_no_template([]) := [{"candidates": set(), "types": [], "has_no_template": true}]
 
-	# each.value is the item of for_each that has the same key.
-	iterated := {reference |
-		"each.value" in written
-		some reference in (configuration.references_in(block.for_each_expression) | {"each.key"})
+_or_no_template(uses) := uses if uses != []
+
+# The resource whose target a launch has.
+_aiming(launch) := launch.resource if {
+	launch_targets.is_set(launch.type, launch.resource)
+} else := launch.template if {
+	launch_targets.is_set("aws_launch_template", launch.template)
+}
+
+_launched_from(side) := {launch.template.address |
+	some launch in _launches(side)
+	_aiming(launch).address == launch.template.address
+}
+
+# The templates that something launched from and now does not, since it has another. Their targets no longer count.
+abandoned := {template.address |
+	edited := {change.address |
+		some type in _launching_types
+		some change in plan.changes_of(type)
+		change.change.actions == ["update"]
+		object.filter(change.change.before, _template_arguments) != object.filter(change.change.after, _template_arguments)
+	}
+	count(edited) > 0
+	some launch in _launches("before")
+	launch.resource.address in edited
+	template := launch.template
+	not launch.resource.address in _with_unknown_template
+	every name in launch_templates.names_of(template) {
+		not _open_keys("after")[name]
 	}
 }
 
-# Terraform lists a block beside any instance of it. The block alone may mean any instance, which is written [*].
-_narrowed(addresses) := instances | {names.join(block, "[*]") | some block in (addresses - blocks)} if {
-	instances := addresses & _addresses
-	blocks := {names.without_last_index(address) | some address in instances}
+_with_unknown_template := {resource.address |
+	some type in _launching_types
+	some resource in plan.staying(type)
+	some argument in _template_arguments
+	resource.unknown[argument] == true
 }
 
-_addresses := {change.address | some change in commitments.changes} | {group.address |
-	some group in plan.staying("capacity_group")
+_template_arguments := {"launch_template", "mixed_instances_policy"}
+
+_is_abandoned("after", template) if template.address in abandoned
+
+_launched(launch) := object.union(launch_targets.aim(aiming), {
+	"address": launch.resource.address,
+	"aimed_by": aiming.address,
+	"ways": [{"limits": array.concat(own, _inherited(launch, own)), "set_on": set_on}],
+	"changing": true in {sides.is_changing(part) | some part in parts},
+	"secret": true in {plan.any_marked(part.sensitive, launch_limits.printed) | some part in parts},
+}) if {
+	aiming := _aiming(launch)
+	parts := object.filter(launch, {"resource", "template"})
+	set_on := {role: part.address | some role, part in parts}
+	own := fit.placed(_own_limits(launch), "resource", launch.resource)
 }
 
-_launches(resource) := {key: value |
-	some key, path in _paths[resource.change.type]
-	value := _setting(resource, path)
-	not _is_overridden(key, resource)
-} if {
-	resource.change.type != "aws_spot_instance_request"
-} else := {"market": "spot"}
+_own_limits(launch) := groups.joined([
+	launch_limits.written(launch.type, launch.resource),
+	fit.limit("instance_type", "override", launch.types),
+	launch_targets.limits(launch.resource),
+	[limit | launch.has_no_template; some limit in launch_limits.defaults(launch.type, _overriding(launch))],
+])
 
-_shared_paths := {
-	"instance_type": ["instance_type"],
-	"region": ["region"],
-	"market": ["instance_market_options", 0, "market_type"],
-	"preference": ["capacity_reservation_specification", 0, "capacity_reservation_preference"],
+_overriding(launch) := launch_limits.overriding(launch.type, launch.resource)
+
+# What its template sets and it does not. What neither sets is AWS's default, and is mended where it can be set.
+_inherited(launch, own) := groups.joined([
+	fit.placed(array.concat(kept, on_template), "template", launch.template),
+	fit.placed(on_resource, "resource", launch.resource),
+]) if {
+	overridden := _overriding(launch) | _keys_replaced(launch, own)
+	kept := [limit | some limit in _template_limits(launch.template); not limit.key in overridden]
+	unset := launch_limits.defaults(launch.type, overridden | _set_by(launch.template))
+	on_resource := [limit | some limit in unset; limit.key in {"instance_type", "platform"}]
+	on_template := [limit | some limit in unset; not limit in on_resource]
+} else := []
+
+# A node group's capacity_type does not replace its template's market: a block needs both.
+_keys_replaced(launch, own) := union({
+	{limit.key | some limit in own} - {"market"},
+	{key | some limit in own; limit.key in _zone_keys; some key in _zone_keys},
+	{key | _aiming(launch).address == launch.resource.address; some key in ["preference", "id"]},
+})
+
+_zone_keys := {"zone", "zone_id"}
+
+_template_limits(template) := array.concat(
+	launch_limits.written("aws_launch_template", template),
+	launch_targets.limits(template),
+)
+
+_set_by(template) := launch_limits.overriding("aws_launch_template", template)
+
+_alone(side, template) := object.union(launch_targets.aim(template), {
+	"address": template.address,
+	"aimed_by": template.address,
+	"ways": [{"limits": fit.placed(limits, "template", template), "set_on": {"template": template.address}}],
+	"changing": sides.is_changing(template),
+	"secret": plan.any_marked(template.sensitive, launch_limits.printed),
+}) if {
+	open := {key | some name in launch_templates.names_of(template); some keys in _open_keys(side)[name]; some key in keys}
+	given := array.concat(_template_limits(template), launch_limits.defaults("aws_launch_template", _set_by(template)))
+	limits := [limit | some limit in given; not limit.key in open]
 }
 
-_paths := {
-	"aws_launch_template": object.union(_shared_paths, {
-		"zone": ["placement", 0, "availability_zone"],
-		"tenancy": ["placement", 0, "tenancy"],
-	}),
-	"aws_instance": object.union(_shared_paths, {"zone": ["availability_zone"], "tenancy": ["tenancy"]}),
+# Maps a template's name to the keys that something which may launch from it overrides.
+_open_keys(side) := groups.of_pairs(pairs) if {
+	launches := {[name, _overriding(launch)] | some launch in _launches(side); some name in launch.candidates}
+	fleets := {[name, {"instance_type", "zone", "zone_id", "placement_group"}] |
+		some type, argument in _fleet_arguments
+		some fleet in sides.of(side, type)
+		some name in _templates_of_fleet(fleet, argument)
+	}
+	pairs := sort(launches | fleets)
 }
 
-# It is "" where it is left out, and undefined where it is not known.
-_setting(resource, path) := value if {
-	value := object.get(resource.values, path, null)
-	value != null
-} else := "" if {
-	not _is_unknown(resource.unknown, path)
-} else := "" if {
-	_is_left_to_aws(resource, path[0])
-}
-
-_is_unknown(marks, path) if {
-	some length in numbers.range(1, count(path))
-	object.get(marks, array.slice(path, 0, length), false) == true
-}
-
-# What an instance leaves out is unknown until apply. It is AWS's default, unless a launch template supplies it.
-_is_left_to_aws(resource, attribute) if {
-	resource.change.type == "aws_instance"
-	written := configuration.block_of(resource.change).expressions
-	not written[attribute]
-	count(object.get(resource.values, "launch_template", [])) == 0
-}
-
-# Whatever launches from a template may name other types, and what another module does with it is not followed.
-_is_overridden("instance_type", resource) if {
-	resource.change.type == "aws_launch_template"
-	name := names.join_with(".", resource.change.type, resource.change.name)
-	name in _retyped_in(configuration.module_path(resource.change))
-}
-
-_retyped_in(path) := configuration.references_in([retyping, handed_on]) if {
-	module := configuration.module_at(path)
-	retyping := [block.expressions | some block in module.resources; _may_name_types(block)]
-	handed_on := [call.expressions | some call in module.module_calls]
-}
-
-_may_name_types(block) if {
-	not block.type == "aws_launch_template"
-	some argument in _retyping_arguments
-	block.expressions[argument]
-}
-
-_retyping_arguments := {
-	"instance_type", "instance_types", "mixed_instances_policy",
-	"launch_template_config", "compute_resources",
-}
+_templates_of_fleet(fleet, argument) := found if {
+	sources := references.at(fleet, [argument])
+	addresses := references.addresses(sources, {"aws_launch_template"})
+	ids := {id | walk(fleet.values[argument], [_, id]); startswith(id, "lt-")}
+	found := ids | {name | some address in addresses; some name in references.names_of(address)}
+	count(found) > 0
+} else := {["new templates", references.root_of(fleet.address)] | plan.any_marked(fleet.unknown, {argument})}

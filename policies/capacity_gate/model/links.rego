@@ -4,6 +4,7 @@ package capacity_gate.links
 
 import data.capacity_gate.commitments
 import data.capacity_gate.configuration
+import data.capacity_gate.fills
 import data.capacity_gate.names
 import data.capacity_gate.plan
 
@@ -37,7 +38,17 @@ _by_id[change.after.id] contains change if {
 	is_string(change.after.id)
 }
 
+_by_id[part.id] contains change if {
+	some change in commitments.changes
+	some part in change.after.parts
+}
+
 _bought[change.address] contains change if {
 	some change in commitments.changes
-	commitments.bought(change)
+	_may_have_new_ids(change)
 }
+
+_may_have_new_ids(change) if commitments.bought(change)
+
+# A fill buys further reservations in an update.
+_may_have_new_ids(change) if fills.is_fill(change.after)

@@ -1,103 +1,171 @@
 # METADATA
-# title: What uses a commitment
-# description: A reference counts only in the commitment's own module, unless it is a launcher's target.
+# title: What uses a reservation
+# description: A consumer that can run in it does, and so does a resource that hands it on to consumers elsewhere.
 package capacity_gate.uses
 
 import data.capacity_gate.adapters
+import data.capacity_gate.aims
 import data.capacity_gate.configuration
+import data.capacity_gate.consumers
+import data.capacity_gate.groups
 import data.capacity_gate.launchers
+import data.capacity_gate.manifests
 import data.capacity_gate.names
 import data.capacity_gate.plan
 import data.capacity_gate.plan_files
+import data.capacity_gate.references
+import data.capacity_gate.target_groups
+import data.capacity_gate.targets
 
-# Whether anything refers to any commitment. If nothing does, none of them need be asked about.
-exist if launchers.exist
+reads := union({consumers.reads, object.keys(_sharing), _deploying})
 
-exist if count(_places) > 0
+# The argument by which a resource gives a reservation, or a part of it, to others.
+_sharing := {"capacity_share": "reservation_arns", "aws_ram_resource_association": "resource_arn"}
 
-# Something targets, groups or shares it, or may do so where the plan does not show.
-has_any(address) if {
-	launchers.of(address) != []
+_dividing := {"capacity_topology": "source_id", "capacity_loan": "source_id"}
+
+# These may hold a consumer that the gate cannot read.
+_deploying := {
+	"helm_release", "aws_cloudformation_stack", "aws_cloudformation_stack_set", "aws_cloudcontrolapi_resource",
+	"aws_ecs_capacity_provider", "aws_emr_cluster", "aws_emr_instance_fleet", "aws-parallelcluster_cluster",
+	"awscc_ec2_launch_template", "awscc_ec2_ec2_fleet", "awscc_autoscaling_auto_scaling_group",
+}
+
+# Whether anything may use any reservation. If nothing does, none of them need be asked about.
+exist if {
+	consumers.exist("after")
 } else if {
-	place := _places[address]
-	place.name in _passed_on(place.path)
+	count(_exported_names) > 0
 } else if {
-	has_other(address, set())
+	count(plan.types & _other_users) > 0
 }
 
-# A resource in its module uses it, other than a launcher or one of the given blocks.
-has_other(address, except) if {
-	place := _places[address]
-	some user in _users(place.path)[place.name]
-	not names.join(trim_suffix(names.without_last_index(address), place.name), user) in except
+_other_users := union({object.keys(_sharing), object.keys(_dividing), _deploying, aims.group_types})
+
+# The targets that count as used together. The holder of a purchase is its address.
+held_by(holder) := object.get(_by_holder, holder, [])
+
+_by_holder := groups.by_key(targets.listed, [target.holder | some target in targets.listed])
+
+# A consumer can run in it, or may do so where the plan does not show.
+is_consumed(holder) if {
+	some target in held_by(holder)
+	some how in ["names", "may"]
+	consumers.fitting("after", how, target) != []
 }
 
-# Its module names it at all, if only in a tag.
-is_mentioned(address) if {
-	place := _places[address]
-	place.name in _mentions(place.path)
+# It is shared, or given to something that may hold a consumer.
+is_handed_on(holder) if _is_among(holder, _shared_names | _deployed_names)
+
+_is_among(holder, wanted) if {
+	count(wanted) > 0
+	some target in held_by(holder)
+	some name in (target.member_names | target_groups.names_of("after", target))
+	name in wanted
 }
 
-# The module and the block of each commitment that another block refers to. In a large plan, most have none.
-_places := {change.address: {"path": path, "name": name} |
-	count(_referred_by_module) > 0
+# Something targets, groups, divides or shares it, whether or not that can work.
+has_any(holder) if {
+	exist
+	_has_any(holder)
+}
+
+_has_any(holder) if {
+	is_consumed(holder)
+} else if {
+	miss(holder).is_seen
+} else if {
+	_has_other(holder)
+}
+
+# Something may use it that is not a consumer in the plan. A group does, unless the plan shows what launches into it.
+_has_other(holder) if {
+	is_handed_on(holder)
+} else if {
+	_is_among(holder, _names_in(_dividing) | _exported_names)
+} else if {
+	some target in held_by(holder)
+	some group in target_groups.holding("after", target)
+	count(group.names & _targeted_names) == 0
+}
+
+_targeted_names := {name | some consumer in consumers.on("after"); some name in consumer.names}
+
+is_idle(holder) if {
+	not is_consumed(holder)
+	not _has_other(holder)
+}
+
+# METADATA
+# description: |
+#   The first `consumer` that aims at a holder, its `misfits`, and how many `others` there are. `is_seen` is false if
+#   the plan only shows that it may. It is undefined if there is none.
+miss(holder) := [found |
+	some how in ["names", "may"]
+	some target in held_by(holder)
+	aiming := consumers.aiming(how, target)
+	found := {
+		"consumer": aiming.first,
+		"others": aiming.count - 1,
+		"misfits": consumers.nearest(aiming.first, [target]).misfits,
+		"is_seen": how == "names",
+	}
+][0]
+
+_shared_names := _names_in(_sharing)
+
+_names_in(arguments) := {name |
+	some type, argument in arguments
+	some resource in plan.staying(type)
+	aim := aims.at(resource, [argument], "reservations")
+	some name in (aim.names | aim.may)
+}
+
+# What a module gives its caller. It counts only in a plan with nothing that launches, which would show the use.
+_exported_names := {name |
+	count(plan.types & launchers.types) == 0
+	manifests.of("after", "class") == []
+	some called in {change.module_address | some change in plan.changes; change.type in targets.types}
+	plan_files.local(called) != ""
+	sources := references.of_outputs(names.join(called, "."))
+	some name in aims.names_of(references.addresses(sources, targets.types), "reservations")
+}
+
+# What such a resource refers to outside its labels, or has the ID or ARN of.
+_deployed_names := {name |
+	some type in _deploying
+	some resource in plan.staying(type)
+	some argument in (_arguments(resource) - _labels)
+	some name in _names_given(resource, argument)
+}
+
+_arguments(resource) := object.keys(resource.values) | object.keys(resource.unknown)
+
+_labels := {"tags", "tags_all", "description"}
+
+_names_given(resource, argument) := ids | referred if {
+	ids := {id | some id in regex.find_n(`cr-[0-9a-f]{17}`, json.marshal(object.get(resource.values, argument, "")), -1)}
+	referred := {name |
+		some kind in ["reservations", "groups"]
+		some name in aims.traced(resource, [argument], kind).names
+	}
+}
+
+# The addresses of the purchases that a block in their own module names, if only in a tag.
+mentioned := {change.address |
+	count(_mentions_by_module) > 0
 	some type in (adapters.types & plan.types)
 	some change in plan.changes_of(type)
-	[path, referred] := _referred_by_module[object.get(change, "module_address", "")]
-	name := names.join_with(".", type, change.name)
-	name in referred
+	names.join_with(".", type, change.name) in _mentions_by_module[object.get(change, "module_address", "")]
 }
 
-_referred_by_module := {module: [path, referred] |
+_mentions_by_module := {module: found |
 	some module in ({""} | {change.module_address | some change in plan.changes})
-	path := configuration.module_path({"module_address": module})
-	referred := _referred_to(path)
-	count(referred) > 0
+	found := _mentions(configuration.module_path({"module_address": module}))
+	count(found) > 0
 }
 
-_referred_to(path) := _mentions(path) | _passed_on(path)
-
-_mentions(path) := configuration.references_in([_arguments(block) |
+_mentions(path) := configuration.references_in([object.filter(block, {"expressions", "for_each_expression"}) |
 	some block in configuration.module_at(path).resources
 	not block.type in adapters.types
 ])
-
-_arguments(block) := object.filter(block, {"expressions", "for_each_expression"})
-
-# Maps a reference to the blocks that have it outside their labels.
-_users(path) := {reference: blocks |
-	found := [{"block": names.join_with(".", block.type, block.name), "references": _working_references(block)} |
-		some block in configuration.module_at(path).resources
-		_may_use(block)
-	]
-	some reference in union({user.references | some user in found})
-	blocks := {user.block | some user in found; reference in user.references}
-}
-
-_working_references(block) := configuration.references_in([working, iterated]) if {
-	working := object.remove(object.get(block, "expressions", {}), _labels)
-	iterated := object.get(block, "for_each_expression", {})
-}
-
-_labels := {"tags", "tags_all", "tag", "tag_specifications", "volume_tags", "labels", "description"}
-
-_may_use(block) if {
-	object.get(block, "mode", "managed") == "managed"
-	not block.type in adapters.types
-	not block.type in launchers.types
-	not regex.match(`^aws_(ec2_tag|autoscaling_group_tag|cloudwatch_)`, block.type)
-}
-
-# What goes where it is not followed: to another module, a data source, or a launcher whose target cannot be read.
-_passed_on(path) := configuration.references_in([
-	[call.expressions | some call in module.module_calls],
-	[module.outputs | plan_files.local(path) != ""],
-	[_arguments(block) | some block in module.resources; block.mode == "data"],
-	[_arguments(block) |
-		count(launchers.with_hidden_target) > 0
-		some block in module.resources
-		[path, block.type, block.name] in launchers.with_hidden_target
-	],
-]) if {
-	module := configuration.module_at(path)
-}

@@ -13,7 +13,7 @@ test_an_output_alone_is_no_use if {
 }
 
 test_a_modules_output_may_be_a_use if {
-	inner := object.union(new, {"module_address": `module.m["a.b"]`})
+	inner := object.union(new, {"address": `module.m["a.b"].capacity_reservation.a`, "module_address": `module.m["a.b"]`})
 	made.report(
 		configured(inner, {"module_calls": {"m": {"module": {"outputs": {"id": {"expression": use}}}}}}),
 		{},
@@ -114,12 +114,14 @@ test_a_target_that_cannot_be_read_may_be_a_use if {
 test_one_use_that_works_is_enough if {
 	second := launcher("aws_launch_template.u", {})
 	not warning([new, template(spot), second], [targeting, block("aws_launch_template.u", target(use))])
-	not warning([new, template(spot)], [targeting, block("capacity_share.s", {"reservation_arns": use})])
+	share := named(made.create("capacity_share.s", {}))
+	not warning([new, template(spot), share], [targeting, block("capacity_share.s", {"reservation_arns": use})])
 }
 
-test_an_auto_scaling_group_may_override_the_type if {
-	policy := {"mixed_instances_policy": [{"id": {"references": ["aws_launch_template.t"]}}]}
-	not warning([new, template({"instance_type": "m5.large"})], [targeting, block("aws_autoscaling_group.g", policy)])
+test_a_fleet_may_override_the_type if {
+	fleet := named(made.create("aws_ec2_fleet.f", {}))
+	launching := block(fleet.address, {"launch_template_config": [{"id": {"references": ["aws_launch_template.t"]}}]})
+	not warning([new, template({"instance_type": "m5.large"}), fleet], [targeting, launching])
 }
 
 test_a_target_is_followed_through_a_group if {
@@ -157,4 +159,20 @@ test_each_instance_is_held_to_its_own_template if {
 test_a_sensitive_type_is_not_shown if {
 	marks := {"change": {"after_sensitive": {"instance_type": true}}}
 	contains(warning([new, object.union(template({"instance_type": "m5.large"}), marks)], [targeting]), "withheld")
+}
+
+test_only_what_can_launch_or_hand_on_is_a_use if {
+	every address, count_of_warnings in {"aws_iam_policy.p": 1, "aws_ssm_parameter.p": 1, "helm_release.p": 0} {
+		user := named(made.unknown(made.create(address, {}), {"values": true}))
+		found := warnings([new, user], {"resources": [block(address, {"values": use})]})
+		count(found) == count_of_warnings
+	}
+}
+
+test_a_modules_output_is_no_use_where_the_plan_shows_what_launches if {
+	inner := object.union(new, {"address": "module.m.capacity_reservation.a", "module_address": "module.m"})
+	calls := {"m": {"module": {"outputs": {"id": {"expression": use}}}}}
+	warnings([inner, template({"capacity_reservation_specification": []})], {"module_calls": calls})[inner.address]
+	outside := block("aws_launch_template.t", target({"references": ["module.m.id", "module.m"]}))
+	warnings([inner, template({})], {"module_calls": calls, "resources": [outside]}) == {}
 }

@@ -5,90 +5,58 @@
 package capacity_gate.rules.unselected_reservation
 
 import data.capacity_gate.commitments
-import data.capacity_gate.plan
-import data.capacity_gate.records
+import data.capacity_gate.manifests
+import data.capacity_gate.node_classes
+import data.capacity_gate.node_pools
 import data.capacity_gate.uses
 
 title := "Karpenter must select the reservation"
 
 level := "warn"
 
-reads := {"kubernetes_manifest"}
+reads := uses.reads
 
-facts contains {"address": held.address, "problem": "unselected", "waive": [{"address": held.address}]} if {
+facts contains {"address": held.address, "problem": _unselected, "waive": [{"address": held.address}]} if {
 	_classes != []
 	some change in commitments.changes
 	held := change.after
 	commitments.is_ec2_reservation(held)
+	not _is_taken_unasked(held)
 	not uses.has_any(held.address)
-	not _selected(held)
 }
 
-facts contains {"address": class.address, "problem": "not_allowed", "waive": [{"address": class.address}]} if {
+facts contains {"address": address, "problem": "not_allowed", "waive": [{"address": address}]} if {
 	some class in _classes
-	count(class.values.manifest.spec.capacityReservationSelectorTerms) > 0
-	node_specs := [node_pool.values.manifest.spec.template.spec |
-		some node_pool in plan.manifests("karpenter.sh", "NodePool")
-		node_pool.values.manifest.spec.template.spec.nodeClassRef.name == class.values.manifest.metadata.name
-	]
-	node_specs != []
-	every node_spec in node_specs {
-		_excludes_reserved(node_spec)
-	}
+	node_classes.selects(class)
+	node_pools.all_refuse_reserved("after", class)
+	address := class.resource.address
 }
 
-_classes := plan.manifests("karpenter.k8s.aws", "EC2NodeClass")
+_classes := manifests.of("after", "class")
 
-# This provider also tags each purchase with its name.
-_tags := {record.key: object.union_n(array.concat(given, name_tag)) |
-	some record in records.listed
-	given := [record.after[key] | some key in ["tags", "tags_all"]; is_object(record.after[key])]
-	name_tag := [{"capacity:name": record.after.name} | startswith(record.type, "capacity_")]
-}
+default _unselected := "unselected_in_auto_mode"
 
-_selected(held) if {
+_unselected := "unselected" if {
 	some class in _classes
-	some term in class.values.manifest.spec.capacityReservationSelectorTerms
-	_term_matches(term, held)
+	class.body.kind == "EC2NodeClass"
 }
 
-_term_matches(term, held) if {
-	is_string(term.id)
-	term.id == held.id
+# Auto Mode launches into open reservations until one of its classes selects any.
+_is_taken_unasked(held) if {
+	held.match == "open"
+	_unselected == "unselected_in_auto_mode"
+	node_classes.selecting("after") == []
 }
-
-_term_matches(term, held) if {
-	object.get(term, "id", null) == null
-	tags := _given(term, "tags", {})
-	criteria := _given(term, "instanceMatchCriteria", null)
-
-	# An empty term selects nothing.
-	[tags, criteria] != [{}, null]
-	criteria in {null, _given(held, "match", "targeted")}
-	every key, value in tags {
-		value in {"*", _tags[held.key][key]}
-	}
-}
-
-_given(values, key, fallback) := values[key] if {
-	values[key] != null
-} else := fallback
-
-_excludes_reserved(node_spec) if {
-	some requirement in node_spec.requirements
-	requirement.key == "karpenter.sh/capacity-type"
-	_leaves_out_reserved(requirement.operator, requirement.values)
-}
-
-_leaves_out_reserved("In", values) if not "reserved" in values
-
-_leaves_out_reserved("NotIn", values) if "reserved" in values
 
 wording := {fact: _words[fact.problem] | some fact in facts}
 
 _words := {
 	"unselected": {
 		"message": "No EC2NodeClass in this plan selects it, and nothing else refers to it.",
+		"remedy": "Add its ID or tags to a node class's capacityReservationSelectorTerms.",
+	},
+	"unselected_in_auto_mode": {
+		"message": "No NodeClass in this plan selects it, and nothing else refers to it.",
 		"remedy": "Add its ID or tags to a node class's capacityReservationSelectorTerms.",
 	},
 	"not_allowed": {
