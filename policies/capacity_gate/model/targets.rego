@@ -29,14 +29,15 @@ managed := groups.joined([_purchases, _fills, _slices, _loans])
 
 listed := groups.joined([managed, _held_by_fills, _seen_elsewhere])
 
-_resources := {resource.address: resource | some type in types; some resource in plan.staying(type)}
+# A deposed object that -target skips has the same address as the one that replaced it.
+_resources := groups.of_pairs([[resource.address, resource] | some type in types; some resource in plan.staying(type)])
 
 _purchases := [target |
 	some change in commitments.changes
 	change.type != "capacity_fill"
 	held := change.after
 	commitments.is_ec2_reservation(held)
-	resource := _resources[change.address]
+	resource := _resources[change.address][0]
 	target := object.union(_managed(resource, {held.id}), {
 		"offer": _offer(resource, [held.instance_type], _shape(held)),
 		"secret": change.secret,
@@ -162,7 +163,7 @@ _held_by_fills := [object.union(whole, {
 	"offer": _offer(fill, [row.instance_type], object.union(_fill_shape(fill), place)),
 }) |
 	some whole in _fills
-	fill := _resources[whole.address]
+	fill := _resources[whole.address][0]
 	some row in _rows(fill)
 	place := {"zone": [row.availability_zone], "zone_id": [row.availability_zone_id]}
 ]
