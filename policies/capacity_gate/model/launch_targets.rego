@@ -5,14 +5,14 @@ package capacity_gate.launch_targets
 import data.capacity_gate.aims
 import data.capacity_gate.fit
 
-is_set(_, resource) if {
+has_target(_, resource) if {
 	specification := resource.values.capacity_reservation_specification[0]
 	not specification.capacity_reservation_target == []
 	aim(resource) != aims.none
 }
 
 # A dynamic block may leave it unknown. On the others it is unknown whenever it is left out.
-is_set("aws_launch_template", resource) if resource.unknown.capacity_reservation_specification == true
+has_target("aws_launch_template", resource) if resource.unknown.capacity_reservation_specification == true
 
 _specification := ["capacity_reservation_specification", 0]
 

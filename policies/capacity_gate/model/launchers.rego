@@ -31,7 +31,7 @@ reads := types | object.keys(_fleet_arguments)
 exist(side) if {
 	some type in types
 	some resource in sides.of(side, type)
-	launch_targets.is_set(type, resource)
+	launch_targets.has_target(type, resource)
 }
 
 # As consumers.rego describes them.
@@ -39,7 +39,7 @@ on(side) := array.concat(
 	_joined([_launched(launch) | some launch in _launches(side); _aiming(launch)]),
 	[_alone(side, template) |
 		some template in sides.of(side, "aws_launch_template")
-		launch_targets.is_set("aws_launch_template", template)
+		launch_targets.has_target("aws_launch_template", template)
 		not template.address in _launched_from(side)
 		not _is_abandoned(side, template)
 	],
@@ -64,7 +64,7 @@ _launches(side) := [object.union(use, {"type": type, "resource": resource}) |
 ]
 
 _may_have_a_target(type, resource) if {
-	launch_targets.is_set(type, resource)
+	launch_targets.has_target(type, resource)
 } else if {
 	resource.values.launch_template[0]
 } else if {
@@ -77,9 +77,9 @@ _or_no_template(uses) := uses if uses != []
 
 # The resource whose target a launch has.
 _aiming(launch) := launch.resource if {
-	launch_targets.is_set(launch.type, launch.resource)
+	launch_targets.has_target(launch.type, launch.resource)
 } else := launch.template if {
-	launch_targets.is_set("aws_launch_template", launch.template)
+	launch_targets.has_target("aws_launch_template", launch.template)
 }
 
 _launched_from(side) := {launch.template.address |
