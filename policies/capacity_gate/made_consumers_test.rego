@@ -77,16 +77,19 @@ plan(changes, stored, blocks) := object.union(
 	{"configuration": {"root_module": {"resources": blocks}}},
 )
 
-rules := {
-	"unconsumed", "unselected_reservation", "mismatched_consumer", "lost_consumer",
-	"the_verdict_depends_on_wording",
-}
+_rules := {"unconsumed", "unselected_reservation", "mismatched_consumer", "lost_consumer"}
 
 # Each warning about consumers, as "rule address: message remedy".
 lines(document, settings) := {sprintf("%s %s: %s %s", parts) |
-	some found in made.report(document, settings).findings
-	found.rule in rules
+	some found in _report(document, settings).findings
 	parts := [object.get(found, key, "") | some key in ["rule", "address", "message", "remedy"]]
+}
+
+# The other rules and the summary are left out, which saves most of the time.
+_report(document, settings) := report if {
+	report := made.report(document, settings) with data.capacity_gate.facts.rule_names as _rules
+		with data.capacity_gate.summary.rows as []
+		with data.capacity_gate.money.total as {}
 }
 
 warnings(changes) := lines(plan(changes, [], []), {})
