@@ -1,13 +1,12 @@
 mock_provider "capacity" {
   mock_resource "capacity_block" {
     defaults = {
-      id                = "cr-00000000000000003"
-      arn               = "arn:aws:ec2:us-east-1:111111111111:capacity-reservation/cr-00000000000000003"
-      state             = "scheduled"
-      availability_zone = "us-east-1a"
-      start_date        = "2027-02-01T11:30:00Z"
-      end_date          = "2027-02-15T11:30:00Z"
-      termination_date  = "2027-02-15T11:00:00Z"
+      id               = "cr-00000000000000003"
+      arn              = "arn:aws:ec2:us-east-1:111111111111:capacity-reservation/cr-00000000000000003"
+      state            = "scheduled"
+      start_date       = "2027-02-01T11:30:00Z"
+      end_date         = "2027-02-15T11:30:00Z"
+      termination_date = "2027-02-15T11:00:00Z"
     }
   }
 }
