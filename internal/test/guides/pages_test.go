@@ -15,9 +15,6 @@ func TestPages(t *testing.T) {
 	for _, p := range writtenPages(t) {
 		t.Run(p.name, func(t *testing.T) {
 			t.Parallel()
-			if slices.Contains(pending, p.name) {
-				return
-			}
 			follow := func(t *testing.T, w *testenv.Workspace) { newReader(t, w, p).follow() }
 			if slices.Contains(onBothCLIs, p.name) {
 				testenv.EachCLI(t, follow)
