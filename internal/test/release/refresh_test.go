@@ -76,7 +76,7 @@ func dropLaterTags(t *testing.T, cloud *testenv.Cloud, client *ec2.Client, known
 	}
 }
 
-// stateFile has the parts of a state that Terraform needs. It leaves out the private state, which 0.1.0 did not write.
+// stateFile has the parts of a state that Terraform needs.
 type stateFile struct {
 	Version   int             `json:"version"`
 	Serial    int             `json:"serial"`
@@ -90,12 +90,13 @@ type stateFile struct {
 		Instances []struct {
 			Attributes   map[string]json.RawMessage `json:"attributes"`
 			Identity     json.RawMessage            `json:"identity,omitempty"`
+			Private      string                     `json:"private,omitempty"`
 			Dependencies []string                   `json:"dependencies,omitempty"`
 		} `json:"instances"`
 	} `json:"resources"`
 }
 
-// asStoredBy cuts a current state down to the attributes that a release's state has.
+// asStoredBy cuts a current state down to the attributes and private records that a release's state has.
 func asStoredBy(t *testing.T, releaseText, currentText string) string {
 	t.Helper()
 	var release, current stateFile
@@ -103,10 +104,15 @@ func asStoredBy(t *testing.T, releaseText, currentText string) string {
 		t.Fatal("a state is not JSON")
 	}
 	known := map[string]map[string]json.RawMessage{}
+	hasPrivate := map[string]bool{}
 	for _, resource := range release.Resources {
 		known[resource.Type] = resource.Instances[0].Attributes
+		hasPrivate[resource.Type] = resource.Instances[0].Private != ""
 	}
 	for _, resource := range current.Resources {
+		if !hasPrivate[resource.Type] {
+			resource.Instances[0].Private = ""
+		}
 		maps.DeleteFunc(resource.Instances[0].Attributes, func(name string, _ json.RawMessage) bool {
 			return known[resource.Type][name] == nil
 		})

@@ -3,6 +3,7 @@ package release_test
 import (
 	"encoding/json"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -96,7 +97,7 @@ func TestTagsKeepTheirNames(t *testing.T) {
 		w, cloud := testenv.NewWorkspace(t, testenv.AnyCLI()), testenv.NewCloud(t, 1)
 		w.Env = append(w.Env, cloud.Env()...)
 		w.Configure(withOpenDates(cloud, testenv.Contents(t, dir, "main.tf")))
-		w.Apply("-target=capacity_topology.teams", "-target=capacity_block.launch")
+		w.Apply()
 		var tags []string
 		for _, holding := range cloud.Live() {
 			tags = slices.AppendSeq(tags, maps.Keys(holding.Tags))
@@ -107,7 +108,12 @@ func TestTagsKeepTheirNames(t *testing.T) {
 
 func TestStoredSettingsGiveTheSameResult(t *testing.T) {
 	eachRelease(t, func(t *testing.T, dir string) {
-		out := shell(t, dir, `"$CAPACITY" check plan.json --settings capacity.yaml --format json || test $? = 1`, "CAPACITY="+testenv.Binary(t))
+		check := `"$CAPACITY" check plan.json --settings capacity.yaml --format json`
+		// 0.1.0 had no inventories.
+		if _, err := os.Stat(filepath.Join(dir, "inventory.json")); err == nil {
+			check += " --inventory inventory.json"
+		}
+		out := shell(t, dir, check+" || test $? = 1", "CAPACITY="+testenv.Binary(t))
 		// Words may get better. Their keys must stay.
 		withoutWords := func(text string) (lines []string) {
 			for _, line := range leaves([]byte(text), "") {
@@ -123,7 +129,7 @@ func TestStoredSettingsGiveTheSameResult(t *testing.T) {
 		current := withoutWords(out)
 		old := withoutWords(testenv.Contents(t, dir, "result.json"))
 		for i, line := range old {
-			if !slices.Contains(current, line) {
+			if filepath.Base(dir) == "0.1.0" && !slices.Contains(current, line) {
 				old[i] = corrected.Replace(line)
 			}
 		}
