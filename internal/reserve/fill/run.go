@@ -21,6 +21,8 @@ type run struct {
 	// listed is each member as AWS last showed it, with its tags kept up to date.
 	listed      map[string]reservation.Reservation
 	removedTags []string
+	// cancelled are the members that it has asked AWS to cancel, whatever the answer.
+	cancelled []string
 	// now is AWS's time at the last listing, and lookedAt the local time then.
 	now, lookedAt time.Time
 }
@@ -118,6 +120,7 @@ func (r *run) cut(ctx context.Context, id string, count int) error {
 		last := r.Record.Members[r.Record.index(id)].Count.CountTagValue()
 		// The slots are to be given back with or without these tags.
 		_ = r.editTags(ctx, id, map[string]string{reservation.TagWanted: givenBack, reservation.TagCount: last}, nil)
+		r.cancelled = append(r.cancelled, id)
 		err = r.aws.CancelForFill(ctx, r.listed[id])
 	}
 	if err == nil {
@@ -149,7 +152,8 @@ func (r *run) tagCounts(ctx context.Context) error {
 	for _, m := range r.Record.Members {
 		own := map[string]string{reservation.TagWanted: r.want.wantedTag(), reservation.TagCount: m.Count.CountTagValue()}
 		set, _ := reservation.TagChanges(m.Tags, own)
-		if len(set) == 0 {
+		// A cancellation that got no answer may have gone through, so its mark must stay.
+		if len(set) == 0 || slices.Contains(r.cancelled, m.ID()) {
 			continue
 		}
 		if err := r.editTags(ctx, m.ID(), set, nil); err != nil {
