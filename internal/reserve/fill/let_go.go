@@ -34,6 +34,7 @@ func (c *Client) LetGo(ctx context.Context, q Question, successor *reservation.P
 	}
 	for _, m := range slices.Backward(fresh.Asked.InOrder(fresh.Members)) {
 		if err := r.cut(ctx, m.ID(), 0); err != nil {
+			r.warnOfPartInUse(fresh)
 			return r.Outcome, r.withProgress(err, fresh)
 		}
 	}
@@ -46,6 +47,18 @@ func (c *Client) LetGo(ctx context.Context, q Question, successor *reservation.P
 			"%d of them were no longer in its reservations, and have not been cancelled. %s", fresh.gap(), fresh.gapCause())
 	}
 	return r.Outcome, nil
+}
+
+// warnOfPartInUse is for a destroy that stopped part of the way. With -replace, its plan could not warn.
+func (r *run) warnOfPartInUse(before Record) {
+	asked := slices.DeleteFunc(slices.Clone(before.Members), func(m Member) bool {
+		return !slices.Contains(r.cancelled, m.ID())
+	})
+	if running := sum(asked, Member.used); running > 0 {
+		r.warn("", "Part of "+before.ID+" may have been cancelled while in use",
+			"AWS was asked to cancel these, with %s running, which may now hold no reservation:\n\n%s",
+			reservation.Plural(running, "instance"), listOf(asked))
+	}
 }
 
 // checkAsPlanned stops a destroy that would give back more than its plan said.
