@@ -172,6 +172,27 @@ func TestAFillThatChangesHandsAndEnds(t *testing.T) {
 	})
 }
 
+func TestAFillThatUnknownValuesMayEmpty(t *testing.T) {
+	eachFillStory(t, func(s fillStory) {
+		const later = `resource "terraform_data" "later" { input = { least = 16, zone = "use1-az3", on = true } }`
+		s.configure(fillBlock("a", trainingFill))
+		s.Apply()
+		expect := func(want string, given arguments) {
+			s.configure(later, fillBlock("a", trainingFill.with(given)))
+			s.releases(s.judge("", 16, 16), want)
+		}
+		expect("It may give back up to 11 instances, since the plan does not show its min_count",
+			arguments{"min_count": "terraform_data.later.output.least"})
+		expect("It may give back up to 5 instances, since the plan does not show its allow_replace, single_zone",
+			arguments{"single_zone": "terraform_data.later.output.on", "allow_replace": "terraform_data.later.output.on"})
+
+		zones := arguments{"availability_zone_ids": `["use1-az1", terraform_data.later.output.zone]`}
+		expect("", zones)
+		expect("It may give back up to 6 instances, since the plan does not show its availability_zone_ids",
+			zones.with(arguments{"allow_replace": "true"}))
+	})
+}
+
 func TestAFillWithHiddenValues(t *testing.T) {
 	eachFillStory(t, func(s fillStory) {
 		const later = `resource "terraform_data" "type" { input = "p5en.48xlarge" }`

@@ -49,6 +49,7 @@
 #     instance_types      the types that a fill may land in. Its instance_type is the first, or null if any is unknown
 #     zones               the zones that a fill may land in, each with a `zone` and a `zone_id`
 #     parts               the reservations that a fill holds or keeps: id, instance_type, zone, zone_id and count
+#     doubt               the worst that a fill's unknown arguments can do to it, as fill_doubt.rego describes, or null
 #     content             a hash of what cannot be read, so that a change in it shows
 package capacity_gate.adapters
 

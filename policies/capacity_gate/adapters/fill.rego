@@ -17,6 +17,7 @@ commitment(resource) := {
 	"instance_types": fill_types,
 	"zones": _fill_zones(resource, parts),
 	"parts": parts,
+	"doubt": _fill_doubt(resource),
 	"count": _fill_count(resource, parts),
 	"least_count": _first([_value(resource, "min_count"), 1]),
 	"end": _time(resource, "end_date", calendar.never),
@@ -98,14 +99,18 @@ _fill_may_keep(resource, part) if {
 	zone in {_fill_zone_of(part), {"zone": null, "zone_id": null}}
 }
 
-# It stays in the zone that holds most, or the most preferred of several.
 _fill_within_single_zone(resource, parts) := [part | some part in parts; part.zone_id == fullest] if {
 	resource.values.single_zone == true
+	fullest := _fill_fullest_zone(parts)
+} else := parts
+
+# With single_zone it stays in the zone that holds most, or the most preferred of several.
+_fill_fullest_zone(parts) := fullest if {
 	[_, _, fullest] := min([[0 - held, i, part.zone_id] |
 		some i, part in parts
 		held := sum([other.count | some other in parts; other.zone_id == part.zone_id])
 	])
-} else := parts
+}
 
 # The least preferred go first. The plan does not show which slots are free, so the apply may choose others.
 _fill_within_target(parts, target) := [object.union(part, {"count": kept}) |

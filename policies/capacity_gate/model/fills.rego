@@ -61,7 +61,7 @@ _each_zone(held) := [object.union(object.remove(held, _own_keys), zone) | some z
 	is_fill(held)
 } else := [held]
 
-_own_keys := {"instance_types", "zones", "parts"}
+_own_keys := {"instance_types", "zones", "parts", "doubt"}
 
 # METADATA
 # description: |
@@ -98,7 +98,23 @@ sure_count(fill, wanted) := fill.least_count if {
 	all_of(fill, wanted)
 } else := 0 if {
 	held_count(fill) < fill.least_count
-} else := sum([part.count | some part in fill.parts; part.instance_type in wanted])
+} else := min([_count_of(fill.parts, wanted), _left_at_worst(fill.doubt, wanted)]) if {
+	is_object(fill.doubt)
+} else := _count_of(fill.parts, wanted)
+
+_count_of(parts, wanted) := sum([part.count | some part in parts; part.instance_type in wanted])
+
+_left_at_worst(doubt, wanted) := _count_of(doubt.held, wanted) - min([doubt.lost, _count_of(exposed, wanted)]) if {
+	exposed := [part | some part in doubt.held; part.id in doubt.exposed]
+}
+
+# The most instances of its parts that a fill may give back because of arguments that are not known until apply.
+default in_doubt(_) := 0
+
+in_doubt(fill) := max([0, held_count(fill) - left]) if {
+	is_object(fill.doubt)
+	left := sum([part.count | some part in fill.doubt.held]) - fill.doubt.lost
+}
 
 # Whether it can land in no other types than these.
 all_of(held, wanted) if {

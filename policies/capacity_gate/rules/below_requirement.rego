@@ -30,6 +30,7 @@ facts contains {
 	"ended": {record.address | some record in ended},
 	"gaps": {held.address | some held in listed; _has_gap(held)},
 	"fills": {held.address | some held in listed; requirements.guaranteed(requirement, held) < held.count},
+	"in_doubt": {held.address | some held in listed; fills.in_doubt(held) > 0},
 	"waive": [{"address": place}],
 } if {
 	some i, requirement in settings.entries("requirements")
@@ -138,14 +139,18 @@ _has_own(list) if {
 wording := {fact: _words(fact) | some fact in facts}
 
 _words(fact) := {
-	"message": sprintf("The settings require %s of %s, and after this plan %s can be used%s.%s%s%s", [
+	"message": sprintf("The settings require %s of %s, and after this plan %s can be used%s.%s%s%s%s", [
 		text.quantity(fact.wanted, fact.requirement.instance_types[0]),
 		requirements.label(fact.requirement),
 		text.figure(fact.usable),
 		_from(fact.at),
 		_naming("Ended: %s.", fact.ended),
 		_naming("Holding less than was asked for: %s.", fact.gaps),
-		_naming("A fill counts as what it holds, or a new one as its min_count, and not as its target: %s.", fact.fills),
+		_naming(
+			"A fill counts as what it holds, or a new one as its min_count, and not as its target: %s.",
+			fact.fills - fact.in_doubt,
+		),
+		_naming("A fill with values that are not known until apply may give back what it holds: %s.", fact.in_doubt),
 	]),
 	"remedy": sprintf(
 		"Reserve %s more, or a reviewer lowers min_count.%s",

@@ -35,6 +35,14 @@ facts contains {"address": change.address, "in_use": 0, "how": "at_risk", "held"
 	least := change.after.least_count
 }
 
+facts contains {"address": change.address, "in_use": 0, "how": "in_doubt", "count": lost, "unknown": unknown} if {
+	some change in fill_changes.listed
+	not fill_changes.may_give_back_all(change)
+	lost := fills.in_doubt(change.after)
+	lost > 0
+	unknown := change.after.doubt.unknown
+}
+
 _release_of_fill(change) := {"how": "ended"} if {
 	change.fate == "stay"
 	change.after == null
@@ -78,6 +86,11 @@ _words(fact) := {
 	fact.how == "at_risk"
 } else := {
 	"message": _what_happens(fact),
+	"remedy": "Write the values out, or first apply what they depend on with -target.",
+} if {
+	fact.how == "in_doubt"
+} else := {
+	"message": _what_happens(fact),
 	"remedy": "If another team could use it, share it with capacity_share.",
 } if {
 	fact.how == "given_back"
@@ -102,6 +115,11 @@ _phrase("given_back", fact) := sprintf("gives back %s", [text.some_of(places)]) 
 _phrase("at_risk", fact) := sprintf(
 	"may give back its %s if it cannot reach its min_count of %d",
 	[text.counted(fact.held, "instance"), fact.least],
+)
+
+_phrase("in_doubt", fact) := sprintf(
+	"may give back up to %s, since the plan does not show its %s",
+	[text.counted(fact.count, "instance"), text.some_of(fact.unknown)],
 )
 
 _phrase("ended", _) := "is given an end date that has passed"
