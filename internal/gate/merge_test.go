@@ -111,3 +111,15 @@ func TestAWaiverOfAnEntryFollowsItIntoTheMergedList(t *testing.T) {
 		}
 	}
 }
+
+func TestAWaiverAddedWithNoKeyAboveItLeadsToTheFix(t *testing.T) {
+	t.Parallel()
+	const line = `    - {rule: above_floor, address: "a.b", up_to: 2, expires: "2027-02-01", reason: "Launch"}`
+	for _, last := range []string{"", "max_term_months: 3", "severity:\n    no_floor: warn", "floors:\n    - " + floorEntry(4)} {
+		settings := "capacity:\n  " + last + "\n" + line + "\n"
+		result := gate.Check(t.Context(), gate.Request{Plans: given(reserving(1)), Settings: given(settings)})
+		if len(result.Findings) != 1 || !strings.Contains(result.Findings[0].Remedy, `"waivers:"`) {
+			t.Errorf("%s: got %+v", settings, result.Findings)
+		}
+	}
+}

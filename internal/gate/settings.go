@@ -97,7 +97,7 @@ func readSettings(in Input) (*ast.Term, error) {
 	if err != nil {
 		return nil, &inputError{
 			message: fmt.Sprintf("The settings are not valid YAML: %v.", err),
-			remedy:  "Correct the settings file. Indent with spaces, and give each key once.",
+			remedy:  yamlRemedy(text),
 		}
 	}
 	err = refuseMisreadYAML(text)

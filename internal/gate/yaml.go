@@ -60,3 +60,16 @@ func firstOctal(nodes []*goyaml.Node) *goyaml.Node {
 	}
 	return nil
 }
+
+var (
+	printedWaiver = regexp.MustCompile(`(?m)^\s*- \{rule: `)
+	waiversKey    = regexp.MustCompile(`(?m)^\s*waivers:`)
+)
+
+// yamlRemedy is for settings that are not valid YAML. A printed waiver that is added with no key above it does that.
+func yamlRemedy(text []byte) string {
+	if printedWaiver.Match(text) && !waiversKey.Match(text) {
+		return `A waiver belongs below a line "waivers:", indented once under "capacity:". Add that line.`
+	}
+	return "Correct the settings file. Indent with spaces, and give each key once."
+}

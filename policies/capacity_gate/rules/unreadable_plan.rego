@@ -84,7 +84,12 @@ _changes_readable(contents) if {
 
 wording := {fact: _words(fact) | some fact in facts}
 
-_words(fact) := {"message": sprintf("In the settings, %s.", [mistake]), "remedy": "Correct the settings file."} if {
+_words(fact) := {
+	"message": sprintf("In the settings, %s looks like a waiver, and belongs under capacity.waivers.", [_entry(fact)]),
+	"remedy": `Move it below a line "waivers:", indented once under "capacity:". Add that line if there is none.`,
+} if {
+	fact.problem == "misplaced_waiver"
+} else := {"message": sprintf("In the settings, %s.", [mistake]), "remedy": "Correct the settings file."} if {
 	mistake := _mistake(fact.problem, fact)
 } else := _inventory_words(fact.problem, fact) if {
 	fact.file
@@ -193,6 +198,10 @@ _mistake("projects_without_gpus", fact) := sprintf(
 _mistake("ends_before_start", fact) := sprintf("%s must end after it starts", [_place(fact)])
 
 _place(fact) := concat("", array.concat(["capacity"], [_selector(step) | some step in fact.path]))
+
+_entry(fact) := "the entry under capacity" if {
+	fact.path == []
+} else := _place(fact)
 
 _selector(step) := sprintf("[%d]", [step]) if {
 	is_number(step)

@@ -65,6 +65,19 @@ test_mistakes_in_the_settings_are_named if {
 	}
 }
 
+test_a_waiver_in_the_wrong_place_is_one_mistake if {
+	pasted := made.waiver("above_floor", "a.b", {"up_to": 2, "region": "us-east-1"})
+	every place, settings in {
+		"capacity.quotes[0]": {"quotes": [pasted]},
+		"capacity.floors[1]": {"floors": [made.floor_of("p5.48xlarge", "us-east-1", 4), pasted]},
+		"capacity.evidence.exclusions[0]": {"evidence": {"exclusions": [pasted]}},
+		"the entry under capacity": [pasted],
+	} {
+		[found] := [found | some found in made.report(empty, settings).findings; found.rule == "unreadable_plan"]
+		contains(found.message, concat(" ", [place, "looks like a waiver"]))
+	}
+}
+
 test_settings_under_another_key if {
 	made.outcomes(empty, {}) == denied with data.capasity as {"floors": []}
 	made.outcomes(empty, {}) == denied with data.waivers as []

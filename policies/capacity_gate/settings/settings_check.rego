@@ -10,70 +10,97 @@ import data.capacity_gate.settings_schema
 import data.capacity_gate.stray_settings
 import data.capacity_gate.waiver
 
-mistakes contains mistake if some mistake in stray_settings.mistakes
+# A waiver in the wrong list breaks every rule of that list, and has one fix. So it is one mistake.
+mistakes contains {"problem": "misplaced_waiver", "path": path} if some path in _misplaced_waivers
 
-mistakes contains {"problem": "not_a_map"} if {
+mistakes contains mistake if {
+	some mistake in _found
+	not _is_in_misplaced_waiver(mistake)
+}
+
+_is_in_misplaced_waiver(mistake) if {
+	some path in _misplaced_waivers
+	array.slice(mistake.path, 0, count(path)) == path
+}
+
+_is_in_misplaced_waiver({"problem": "not_a_map"}) if [] in _misplaced_waivers
+
+_misplaced_waivers contains node.path if {
+	some node in _nodes
+	_looks_like_waiver(node.value)
+	_parent(node.path) != ["waivers"]
+	_field(_parent(node.path)).is == "list"
+}
+
+# It was added to settings that had nothing under "capacity".
+_misplaced_waivers contains [] if _looks_like_waiver(data.capacity[0])
+
+_looks_like_waiver(value) if count({"rule", "address"} & object.keys(value)) == 2
+
+_found contains mistake if some mistake in stray_settings.mistakes
+
+_found contains {"problem": "not_a_map"} if {
 	data.capacity != null
 	not is_object(data.capacity)
 }
 
-mistakes contains {"problem": "unknown_key", "path": node.path, "known": _keys_under(parent)} if {
+_found contains {"problem": "unknown_key", "path": node.path, "known": _keys_under(parent)} if {
 	some node in _nodes
 	parent := _parent(node.path)
 	_field(parent).is == "map"
 	not _field(node.path)
 }
 
-mistakes contains {"problem": "wrong_value", "path": node.path, "value": node.value, "field": field} if {
+_found contains {"problem": "wrong_value", "path": node.path, "value": node.value, "field": field} if {
 	some node in _filled_nodes
 	field := _field(node.path)
 	not _fits(field, node.value)
 }
 
-mistakes contains {"problem": "missing_key", "path": node.path, "key": key} if {
+_found contains {"problem": "missing_key", "path": node.path, "key": key} if {
 	some node in _nodes
 	some key in _field(node.path).needs
 	object.get(node.value, key, null) == null
 }
 
-mistakes contains {"problem": "missing_key", "path": ["floors", i], "key": key} if {
+_found contains {"problem": "missing_key", "path": ["floors", i], "key": key} if {
 	some i, entry in settings.entries("floors")
 	entry.unit != "hourly_spend"
 	some key in ["instance_types", "region"]
 	object.get(entry, key, []) == []
 }
 
-mistakes contains {"problem": "type_without_size", "path": ["floors", i], "unit": entry.unit, "type": type} if {
+_found contains {"problem": "type_without_size", "path": ["floors", i], "unit": entry.unit, "type": type} if {
 	some i, entry in settings.entries("floors")
 	entry.unit in {"gpu", "vcpu", "ptu", "model_unit", "slot"}
 	some type in entry.instance_types
 	not catalog.size_under(entry, type)
 }
 
-mistakes contains {"problem": "needless_basis", "path": ["floors", i]} if {
+_found contains {"problem": "needless_basis", "path": ["floors", i]} if {
 	some i, entry in settings.entries("floors")
 	entry.basis
 	entry.unit != "hourly_spend"
 }
 
-mistakes contains {"problem": "unbounded_waiver", "path": ["waivers", i]} if {
+_found contains {"problem": "unbounded_waiver", "path": ["waivers", i]} if {
 	some i, entry in settings.entries("waivers")
 	entry.rule == "above_floor"
 	not entry.up_to
 }
 
-mistakes contains {"problem": "empty_requirement", "path": ["requirements", i]} if {
+_found contains {"problem": "empty_requirement", "path": ["requirements", i]} if {
 	some i, entry in settings.entries("requirements")
 	count({"capacity_guarantee", "single_tenant"} & object.keys(entry)) == 0
 }
 
-mistakes contains {"problem": "projects_without_gpus", "path": ["clusters", i]} if {
+_found contains {"problem": "projects_without_gpus", "path": ["clusters", i]} if {
 	some i, entry in settings.entries("clusters")
 	count(entry.runai_projects) > 0
 	not entry.physical_gpus
 }
 
-mistakes contains {"problem": "ends_before_start", "path": [key, i]} if {
+_found contains {"problem": "ends_before_start", "path": [key, i]} if {
 	some key in ["held_elsewhere", "waivers"]
 	some i, entry in settings.entries(key)
 	calendar.seconds(entry.end) <= calendar.seconds(entry.start)
