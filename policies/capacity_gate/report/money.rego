@@ -122,9 +122,14 @@ _figure(sums, items, unpriced, withheld) := object.union_n([sums, _gaps(unpriced
 		"change": sums.after - sums.before,
 		"cap": false,
 		"sources": sort(sources),
-		"basis": _with_fills(concat(" and ", sort({_phrases[source] | some source in sources})), items),
+		"basis": _with_fills(_basis(sort({_phrases[source] | some source in sources})), items),
 	}
 }
+
+_basis(phrases) := sprintf("a mix of %s and %s", [concat(", ", array.slice(phrases, 0, last)), phrases[last]]) if {
+	count(phrases) > 2
+	last := count(phrases) - 1
+} else := concat(" and ", phrases)
 
 _with_fills(basis, items) := sprintf("%s, with a fill's whole target at its dearest type", [basis]) if {
 	true in {item.at_dearest | some item in items}
@@ -157,7 +162,7 @@ _charge_name(held) := _name(held) if {
 } else := held.address
 
 _phrases := {
-	"own_price": "its own price",
+	"own_price": "the resource's stated price",
 	"fee": "the fee paid",
 	"price_cap": "its price cap",
 	"reviewers_quote": "the reviewers' quote",

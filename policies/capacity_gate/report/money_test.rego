@@ -9,6 +9,14 @@ dollars(figure) := [figure.before, figure.after, figure.cap, figure.partial]
 
 two := made.create("capacity_reservation.a", made.reservation(2))
 
+test_three_kinds_of_price_are_a_mix if {
+	plan := made.create("aws_savingsplans_savings_plan.a", {"commitment": "1"})
+	other := made.create("capacity_reservation.b", made.sized(1, {"instance_type": "m5.large"}))
+	quotes := [{"instance_type": "m5.large", "region": "us-east-1", "hourly_rate": 1}]
+	want := "a mix of the public on-demand price, the resource's stated price and the reviewers' quote"
+	total([two, plan, other], {"quotes": quotes}).monthly.basis == want
+}
+
 test_an_unbought_block_is_its_cap_and_no_monthly_cost if {
 	result := priced.report([priced.block(900000)], [priced.price], {})
 	dollars(result.cost.non_cancellable) == [0, 900000, true, false]
