@@ -124,3 +124,20 @@ func TestSARIFValidates(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatIsHeldInAllIsForOneDate(t *testing.T) {
+	for held, want := range map[float64]string{
+		6: "; 6 instances held in all: 4 counted, 2 waived",
+		4: "; 5 instances waived at another time",
+	} {
+		pool := gate.Pool{
+			Changed: true, Shown: gate.Shown{Unit: "instance", After: 4, Waived: 5},
+			Holders: []gate.Holder{{Address: "a.b", Amount: held - 1}, {Others: 1, Amount: 1}},
+		}
+		var out bytes.Buffer
+		err := report.Text(&out, gate.Result{Verdict: gate.Allow, Pools: []gate.Pool{pool}})
+		if err != nil || !strings.Contains(out.String(), want) {
+			t.Errorf("got %s, %v, want %q", &out, err, want)
+		}
+	}
+}

@@ -120,7 +120,7 @@ func afterCell(pool gate.Pool) string {
 	if pool.From != "" {
 		cell += " from " + pool.From
 	}
-	return cell + besideWaived(shown)
+	return cell + besideWaived(pool)
 }
 
 func floorCell(shown gate.Shown) string {

@@ -83,7 +83,7 @@ func poolHeading(pool gate.Pool, plans int) []string {
 	if pool.Sensitive {
 		return []string{pool.Label}
 	}
-	lines := []string{pool.Label + ": " + pool.Change + besideWaived(pool.Shown), momentsLine(pool), holdersLine(pool)}
+	lines := []string{pool.Label + ": " + pool.Change + besideWaived(pool), momentsLine(pool), holdersLine(pool)}
 	if countsPlainly(pool) {
 		lines = append(lines, poolTerms(pool)+" "+countedLine(pool, plans))
 	} else {
@@ -109,9 +109,20 @@ func poolTerms(pool gate.Pool) string {
 }
 
 // besideWaived goes with a pool's figures, which leave out what is waived.
-func besideWaived(shown gate.Shown) string {
+func besideWaived(pool gate.Pool) string {
+	shown := pool.Shown
 	if shown.Waived == 0 {
 		return ""
 	}
-	return ", and " + words.Amount(shown.Waived, shown.Unit) + " waived"
+	// Shown.Waived covers all dates. The holders are those of the figures' own date, waived or not.
+	var held float64
+	for _, holder := range pool.Holders {
+		held += holder.Amount
+	}
+	const roundingError = 1e-6
+	if held-shown.After < roundingError {
+		return "; " + words.Amount(shown.Waived, shown.Unit) + " waived at another time"
+	}
+	return fmt.Sprintf("; %s held in all: %s counted, %s waived",
+		words.Amount(held, shown.Unit), words.Number(shown.After), words.Number(held-shown.After))
 }
