@@ -95,6 +95,9 @@ waiver(rule, address, fields) := object.union(
 	fields,
 )
 
+# A printed waiver, once a reviewer has written its reason.
+approved(line) := object.union(yaml.unmarshal(line), {"reason": "Launch"})
+
 # Every test's plan is checked twice, and must get the same findings where nothing can be worded.
 report(document, settings) := result if {
 	result := verdict.report with input as document with data.capacity as settings

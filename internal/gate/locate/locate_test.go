@@ -20,6 +20,7 @@ module "remote" { source = "example/module/aws" }
 check "x" {
   data "a_b" "c" {}
 }
+resource "capacity_fill" "training" {}
 -- z_override.tf --
 resource "a_b" "c" {}
 -- child/main.tf.json --
@@ -86,6 +87,7 @@ func TestFind(t *testing.T) {
 		`a_b.c["x.y"]`: "main.tf:2", "data.a_b.c": "main.tf:6", `module.local["a"].a_b.c[0]`: "child/main.tf.json:2",
 		"module.local.a_b.gone": "main.tf:3", "module.remote.a_b.c": "main.tf:4", "capacity.waivers[1]": "capacity.yaml:4", "a_b.gone": ":0", "": ":0",
 		"team.yaml:capacity.waivers[0]": "team.yaml:3", "team.yaml": "team.yaml:1",
+		`capacity_fill.training["a"]`: "main.tf:8",
 	} {
 		if place := finder.Find("plan.json", address); fmt.Sprintf("%s:%d", place.File, place.Line) != want {
 			t.Errorf("%s is at %v, want %s", address, place, want)

@@ -35,7 +35,7 @@ test_a_waiver_that_is_pasted_twice_counts_once if {
 test_a_second_suggestion_differs_from_the_first if {
 	first := yaml.unmarshal(made.finding("above_floor", made.plan([new("a", 6)], [made.four]), {}).waivers[0])
 	found := made.finding("above_floor", made.plan([new("a", 8)], [made.four]), {"waivers": [first]})
-	made.check([new("a", 8)], {"waivers": [first, yaml.unmarshal(found.waivers[0])]}) == set()
+	made.check([new("a", 8)], {"waivers": [first, yaml.unmarshal(found.waivers[0])]}) == {"warn unclear_settings"}
 }
 
 test_a_wildcard_goes_where_it_is_needed if {

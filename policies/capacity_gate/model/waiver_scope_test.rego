@@ -53,7 +53,7 @@ test_an_unsized_waiver_must_agree_with_the_plan if {
 
 test_the_suggested_unsized_waiver_takes_a_count_of_0 if {
 	document := made.plan([made.create("aws_cloudformation_stack.a", {"template_url": "s3://bucket/key"})], [])
-	suggestion := yaml.unmarshal(made.finding("unsized", document, {}).waivers[0])
+	suggestion := made.approved(made.finding("unsized", document, {}).waivers[0])
 	made.outcomes(document, {"waivers": [suggestion]}) == {"deny unreadable_plan"}
 	made.outcomes(document, {"waivers": [object.union(suggestion, {"count": 0})]}) == set()
 }

@@ -25,9 +25,17 @@ test_a_reservation_in_two_plans_counts_once_at_its_largest if {
 	made.outcomes([kept, grown], sixteen) == {"deny above_floor"}
 }
 
+test_a_fill_in_two_plans_counts_once_with_its_target if {
+	held := made.filled(10, [made.part("cr-1", "p5.48xlarge", "a", 4)], {})
+	kept := file("a.json", [made.keep("capacity_fill.a", held)], [])
+	kept_again := file("b.json", [made.keep("capacity_fill.b", held)], [])
+	made.outcomes([kept, kept_again, buying("c.json", 6)], sixteen) == set()
+	made.outcomes([kept, buying("c.json", 7)], sixteen) == {"deny above_floor"}
+}
+
 test_a_waiver_names_its_plan_where_addresses_repeat if {
 	files := [buying("./live/a/plan.json", 7), buying("live/b/plan.json", 10)]
-	suggestion := yaml.unmarshal(made.finding("above_floor", files, sixteen).waivers[0])
+	suggestion := made.approved(made.finding("above_floor", files, sixteen).waivers[0])
 	suggestion.address == "live/b/plan.json:capacity_reservation.a"
 	every address, outcome in {
 		suggestion.address: set(),

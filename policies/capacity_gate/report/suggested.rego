@@ -66,7 +66,7 @@ _size(subjects) := {"up_to": sum([subject.count | some subject in subjects])} if
 } else := {}
 
 # A line that is the same as one in the settings would count once, and so would waive nothing more.
-_reason(rule, written, bounds) := sprintf("Say why, in other words than %s", [array.reverse(alike)[0].place]) if {
+_reason(rule, written, bounds) := sprintf("Say why more is needed on top of %s", [array.reverse(alike)[0].place]) if {
 	rule == "above_floor"
 	alike := [entry |
 		some entry in waiver.listed

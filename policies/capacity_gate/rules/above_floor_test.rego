@@ -13,7 +13,7 @@ test_one_more_is_denied_with_the_numbers if {
 	found := made.finding("above_floor", made.plan([grow], [made.four]), {})
 	found.message == "p5.48xlarge us-east-1: 3 -> 6 instances, floor 4 (32 GPUs), 2 over."
 	startswith(found.remedy, "To pass, set instance_count = 4 on capacity_reservation.a.")
-	made.check([grow], {"waivers": [yaml.unmarshal(found.waivers[0])]}) == set()
+	made.check([grow], {"waivers": [made.approved(found.waivers[0])]}) == set()
 }
 
 test_types_add_up_in_the_floors_unit if {

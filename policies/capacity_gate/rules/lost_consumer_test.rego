@@ -90,6 +90,6 @@ test_a_node_class_may_go if {
 
 test_it_can_be_waived if {
 	document := given.plan([a, dropped], [], [])
-	suggested := yaml.unmarshal(made.finding("lost_consumer", document, {}).waivers[0])
+	suggested := made.approved(made.finding("lost_consumer", document, {}).waivers[0])
 	given.lines(document, {"waivers": [suggested]}) == set()
 }

@@ -29,7 +29,7 @@ test_an_old_mismatch_is_told_only_when_one_side_changes if {
 
 test_it_can_be_waived if {
 	document := given.plan([a, new_template(wrong)], [], [])
-	suggested := yaml.unmarshal(made.finding("mismatched_consumer", document, {}).waivers[0])
+	suggested := made.approved(made.finding("mismatched_consumer", document, {}).waivers[0])
 	given.lines(document, {"waivers": [suggested]}) == set()
 }
 

@@ -22,6 +22,12 @@ facts contains {"address": place, "problem": "blank", "keys": blank, "waive": [{
 	place := names.indexed("capacity.waivers", i)
 }
 
+# A printed waiver must pass as it is pasted, so this only warns. It suggests no waiver, which would have the same fault.
+facts contains {"address": entry.place, "problem": "unexplained", "advisory": true} if {
+	some entry in waiver.listed
+	waiver.is_unexplained(entry)
+}
+
 facts contains {"address": place, "problem": "same_id", "first": first, "waive": [{"address": place}]} if {
 	some i, earlier in holdings.disputed_ids
 	place := names.indexed("capacity.held_elsewhere", i)
@@ -61,6 +67,11 @@ wording := {fact: _words(fact.problem, fact) | some fact in facts}
 _words("blank", fact) := {
 	"message": sprintf("It has no value for %s, so that does not narrow it.", [text.listed(fact.keys)]),
 	"remedy": "Fill in the value, or remove the key if no limit is meant.",
+}
+
+_words("unexplained", _) := {
+	"message": `Its reason is still the printed "Say why".`,
+	"remedy": "Write why the exception is needed as its reason.",
 }
 
 _words("same_id", fact) := {

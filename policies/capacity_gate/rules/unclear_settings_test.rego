@@ -19,6 +19,15 @@ test_a_blank_key_of_a_waiver_is_named_and_the_waiver_applies if {
 	contains(found.message, "held_until")
 }
 
+test_a_waiver_with_the_printed_reason_applies_and_only_warns if {
+	five := [made.create("capacity_reservation.a", made.reservation(5))]
+	every reason in ["Say why", " say why", "Say why more is needed on top of capacity.waivers[0]"] {
+		strict := object.union(waiving({"reason": reason}), {"severity": {"unclear_settings": "deny"}})
+		made.check(five, strict) == {"warn unclear_settings"}
+	}
+	made.check(five, waiving({"reason": "Say why not to the launch team"})) == set()
+}
+
 test_a_blank_up_to_cannot_lift_a_limit_on_cost if {
 	every rule in ["above_monthly_cost", "above_non_cancellable"] {
 		made.check(addition, waiving({"rule": rule, "up_to": null})) == {"deny unreadable_plan"}

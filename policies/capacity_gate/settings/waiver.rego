@@ -17,6 +17,9 @@ listed := [object.union_n([filled_in, found_by, _patterns(entry.address)]) |
 # What a suggested unsized waiver has for the reviewer to fill in.
 placeholders := {"instance_type": "(type)", "region": "(region)", "count": "(count)"}
 
+# Its reason is still one that was printed: "Say why", or the longer form that names an earlier waiver.
+is_unexplained(entry) if regex.match(`^say why(.*waivers\[\d+\])?$`, lower(trim_space(entry.reason)))
+
 active := [entry |
 	some entry in _unexpired
 	not repeated[entry.index]
