@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -16,6 +17,8 @@ import (
 const (
 	emptyScenario      = "empty"
 	sandboxCredentials = "AWS_ACCESS_KEY_ID=111111111111 AWS_SECRET_ACCESS_KEY=sandbox"
+	// addressInUseOnWindows is WSAEADDRINUSE, which syscall.EADDRINUSE does not match.
+	addressInUseOnWindows = syscall.Errno(10048)
 )
 
 type sandboxFlags struct {
@@ -90,5 +93,11 @@ func listenOnLoopback(address string) (net.Listener, error) {
 		return nil, fmt.Errorf(
 			"--listen %q is not a loopback address with a port: use one such as 127.0.0.1:4599", address)
 	}
-	return net.Listen("tcp", net.JoinHostPort(host, port))
+	listener, err := net.Listen("tcp", net.JoinHostPort(host, port))
+	if errors.Is(err, syscall.EADDRINUSE) || errors.Is(err, addressInUseOnWindows) {
+		return nil, fmt.Errorf("%w\nAnother sandbox is probably running there, and answers with its own scenario. "+
+			"Stop it in the terminal that started it, with Ctrl-C, or with jobs and then kill %%1 for job 1. "+
+			"Or choose another port with --listen, and use that port in AWS_ENDPOINT_URL and every other address", err)
+	}
+	return listener, err
 }
