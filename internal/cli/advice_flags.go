@@ -71,7 +71,8 @@ func (f *adviceFlags) register(cmd *cobra.Command) {
 	flags.Float64Var(&f.alreadyCommitted, "already-committed", 0, "`units` of the usage that you hold with no end")
 	flags.StringArrayVar(&f.inventories, "inventory", nil,
 		"what you hold, as a `file` from capacity inventory --format json")
-	flags.StringArrayVar(&f.settings, "settings", nil, "the gate's settings `file`; several are merged")
+	flags.StringArrayVar(&f.settings, "settings", nil,
+		"the gate's settings `file`, whose approved outages are left out; several are merged")
 	choiceFlag(cmd, &f.account, "account", accountAuto,
 		"`when` to ask AWS for the prices, offers and holdings that no flag gives (auto asks if you have "+
 			"credentials)",

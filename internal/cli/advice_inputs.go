@@ -15,6 +15,7 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/advice"
 	decidereport "github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/report"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/fleet/market"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/gate"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/decimal"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure"
@@ -41,7 +42,8 @@ func (f *adviceFlags) advise(cmd *cobra.Command, args []string, env Env) (advise
 	if err != nil {
 		return advised{}, err
 	}
-	a, err := f.measure(cmd, args, env, &request)
+	settings, approved := readAdviceSettings(f.settings)
+	a, err := f.measure(cmd, args, env, &request, approved)
 	if err != nil {
 		return a, err
 	}
@@ -49,7 +51,7 @@ func (f *adviceFlags) advise(cmd *cobra.Command, args []string, env Env) (advise
 	if err != nil {
 		return a, err
 	}
-	err = f.addFiles(ctx, &request, a.measured, env.Now())
+	err = f.addFiles(ctx, &request, settings, a.measured, env.Now())
 	if err != nil {
 		return a, err
 	}
@@ -64,6 +66,9 @@ func (f *adviceFlags) advise(cmd *cobra.Command, args []string, env Env) (advise
 	a.zones = request.Pool.Zones
 	a.pricing = pricingOf(request)
 	a.result, err = advice.Advise(request, env.Now())
+	if weak, isWeak := errors.AsType[*advice.WeakEvidenceError](err); isWeak && len(settings) == 0 {
+		weak.Weaknesses = append(weak.Weaknesses, howToApprove(a.measured)...)
+	}
 	return a, err
 }
 
@@ -78,15 +83,15 @@ func pricingOf(request advice.Request) decidereport.Pricing {
 
 // addFiles adds the settings and the inventories.
 func (f *adviceFlags) addFiles(
-	ctx context.Context, request *advice.Request, measured measure.Measurement, now time.Time,
+	ctx context.Context, request *advice.Request, settings []gate.Input, measured measure.Measurement, now time.Time,
 ) error {
-	if len(f.settings) == 0 {
+	if len(settings) == 0 {
 		return f.addInventories(request, now, decide.MostAgeDays)
 	}
 	if request.Pool.InstanceType == "" || request.Pool.Region == "" {
 		return errors.New("--settings are for a pool: add --instance-types and --region")
 	}
-	r, err := f.reviewers(ctx, measured, now)
+	r, err := f.reviewers(ctx, settings, measured, now)
 	if err != nil {
 		return err
 	}

@@ -25,13 +25,15 @@ type reviewers struct {
 	request *advice.Request
 }
 
-func (f *adviceFlags) reviewers(ctx context.Context, measured measure.Measurement, now time.Time) (reviewers, error) {
+func (f *adviceFlags) reviewers(
+	ctx context.Context, settings []gate.Input, measured measure.Measurement, now time.Time,
+) (reviewers, error) {
 	r := reviewers{now: now, measured: measured}
 	empty, err := newDraftPlan(now).input()
 	if err != nil {
 		return r, err
 	}
-	r.gate, err = gate.Prepare(ctx, gate.Paths(f.settings...), gate.Paths(f.inventories...))
+	r.gate, err = gate.Prepare(ctx, settings, gate.Paths(f.inventories...))
 	if err != nil {
 		return r, err
 	}

@@ -13,10 +13,14 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/aws/awsconfig"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/advice"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/measure/usage"
 )
 
 // measure adds the usage to the request. A count of instances needs none.
-func (f *adviceFlags) measure(cmd *cobra.Command, args []string, env Env, request *advice.Request) (advised, error) {
+func (f *adviceFlags) measure(
+	cmd *cobra.Command, args []string, env Env, request *advice.Request, approved []usage.Exclusion,
+) (advised, error) {
 	var a advised
 	if f.count > 0 && !f.namesSource(cmd, args) {
 		session := awsconfig.New(awsconfig.Settings{Region: request.Pool.Region, Profile: f.usage.profile})
@@ -29,13 +33,13 @@ func (f *adviceFlags) measure(cmd *cobra.Command, args []string, env Env, reques
 	if err != nil {
 		return a, err
 	}
-	a.measured, err = a.usage.measure(cmd.Context())
+	err = a.measureWithout(cmd.Context(), approved)
 	if err != nil {
 		return a, err
 	}
 	request.History = &a.measured.History
 	request.Pool.Region = a.measured.Region
-	request.Caveats = append(request.Caveats, a.measured.Caveats...)
+	addUsageDoubts(request, a.measured)
 
 	// Usage that names no zone is the whole region's, so what is held in every zone counts against it.
 	isByZone, err := a.usage.checkPlaces(cmd.Context())
@@ -50,6 +54,27 @@ func (f *adviceFlags) measure(cmd *cobra.Command, args []string, env Env, reques
 		return a, err
 	}
 	return a, a.usage.checkNewerUsage(cmd.Context(), a.measured, env.Now())
+}
+
+// doubtsOfTheFloor are the words by which a measurement's caveat says that the floor itself may be wrong.
+var doubtsOfTheFloor = []string{"too high", "count twice", "Hours with no data", "The floor is 0"}
+
+// addUsageDoubts makes a warning of each doubt of the floor, since the count comes from it.
+func addUsageDoubts(request *advice.Request, measured measure.Measurement) {
+	for _, caveat := range measured.Caveats {
+		says := func(phrase string) bool { return strings.Contains(caveat, phrase) }
+		if slices.ContainsFunc(doubtsOfTheFloor, says) {
+			request.Warnings = append(request.Warnings, caveat)
+		} else {
+			request.Caveats = append(request.Caveats, caveat)
+		}
+	}
+	// A floor of 0 already has a caveat that says this.
+	if dips := measured.SuggestedExclusion; dips != nil && measured.Floor > 0 {
+		request.Warnings = append(request.Warnings, fmt.Sprintf("The floor is set by %s (%s). Without them it is %s.",
+			words.Count(len(dips.Periods), "short dip"), words.Count(dips.Hours, "hour"),
+			words.Amount(dips.Floor, string(measured.Unit))))
+	}
 }
 
 // checkOneRegion refuses what a floor only doubts: regions that show in a column of other things, such as clusters.

@@ -142,7 +142,10 @@ func (f *adviseFlags) writeHCL(env Env, a advised, folder adviceFolder) error {
 		return err
 	}
 	// Standard output usually goes to a file unread.
-	for _, caveat := range a.result.Caveats {
+	for _, warning := range a.result.Warnings {
+		fmt.Fprintln(env.Stderr, "Warning:", words.OneLine(warning))
+	}
+	for _, caveat := range a.result.Notes() {
 		fmt.Fprintln(env.Stderr, "Note:", words.OneLine(caveat))
 	}
 	if a.result.Demand.Held > 0 && !folder.isKnown {

@@ -13,6 +13,7 @@ import (
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide"
 	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/advice"
 	decidereport "github.com/terraformprovidercapacity/terraform-provider-capacity/internal/decide/report"
+	"github.com/terraformprovidercapacity/terraform-provider-capacity/internal/lib/words"
 )
 
 type reportFlags struct {
@@ -67,6 +68,9 @@ func (f *reportFlags) run(cmd *cobra.Command, args []string, env Env) error {
 	if evidence.WhyNoAdvice != nil {
 		fmt.Fprintln(env.Stderr, "Warning: the page gives no decision:", evidence.WhyNoAdvice)
 	}
+	for _, warning := range evidence.Advice.Warnings {
+		fmt.Fprintln(env.Stderr, "Warning:", words.OneLine(warning))
+	}
 	if f.output != "" {
 		return os.WriteFile(f.output, page.Bytes(), 0o666)
 	}
@@ -88,7 +92,7 @@ func (f *reportFlags) evidence(
 	var err error
 	switch {
 	case refusal == nil && a.result.OnDemandRate == nil:
-		err = errors.New("a report needs --on-demand-rate and --committed-rate, or an AWS account to take prices from")
+		err = errors.New("a report needs --on-demand-rate, or an AWS account to take prices from")
 	case refusal == nil, isWeak:
 	case !ofUsageAlone:
 		err = refusal

@@ -30,6 +30,7 @@ func Advise(request Request, now time.Time) (Result, error) {
 	result := n.describe()
 	result.Options = n.bestOfEachProduct(options)
 	n.recommend(&result)
+	result.Warnings = n.warnings(result)
 	result.Caveats = n.caveats(result)
 	return result, nil
 }

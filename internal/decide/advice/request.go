@@ -28,6 +28,8 @@ type Request struct {
 	TakenNames []string
 	// Caveats are the doubts of those who gathered the request.
 	Caveats []string
+	// Warnings are the doubts that could make the order wrong. Each becomes a caveat too.
+	Warnings []string
 	// Reviewers is nil where the gate has its default settings.
 	Reviewers *Reviewers
 

@@ -60,8 +60,8 @@ func (n need) immediateOrderNotes(orderAt time.Time) []string {
 	hours := words.Count(int(early.hours()), "hour")
 	counted := fmt.Sprintf("No measured demand is left to fill those %s, so the total counts them as idle.", hours)
 	if n.servedEarly(early) > 0 {
-		counted = fmt.Sprintf("Move what runs now into it: the total counts only what that leaves idle of those %s.",
-			hours)
+		counted = fmt.Sprintf("That is %s before the start. Move your running instances into it for that time: "+
+			"the total assumes so, and adds only the slots that stay idle.", hours)
 	}
 	return []string{onlyIfThere + ", so it is ordered early and bills from then. " + counted, ifTooFew}
 }

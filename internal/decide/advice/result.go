@@ -61,6 +61,14 @@ type Result struct {
 	HeldFrom []string  `json:"held_from"`
 	Options  []Option  `json:"options"`
 	Caveats  []string  `json:"caveats"`
+	// Warnings are the caveats that could make the order wrong, so they are shown before it.
+	Warnings []string `json:"warnings"`
+}
+
+// Notes are the caveats that are not warnings.
+func (r Result) Notes() []string {
+	isWarning := func(caveat string) bool { return slices.Contains(r.Warnings, caveat) }
+	return slices.DeleteFunc(slices.Clone(r.Caveats), isWarning)
 }
 
 // Chosen is the option that is recommended.

@@ -23,9 +23,14 @@ const adviceWidth = 110
 // Advice writes the decision, the table and the evidence for a terminal. measured is zero if nothing was measured.
 func Advice(w io.Writer, result advice.Result, measured measure.Measurement) error {
 	var out strings.Builder
+	writeWarnings(&out, result.Warnings)
 	writeHanging(&out, "", result.Advice)
 	for _, reason := range result.Reasons {
 		writeHanging(&out, "  - ", reason)
+	}
+	if measured.SuggestedExclusion != nil {
+		out.WriteString("\n")
+		writeOutageRemedy(&out, *measured.SuggestedExclusion)
 	}
 	out.WriteString("\n")
 	writeOptionsTable(&out, result.Options)
@@ -166,7 +171,7 @@ func adviceFacts(result advice.Result, measured measure.Measurement) []measurere
 	if measured.Hours > 0 {
 		facts = append(facts, measurereport.Facts(measured)...)
 	}
-	for _, caveat := range result.Caveats {
+	for _, caveat := range result.Notes() {
 		add("Note", caveat)
 	}
 	return facts

@@ -89,6 +89,7 @@ func (c AdviceConfig) ordersToday() (orders []advice.Order, whyNone string, err 
 func (c AdviceConfig) header(whyNone string) string {
 	var text strings.Builder
 	paragraph := func(sentences string) { writeHanging(&text, "", sentences) }
+	writeWarnings(&text, c.Result.Warnings)
 	option := c.Option
 	if option.Recommended {
 		paragraph(c.Result.Advice)

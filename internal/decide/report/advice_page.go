@@ -58,12 +58,17 @@ func decisionPage(r advice.Result, measured measure.Measurement) page {
 		Title: titled("Capacity decision", pool),
 		Subtitle: fmt.Sprintf("For %s from %s to %s. Advised on %s, in US dollars.", words.Count(r.Days, "day"),
 			r.Start.Format(time.DateOnly), r.End.Format(time.DateOnly), r.AdvisedAt.Format(time.DateOnly)),
+		Warnings: r.Warnings,
 		Decision: r.Advice,
 		Reasons:  r.Reasons,
 		Figures:  adviceFigures(r, chosen),
 		Options:  optionsTable(r),
 		Costs:    costsOf(r.Options),
-		Caveats:  r.Caveats,
+		Caveats:  r.Notes(),
+		Terms:    decisionTerms,
+	}
+	if measured.SuggestedExclusion != nil {
+		p.Remedy = &detail{Sentences: []string{outageRemedy}, Code: []string{measured.SuggestedExclusion.Settings}}
 	}
 	p.Checks = adviceChecks(r, chosen)
 	p.CanBeSigned = !r.Wait

@@ -16,12 +16,16 @@ var pageFiles embed.FS
 // page is what pages/page.html is filled with, in the order in which it is read. A part that is empty is left out.
 type page struct {
 	Title, Subtitle string
-	Decision        string
+	// Warnings could make the decision wrong, so they come before it.
+	Warnings []string
+	Decision string
 	// Refused says that the decision is to give none.
 	Refused bool
 	Reasons []string
+	// Remedy says how to leave out an outage that sets the floor.
+	Remedy  *detail
 	Figures []figure
-	// Caveats come before the signature, since one may be that a rate is wrong.
+	// Caveats come before the signature.
 	Caveats []string
 	// Checks are for the reader to confirm before signing.
 	Checks      []string
@@ -33,6 +37,7 @@ type page struct {
 	Tables  []table
 	Details []detail
 	Facts   []measurereport.Fact
+	Terms   []measurereport.Fact
 }
 
 // figure is one of the few numbers that the decision rests on.
@@ -66,6 +71,15 @@ type detail struct {
 const tuneFirst = "The serving path is tuned. The floor counts all that runs, wasted or not: batching, " +
 	"quantization, caching and scaling down can lower it, and a commitment keeps paying for the waste. " +
 	"If that work is still ahead, do it first and measure again."
+
+// decisionTerms are for whoever signs, who may not have read the manual.
+var decisionTerms = []measurereport.Fact{
+	{Label: "Floor", Text: "The least that was in use in any hour that was measured."},
+	{Label: "Burst", Text: "The demand above what is held and ordered. It runs on demand, at the full price."},
+	{Label: "Serving path", Text: "The software that runs on these instances. It is tuned if the work to make it " +
+		"need fewer instances is done."},
+	{Label: "Gate", Text: "The check that allows or denies the order when it is planned in Terraform."},
+}
 
 // write gives one HTML page that needs no other file, and runs no script.
 func (p page) write(w io.Writer) error {

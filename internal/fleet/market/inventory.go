@@ -107,7 +107,7 @@ func AddInventory(request *advice.Request, taken inventory.Inventory, source str
 		}
 	}
 	if discounts > 0 {
-		request.Caveats = append(request.Caveats, fmt.Sprintf(
+		request.Warnings = append(request.Warnings, fmt.Sprintf(
 			"This usage may already be covered by %s (Savings Plans or regional Reserved Instances, in %s). "+
 				"No total counts them, and usage is discounted only once.", words.Count(discounts, "discount"), source))
 	}
@@ -115,7 +115,7 @@ func AddInventory(request *advice.Request, taken inventory.Inventory, source str
 	for _, gap := range taken.Gaps {
 		hidesHoldings := !slices.Contains(harmless, gap.Subject)
 		if hidesHoldings && (gap.Region == region || gap.Region == "") {
-			request.Caveats = append(request.Caveats, fmt.Sprintf(
+			request.Warnings = append(request.Warnings, fmt.Sprintf(
 				"More may be held than is counted: %s has a gap (account %s, %s). %s",
 				source, gap.Account, gap.Subject, gap.Reason))
 		}

@@ -49,11 +49,19 @@ func Complete(ctx context.Context, access awsconfig.Access, request advice.Reque
 		needed  bool
 		ask     func(context.Context, awsconfig.Access, *advice.Request) error
 		without string
+		// doubts is where the failure goes. Without the holdings, the count may be too high.
+		doubts *[]string
 	}{
-		{lacksHoldings, addReservations, "The account's reservations could not be read, and are not counted"},
-		{lacksHoldings, addReservedInstances, "Its Reserved Instances could not be read, and are not counted"},
-		{request.Prices.OnDemand.InstanceHour == 0, addPrices, "AWS's prices could not be read"},
-		{request.Prices.Block.InstanceHour == 0, addOffers, "AWS's offers of blocks could not be read"},
+		{
+			lacksHoldings, addReservations,
+			"The account's reservations could not be read, and are not counted", &request.Warnings,
+		},
+		{
+			lacksHoldings, addReservedInstances,
+			"The account's Reserved Instances could not be read, and are not counted", &request.Warnings,
+		},
+		{request.Prices.OnDemand.InstanceHour == 0, addPrices, "AWS's prices could not be read", &request.Caveats},
+		{request.Prices.Block.InstanceHour == 0, addOffers, "AWS's offers of blocks could not be read", &request.Caveats},
 	}
 	for _, step := range steps {
 		if !step.needed {
@@ -61,11 +69,11 @@ func Complete(ctx context.Context, access awsconfig.Access, request advice.Reque
 		}
 		err := step.ask(asking, access, &request)
 		if err != nil {
-			request.Caveats = append(request.Caveats, fmt.Sprintf("%s: %v.", step.without, awsconfig.Brief(err)))
+			*step.doubts = append(*step.doubts, fmt.Sprintf("%s: %v.", step.without, awsconfig.Brief(err)))
 		}
 	}
 	if lacksHoldings && len(request.HeldFrom) > 0 && request.History != nil {
-		request.Caveats = append(request.Caveats, "Only what this account holds, or has been shared, is counted. "+
+		request.Warnings = append(request.Warnings, "Only what this account holds, or has been shared, is counted. "+
 			"If the usage covers other accounts too, count theirs with an inventory, or the advice is too high.")
 	}
 	return request, ctx.Err()
