@@ -22,7 +22,8 @@ facts contains {"address": place, "problem": "blank", "keys": blank, "waive": [{
 	place := names.indexed("capacity.waivers", i)
 }
 
-# A printed waiver must pass as it is pasted, so this only warns. It suggests no waiver, which would have the same fault.
+# A printed waiver must pass as it is pasted, so this only warns.
+# It suggests no waiver, which would have the same fault.
 facts contains {"address": entry.place, "problem": "unexplained", "advisory": true} if {
 	some entry in waiver.listed
 	waiver.is_unexplained(entry)
