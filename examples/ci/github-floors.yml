@@ -6,6 +6,7 @@ on:
 
 permissions:
   contents: write
+  # id-token: write # if you log in to AWS with OIDC
   pull-requests: write
 
 concurrency: capacity-floors

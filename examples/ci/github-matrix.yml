@@ -8,6 +8,9 @@ permissions:
 jobs:
   plan:
     runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      id-token: write # to log in to AWS with OIDC
     strategy:
       matrix:
         root: [research, serving, training]

@@ -3,6 +3,7 @@ on: pull_request
 
 permissions:
   contents: read
+  id-token: write # to log in to AWS with OIDC
   pull-requests: write
 
 jobs:

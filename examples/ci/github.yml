@@ -6,6 +6,7 @@ on:
 
 permissions:
   contents: read
+  id-token: write # to log in to AWS with OIDC
   pull-requests: write
 
 jobs:
@@ -16,7 +17,11 @@ jobs:
       - uses: hashicorp/setup-terraform@v3
         with:
           terraform_wrapper: false # it would print other text into plan.json
-      # Log in to your cloud and install the provider here.
+      - uses: aws-actions/configure-aws-credentials@v4
+        with:
+          role-to-assume: arn:aws:iam::111111111111:role/capacity-plan
+          aws-region: us-east-1
+      # Install the provider here.
       - run: terraform init && terraform plan -out plan && terraform show -json plan > plan.json
       - uses: terraformprovidercapacity/terraform-provider-capacity/.github/actions/gate@main # pin a commit
         with:

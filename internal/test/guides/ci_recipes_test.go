@@ -125,6 +125,26 @@ func TestTheGitHubRecipesJudgeEveryPlan(t *testing.T) {
 	}
 }
 
+func TestTheGitHubJobsThatPlanMayLogInWithOIDC(t *testing.T) {
+	t.Parallel()
+	type permitted struct{ Permissions map[string]string }
+	jobThatPlans := map[string]string{"github.yml": "gate", "github-matrix.yml": "plan", "github-terragrunt.yml": "gate"}
+	for recipe, job := range jobThatPlans {
+		workflow := readYAML[struct {
+			Permissions map[string]string
+			Jobs        map[string]permitted
+		}](t, "examples/ci/"+recipe)
+		// A job's own permissions replace the workflow's.
+		permissions := workflow.Jobs[job].Permissions
+		if permissions == nil {
+			permissions = workflow.Permissions
+		}
+		if permissions["id-token"] != "write" || permissions["contents"] != "read" {
+			t.Errorf("the job %s of %s has the permissions %v", job, recipe, permissions)
+		}
+	}
+}
+
 func TestTheGitLabRecipeJudgesByTheTargetBranch(t *testing.T) {
 	t.Parallel()
 	recipe := readYAML[map[string]struct{ Script []string }](t, "examples/ci/gitlab.yml")["capacity-gate"]
