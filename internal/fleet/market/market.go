@@ -61,7 +61,10 @@ func Complete(ctx context.Context, access awsconfig.Access, request advice.Reque
 			"The account's Reserved Instances could not be read, and are not counted", &request.Warnings,
 		},
 		{request.Prices.OnDemand.InstanceHour == 0, addPrices, "AWS's prices could not be read", &request.Caveats},
-		{request.Prices.Block.InstanceHour == 0, addOffers, "AWS's offers of blocks could not be read", &request.Caveats},
+		{
+			request.Prices.Block.InstanceHour == 0, addOffers,
+			"AWS's offers of blocks could not be read", &request.Caveats,
+		},
 	}
 	for _, step := range steps {
 		if !step.needed {
