@@ -33,8 +33,8 @@ func adoptCommand(env Env) *cobra.Command {
 		Use:   "adopt",
 		Short: "Write Terraform for the reservations that you already have",
 		Long: "Write HCL and import blocks for an account's reservations, fills and Capacity Blocks, with their " +
-			"slices, loans, shares and groups. The plan of that HCL cancels nothing, and buys only what a fill " +
-			"is still short of. Whatever something else manages is left out, with the reason. " +
+			"slices, loans, shares and groups. The plan of that HCL buys and cancels nothing. " +
+			"Whatever something else manages is left out, with the reason. " +
 			"It only reads from AWS.\n\n" +
 			"It exits with 0 if all was read, and 2 if an error kept it from adopting anything. It exits with " +
 			"1 if the output lacks a part that could not be read, or a part that this folder's state has.",

@@ -117,12 +117,19 @@ func TestAFillKeepsTheMoneyRules(t *testing.T) {
 			s.stock(10, 6)
 			s.apply(training())
 			onlyFirst := `availability_zone_ids = ["use1-az1"]`
-			s.planRefuses(training(onlyFirst), "lower instance_count by 6 as well")
+			s.planRefuses(training(onlyFirst), "set instance_count to 10 or less as well")
 			s.cloud.Occupy(s.idIn(secondZone), 1)
 			s.planRefuses(training(onlyFirst, "allow_replace = true", "protect_in_use = true"), "protect_in_use is set")
 			s.stock(14, 6)
 			s.says(s.apply(training(onlyFirst, "allow_replace = true")), "is in use", "0 added, 1 changed", "held = 14")
 			s.holdsByZone(14, 0)
+		},
+		"an import of a short fill shows the shortfall as an edit": func(s story) {
+			s.stock(5, 6)
+			s.apply(training())
+			s.run("state", "rm", trainingAddress)
+			s.run("import", trainingAddress, "training")
+			s.says(s.run("plan"), "instance_count = 11 -> 16", "This buys up to 5 x p5.48xlarge")
 		},
 		"a shrink takes only free slots": func(s story) {
 			s.stock(10, 6)

@@ -45,9 +45,7 @@ type Estate struct {
 	Filtered int
 	// Open are the adopted reservations that any matching instance can enter.
 	Open []Open
-	// Short are the adopted fills for which an apply buys.
-	Short []Short
-	Gaps  []Gap
+	Gaps []Gap
 }
 
 // LeftOut is something that the account sees, and that is not adopted.

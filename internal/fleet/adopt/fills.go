@@ -24,13 +24,6 @@ type heldFill struct {
 	spec fill.Spec
 }
 
-// Short is an adopted fill that holds less than its target, so that an apply buys.
-type Short struct {
-	Address string
-	// Missing is the most that an apply buys.
-	Held, Target, Missing int
-}
-
 func (r *region) isInFill(held reservation.Reservation) bool {
 	return held.FillID() != "" && held.Owner == r.account && held.State.Live()
 }
@@ -129,23 +122,12 @@ func differenceBetween(first, other reservation.Reservation) string {
 func (a *adoption) adoptFill(f heldFill) {
 	want := f.spec
 	want.Name, want.Tags = a.nameOfFill(f), usersTags(want.Tags)
-	record := fill.Record{ID: f.id, Owner: a.account, Asked: want}.Reconcile(a.listing)
 	resource := Resource{Type: fillType, Label: a.labels[f.id], ID: f.id, tags: want.Tags}
-	if record.Held() < want.MinCount {
-		resource.notes = append(resource.notes, fmt.Sprintf(
-			"Its min_count was %d. That is lowered to what it holds, so that no apply gives those back.", want.MinCount))
-		want.MinCount = max(1, record.Held())
-	}
 	resource.describeFill(want)
-
-	question := fill.Question{Want: &fill.Wanted{Spec: want}, Have: &record, Now: a.listing.At, OwnTags: usersTags}
-	missing := fill.Decide(question).Ask
-	if missing > 0 {
-		short := Short{Address: resource.Address(), Held: record.Held(), Target: want.Count, Missing: missing}
-		a.Short = append(a.Short, short)
+	if last := fill.LastWanted(f.members); last.Count > want.Count {
 		resource.notes = append(resource.notes, fmt.Sprintf(
-			"It holds %d of %d, so an apply buys up to %d more. To buy nothing, set instance_count = %[1]d.",
-			short.Held, short.Target, short.Missing))
+			"Its instance_count was %d, and its min_count %d. To ask for the rest again, raise them in a later change.",
+			last.Count, last.MinCount))
 	}
 	if want.Match == open {
 		a.noteOpen(&resource, f.asOpen())
@@ -158,7 +140,6 @@ func (a *adoption) adoptFill(f heldFill) {
 	a.add(resource)
 }
 
-// asOpen has the target for a count, since that is what the gate holds against a waiver.
 func (f heldFill) asOpen() Open {
 	noted := Open{
 		ID: f.id, Region: f.spec.Region, InstanceTypes: f.spec.InstanceTypes, Count: f.spec.Count, End: f.spec.End,

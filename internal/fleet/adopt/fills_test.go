@@ -67,7 +67,7 @@ resource "capacity_fill" "training" {
 	})
 }
 
-func TestAShortFillBuysOnlyItsShortfall(t *testing.T) {
+func TestAShortFillIsAdoptedAtWhatItHolds(t *testing.T) {
 	t.Parallel()
 	cloud := testenv.NewCloud(t, 1)
 	c := newConsole(t, cloud, testenv.Production)
@@ -80,23 +80,22 @@ func TestAShortFillBuysOnlyItsShortfall(t *testing.T) {
 	u := userIn(t, w, cloud)
 
 	got := u.adopt("--take", trainingFill, "--waivers", "adopted.yaml")
-	contains(t, got.stderr, "AN APPLY BUYS", "capacity_fill.training holds 8 of 11, and asks for 3 more.")
-	contains(t, got.stdout, "Its min_count was 10.", "instance_count = 11 min_count = 8")
-	contains(t, testenv.Contents(t, w.Dir+"/adopted.yaml"), `up_to: 11, instance_types: ["g6.4xlarge", "g6.8xlarge"]`)
+	contains(t, got.stdout, "Its instance_count was 11, and its min_count 10.", "instance_count = 8 min_count = 8")
+	contains(t, testenv.Contents(t, w.Dir+"/adopted.yaml"), `up_to: 8, instance_types: ["g6.4xlarge", "g6.8xlarge"]`)
 	w.Configure(got.stdout)
 	u.write("floors.yaml", `capacity:
   floors:
     - instance_types: [g6.4xlarge, g6.8xlarge]
       region: us-east-1
       unit: instance
-      floor: 11
+      floor: 8
       measured_through: "`+cloud.Now().Format(time.DateOnly)+`"`)
 	verdict := u.capacity(0, "check", w.PlanJSON(), "--settings", "adopted.yaml", "--settings", "floors.yaml").stdout
-	contains(t, verdict, "WAIVE [untargeted] capacity_fill.training, up to 11")
+	contains(t, verdict, "WAIVE [untargeted] capacity_fill.training, up to 8")
 	w.Apply()
 	w.Settled()
-	if live := cloud.Live(); len(live) != 2 || live[0].Total+live[1].Total != 11 {
-		t.Errorf("the fill should hold 11 in its two reservations: %+v", live)
+	if live := cloud.Live(); len(live) != 2 || live[0].Total+live[1].Total != 8 {
+		t.Errorf("the fill should still hold 8 in its two reservations: %+v", live)
 	}
 }
 

@@ -14,7 +14,7 @@ func (e *Estate) Summary() []string {
 	if e.Filtered > 0 {
 		lines = append(lines, fmt.Sprintf("The filters passed over %d more.", e.Filtered))
 	}
-	sections := [][]string{e.gapLines(), e.shortLines(), e.leftOutLines(), e.openLines(), e.folderLines()}
+	sections := [][]string{e.gapLines(), e.leftOutLines(), e.openLines(), e.folderLines()}
 	for _, section := range sections {
 		if len(section) > 0 {
 			lines = append(append(lines, ""), section...)
@@ -41,18 +41,6 @@ func (e *Estate) gapLines() []string {
 	lines := []string{"INCOMPLETE. These could not be read, so nothing of them is adopted:"}
 	for _, gap := range e.Gaps {
 		lines = append(lines, fmt.Sprintf("  The %s in %s: %s", gap.What, gap.Region, gap.Reason))
-	}
-	return lines
-}
-
-func (e *Estate) shortLines() []string {
-	if len(e.Short) == 0 {
-		return nil
-	}
-	lines := []string{"AN APPLY BUYS for these fills. To buy nothing, lower each instance_count to what is held:"}
-	for _, each := range e.Short {
-		lines = append(lines, fmt.Sprintf("  %s holds %d of %d, and asks for %d more.",
-			each.Address, each.Held, each.Target, each.Missing))
 	}
 	return lines
 }

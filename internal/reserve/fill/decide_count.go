@@ -80,9 +80,8 @@ func (d *Decision) cutStrays(q Question) {
 	if lowered < size && !want.AllowReplace {
 		d.Refuse(argument, "This would give back capacity that is held",
 			"%s holds these, which %s no longer allows:\n\n%s\n\nAWS may have nothing to sell in their place. "+
-				"Set %[2]s back. To give them back for good, lower instance_count by %[4]d as well. "+
-				"To give them back and ask for as many elsewhere, set allow_replace = true.",
-			have.subject(), argument, listOf(strays), size)
+				"Set %[2]s back. %[4]sTo give them back and ask for as many elsewhere, set allow_replace = true.",
+			have.subject(), argument, listOf(strays), wayToGiveBack(have.Asked.Count-size))
 		return
 	}
 	for _, m := range strays {
@@ -103,6 +102,14 @@ func (d *Decision) cutStrays(q Question) {
 				"Stop those instances first. To leave it as it is until then, set %s and instance_count back.",
 			reservation.Plural(running, "instance"), listOf(strays), argument)
 	}
+}
+
+// wayToGiveBack is a sentence on the target that drops some reservations. It is empty if that would leave no target.
+func wayToGiveBack(count int) string {
+	if count < 1 {
+		return ""
+	}
+	return fmt.Sprintf("To give them back for good, set instance_count to %d or less as well. ", count)
 }
 
 // argumentAgainst names the argument that rules a member out.
@@ -238,7 +245,7 @@ func (w Wanted) minimumNote(count int) string {
 	if w.MinCount <= max(1, count) {
 		return ""
 	}
-	return ", with a min_count no higher"
+	return fmt.Sprintf(". It holds fewer than its min_count of %d, so lower that too", w.MinCount)
 }
 
 func (d *Decision) warnOfUnlisted(have Record) {

@@ -55,24 +55,31 @@ func parseWanted(tag string) Spec {
 	return spec
 }
 
-// Import is the configuration that a fill's live reservations were last given. Its tags are as AWS has them.
-// Without the tag that says so, it is one that wants just what is held.
-func Import(members []reservation.Reservation) Spec {
-	members = slices.SortedStableFunc(slices.Values(members), func(a, b reservation.Reservation) int {
-		return a.Created.Compare(b.Created)
-	})
+// LastWanted is the counts, types and zones that a fill's tags say it was last given. It is zero if none says.
+func LastWanted(members []reservation.Reservation) Spec {
 	var spec Spec
-	held := 0
 	for _, r := range members {
-		held += r.Size()
-		// An apply that was cut short can leave two targets. The lower one cannot buy too much.
+		// An apply that was cut short can leave two targets.
 		tagged := parseWanted(r.Tags[reservation.TagWanted])
 		if tagged.Count > 0 && (spec.Count == 0 || tagged.Count < spec.Count) {
 			spec = tagged
 		}
 	}
-	// An import never gives back, so the target is at least what is held.
-	spec.Count, spec.MinCount = max(spec.Count, held), max(spec.MinCount, 1)
+	return spec
+}
+
+// Import is the configuration that keeps a fill's live reservations as they are. Its tags are as AWS has them.
+// Its target is what is held, so that asking for more is an edit, which the plan shows and the gate judges.
+func Import(members []reservation.Reservation) Spec {
+	members = slices.SortedStableFunc(slices.Values(members), func(a, b reservation.Reservation) int {
+		return a.Created.Compare(b.Created)
+	})
+	spec := LastWanted(members)
+	spec.Count = 0
+	for _, r := range members {
+		spec.Count += r.Size()
+	}
+	spec.MinCount = max(1, min(spec.MinCount, spec.Count))
 	first := members[0]
 	spec.Region, spec.Match, spec.End, spec.Tags = first.Region, first.Match, first.End, first.Tags
 	spec.Platform, spec.Tenancy, spec.PlacementGroup = first.Platform, first.Tenancy, first.PlacementGroup

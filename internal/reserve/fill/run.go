@@ -23,6 +23,8 @@ type run struct {
 	removedTags []string
 	// cancelled are the members that it has asked AWS to cancel, whatever the answer.
 	cancelled []string
+	// overtaken is set once someone else has changed what the fill holds, while the run waited.
+	overtaken bool
 	// now is AWS's time at the last listing, and lookedAt the local time then.
 	now, lookedAt time.Time
 }
@@ -132,7 +134,13 @@ func (r *run) cut(ctx context.Context, id string, count int) error {
 // finish records the configuration, notes it on each member, and waits until AWS shows all that the run has done,
 // so that the next plan is empty. Money has moved by now, so what goes wrong here is a warning.
 func (r *run) finish(ctx context.Context) {
+	losses := r.Record.Losses
 	r.Record = r.Record.applied(r.want.Spec)
+	if r.overtaken {
+		// The next plan sorts out the change, and needs the tags and the losses as they are.
+		r.Record.Losses = losses
+		return
+	}
 	err := r.tagCounts(ctx)
 	if err == nil && len(r.Record.Members) > 0 {
 		err = r.awaitShown(ctx)

@@ -26,7 +26,9 @@ type search struct {
 	goal  int
 	// keepsStart is set if what the fill held at the start may not be given back, even below min_count.
 	keepsStart bool
-	began      time.Time
+	// keepsReservations is set if the plan has said which reservations the fill will have.
+	keepsReservations bool
+	began             time.Time
 
 	// answers are the last for each place, and reasons AWS's words for those that were not about capacity.
 	answers map[place]answer
@@ -41,7 +43,7 @@ type search struct {
 func (r *run) newSearch(ask int) *search {
 	return &search{
 		run: r, start: r.Record, goal: r.Record.Held() + ask, began: r.clock.Now(),
-		answers: map[place]answer{}, reasons: map[place]error{}, found: map[place]int{},
+		answers: map[place]answer{}, reasons: map[place]error{},
 	}
 }
 
@@ -65,12 +67,16 @@ func (s *search) seek(ctx context.Context) {
 		if s.missing() == 0 || s.failure != nil || left <= 0 || !s.mayGetMoreLater() {
 			return
 		}
+		// If the wait is killed, the tags tell the next plan that the new counts are the fill's own.
+		// The end of the run tries them again, and warns if they fail.
+		_ = s.tagCounts(ctx)
 		s.logWait(ctx, min(pause, left))
 		s.failure = s.clock.Sleep(ctx, min(pause, left))
 		if s.failure == nil {
 			s.failure = s.checkUnchanged(ctx)
 		}
 		if s.failure != nil {
+			s.undoIfBelowMinimum(ctx)
 			return
 		}
 	}
@@ -78,7 +84,7 @@ func (s *search) seek(ctx context.Context) {
 
 func (s *search) mayGetMoreLater() bool {
 	return slices.ContainsFunc(s.want.openPlaces(s.Record.Members), func(at place) bool {
-		return s.answers[at] != refused && s.answers[at] != noQuota
+		return !slices.Contains([]answer{notOffered, refused, noQuota}, s.answers[at])
 	})
 }
 
@@ -89,15 +95,28 @@ func (s *search) checkUnchanged(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	// Instances may have come to run in what an earlier apply bought.
+	s.keepsStart = s.keepsStart || len(s.start.Members) > 0 && fresh.used() > 0
 	if change := difference(s.Record, fresh); change != "" {
+		s.takeOn(fresh)
 		return fmt.Errorf("while it waited, %s", change)
 	}
 	return s.want.request(place{}, 0).CheckDates(s.now)
 }
 
+// takeOn ends the run with what someone else has made of the fill, as far as the plan leaves room for that.
+// A plan may have promised which reservations there will be, and the next refresh then finds the change.
+func (s *search) takeOn(fresh Record) {
+	s.overtaken = true
+	sameReservations := slices.EqualFunc(s.Record.Members, fresh.Members, func(a, b Member) bool { return a.ID() == b.ID() })
+	if sameReservations || !s.keepsReservations {
+		s.Record = fresh
+	}
+}
+
 func (s *search) round(ctx context.Context) {
 	places := slices.DeleteFunc(s.want.openPlaces(s.Record.Members), func(at place) bool {
-		return s.answers[at] == refused
+		return s.answers[at] == notOffered
 	})
 	for _, at := range places {
 		delete(s.answers, at)
@@ -176,7 +195,7 @@ func (s *search) takeFullestZone(ctx context.Context, places []place) {
 			case stopped:
 				s.noteMost()
 				return
-			case refused:
+			case notOffered, refused:
 				places = slices.DeleteFunc(places, func(other place) bool { return other == at })
 			case got:
 				s.takeRestOfZone(ctx, at, most-ask, inZone(places, at.zone))
@@ -204,16 +223,14 @@ func (s *search) noteMost() {
 	if s.Record.Held() < s.most {
 		return
 	}
-	s.most = s.Record.Held()
-	clear(s.found)
-	for _, m := range s.Record.Members {
-		s.found[s.want.placeOf(m)] += m.Held()
-	}
+	s.most, s.found = s.Record.Held(), s.heldByPlace()
 }
 
 // undoIfBelowMinimum gives back what the search has bought, so that too few are not billed through a wait.
 func (s *search) undoIfBelowMinimum(ctx context.Context) {
-	if s.keepsStart || !s.Record.isBelowMinimum(s.want.Spec) {
+	// After a change by someone else, a count above the start's need not be this search's purchase.
+	cannotTell := s.overtaken && len(s.start.Members) > 0
+	if s.keepsStart || cannotTell || !s.Record.isBelowMinimum(s.want.Spec) {
 		return
 	}
 	s.failure = errors.Join(s.failure, s.giveBackTo(ctx, s.start))

@@ -16,7 +16,7 @@ import (
 // What an apply says of a search that did not reach its target.
 
 // byPlace has a line for each place: what it gave, and why no more.
-func (s *search) byPlace() string {
+func (s *search) byPlace(counts map[place]int) string {
 	var lines []string
 	for _, at := range s.want.places() {
 		var limit string
@@ -25,7 +25,7 @@ func (s *search) byPlace() string {
 			limit = "AWS has no more"
 		case noQuota:
 			limit = fmt.Sprintf("more would exceed the account's quota (%v)", s.reasons[at])
-		case refused:
+		case notOffered, refused:
 			limit = fmt.Sprintf("AWS refused (%v)", s.reasons[at])
 		case busy:
 			limit = "its reservation is not active, or is lent, so it cannot grow"
@@ -34,10 +34,10 @@ func (s *search) byPlace() string {
 		default:
 			continue
 		}
-		if s.found[at] == 0 && s.answers[at] == noCapacity {
+		if counts[at] == 0 && s.answers[at] == noCapacity {
 			lines = append(lines, fmt.Sprintf("  %s: %s", at, s.noneInWords()))
 		} else {
-			lines = append(lines, fmt.Sprintf("  %s: %d, and %s", at, s.found[at], limit))
+			lines = append(lines, fmt.Sprintf("  %s: %d, and %s", at, counts[at], limit))
 		}
 	}
 	return strings.Join(lines, "\n")
@@ -57,12 +57,12 @@ func (s *search) had(wanted answer) bool {
 
 // wasOnlyRefused is true if nothing that went wrong was about capacity or quota, so that trying later will not help.
 func (s *search) wasOnlyRefused() bool {
-	return s.had(refused) && !s.had(noCapacity) && !s.had(noQuota)
+	return (s.had(notOffered) || s.had(refused)) && !s.had(noCapacity) && !s.had(noQuota)
 }
 
 func (s *search) remedy() string {
 	switch {
-	case s.wasOnlyRefused():
+	case s.wasOnlyRefused(), s.had(refused):
 		return "Check the types, the zones and the permissions."
 	case s.had(noQuota):
 		return "Ask for more in Service Quotas, or cancel idle reservations, which count against a quota too."
@@ -76,7 +76,7 @@ func (s *search) remedy() string {
 func (s *search) nothingHeld() *reservation.Problem {
 	summary := "AWS has no capacity"
 	switch {
-	case s.wasOnlyRefused():
+	case s.wasOnlyRefused(), s.had(refused):
 		summary = "AWS refused the purchase"
 	case s.had(noQuota):
 		summary = "The account's quota is too low"
@@ -93,7 +93,7 @@ func (s *search) nothingHeld() *reservation.Problem {
 	}
 	return reservation.Problemf("instance_count", fmt.Sprintf("%s (%q)", summary, s.want.Name),
 		"The fill could not get %s, so it holds nothing. %s\n\n%s\n\n%s",
-		s.leastInWords(), result, s.byPlace(), remedy)
+		s.leastInWords(), result, s.byPlace(s.found), remedy)
 }
 
 func (s *search) leastInWords() string {
@@ -117,9 +117,9 @@ func (s *search) report() {
 			"Nothing needs buying again. The next plan shows how it stands.", subject, s.failure)
 	case s.missing() > 0:
 		s.warn("instance_count", summary, "%s keeps what it got.\n\n%s\n\nEach later apply asks for the other %d. %s",
-			subject, s.byPlace(), s.missing(), s.remedy())
-	case s.had(refused):
-		s.warn("", "AWS refused a type or a zone of "+s.Record.ID, "%s is full all the same.\n\n%s", subject, s.byPlace())
+			subject, s.byPlace(s.heldByPlace()), s.missing(), s.remedy())
+	case s.had(notOffered), s.had(refused):
+		s.warn("", "AWS refused a type or a zone of "+s.Record.ID, "%s is full all the same.\n\n%s", subject, s.byPlace(s.heldByPlace()))
 	}
 	if held > 0 && s.Record.isBelowMinimum(s.want.Spec) {
 		reason := "The apply could not finish, so it has not given them back. The next one tops it up, or gives them back."
@@ -135,8 +135,18 @@ func (s *search) logWait(ctx context.Context, pause time.Duration) {
 	tflog.Info(ctx, fmt.Sprintf("%s holds %d of %d, and asks again in %s", s.Record.subject(), s.Record.Held(), s.want.Count, pause))
 }
 
-// allRefused is for a fill in the state that AWS would sell nothing more, for a reason that waiting does not mend.
-func (s *search) allRefused() error {
-	return reservation.Problemf("", "AWS refused the purchase", "%s asked for %d more. Nothing was bought.\n\n%s\n\n%s "+
-		"To stop asking, lower instance_count to what is held.", s.Record.subject(), s.missing(), s.byPlace(), s.remedy())
+// refusal is for a fill in the state that AWS would not sell to, for a reason that is neither capacity nor quota.
+func (s *search) refusal() error {
+	return reservation.Problemf("", "AWS refused the purchase",
+		"%s asked for %d more. It holds %d, as it did before.\n\n%s\n\n"+
+			"Check the types, the zones and the permissions, and apply again. To stop asking, lower instance_count to what is held.",
+		s.Record.subject(), s.missing(), s.Record.Held(), s.byPlace(s.heldByPlace()))
+}
+
+func (s *search) heldByPlace() map[place]int {
+	held := map[place]int{}
+	for _, m := range s.Record.Members {
+		held[s.want.placeOf(m)] += m.Held()
+	}
+	return held
 }

@@ -17,13 +17,17 @@ const (
 	got
 	noCapacity
 	noQuota
-	// refused is a place that is not asked again, such as a zone that does not offer the type.
+	// notOffered is a place that is not asked again: the zone does not have the type, or one of them is mistyped.
+	notOffered
+	// refused is any other error of the caller's, such as a denied permission. It says nothing of capacity.
 	refused
 	// busy is a place whose reservation cannot grow now.
 	busy
 	// stopped ends the whole search. Its failure says why.
 	stopped
 )
+
+var notOfferedCodes = []string{"Unsupported", "InvalidParameterValue"}
 
 // take asks for more instances in a place: all of them or none, which is how AWS sells.
 func (s *search) take(ctx context.Context, at place, count int) answer {
@@ -91,6 +95,9 @@ func (s *search) sort(at place, err error) answer {
 		return noQuota
 	case awsconfig.Refused(err) && !awsconfig.Throttled(err):
 		s.reasons[at] = err
+		if slices.Contains(notOfferedCodes, awsconfig.Code(err)) {
+			return notOffered
+		}
 		return refused
 	}
 	s.failure = err

@@ -215,14 +215,19 @@ func (r *run) topUp(ctx context.Context, decision Decision, q Question) error {
 	s := r.newSearch(decision.Ask)
 	// A plan that saw instances running has not said that they may lose their reservations.
 	s.keepsStart = r.Record.used() > 0 || decision.After(*q.Have).used() > 0
+	s.keepsReservations = decision.KeepsReservations(q)
 	s.seek(ctx)
-	gotNone := s.Record.Held() == s.start.Held() && s.Record.UnsureAt.IsZero()
+	gotNone := s.Record.Held() == s.start.Held() && s.Record.UnsureAt.IsZero() && !s.overtaken
+	mayGiveUp := s.failure == nil && !s.keepsStart && s.Record.isBelowMinimum(r.want.Spec)
 	switch {
 	case gotNone && s.failure != nil:
 		return reservation.AsNameRefusal(s.failure, r.Record.ID)
 	case gotNone && s.wasOnlyRefused():
-		return s.allRefused()
-	case s.failure == nil && !s.keepsStart && s.Record.isBelowMinimum(r.want.Spec):
+		return s.refusal()
+	// Only AWS's word that it has too few is a reason to give scarce capacity back.
+	case mayGiveUp && s.had(refused):
+		return s.refusal()
+	case mayGiveUp && !s.had(busy):
 		s.giveUp(ctx)
 	}
 	if len(s.Record.Members) == 0 && s.failure == nil {
