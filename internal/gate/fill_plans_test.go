@@ -159,8 +159,9 @@ func TestAFillThatChangesHandsAndEnds(t *testing.T) {
 		s.configure(listing, reservationBlock("more", 6, ""))
 		s.judge("above_floor", 11, 17)
 
+		// An import brings only what is held, so the rest of the target is an addition.
 		s.configure(listing, fillBlock("a", dated), "import {\nto = capacity_fill.a\nid = \"training\"\n}")
-		s.judge("", 16, 16)
+		s.judge("", 11, 16)
 		s.Apply()
 		s.judge("replaces_capacity", 16, 16, "-replace=capacity_fill.a")
 
