@@ -22,7 +22,6 @@ resource "capacity_reservation" "this" {
   instance_platform = var.instance_platform
   tenancy           = var.tenancy
   end_date          = var.end_date
-  allow_replace     = var.allow_replace
   protect_in_use    = var.protect_in_use
   tags              = var.tags
 
@@ -52,7 +51,6 @@ resource "capacity_fill" "this" {
   instance_platform  = var.instance_platform
   tenancy            = var.tenancy
   end_date           = var.end_date
-  allow_replace      = var.allow_replace
   protect_in_use     = var.protect_in_use
   tags               = var.tags
 

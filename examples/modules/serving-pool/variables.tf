@@ -88,12 +88,6 @@ variable "end_date" {
   default     = null
 }
 
-variable "allow_replace" {
-  description = "Lets a change of type or zone give back capacity, which AWS may not have again."
-  type        = bool
-  default     = null
-}
-
 variable "protect_in_use" {
   description = "Makes it an error to give up capacity that instances run in. Default: the provider's setting."
   type        = bool
