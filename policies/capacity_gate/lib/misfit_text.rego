@@ -21,8 +21,23 @@ remedy(misfits) := concat(" ", [sprintf("On %s, %s.", [address, concat(", and ",
 	edits := [_edit(misfit) | some misfit in misfits; misfit.at == address]
 ])
 
-_reason(misfit) := reason if {
+# Whether the plan leaves no doubt that a launch is kept out.
+default is_sure(_) := false
+
+is_sure(misfits) if {
+	some misfit in misfits
+	not misfit.unsure
+}
+
+_reason(misfit) := sprintf("has %s in %s, which takes %s", [_held[form], misfit.argument, _taken(misfit)]) if {
+	form := _misplaced(misfit)
+} else := reason if {
 	reason := _fixed_reasons[misfit.key]
+} else := sprintf("uses the version %s of its launch template, which is from before this target", [version]) if {
+	misfit.key == "version"
+	version := _either(misfit.values)
+} else := sprintf(_bypass, [_either(misfit.values), misfit.argument]) if {
+	misfit.key == "template"
 } else := sprintf("has another %s (its value is withheld, since it is sensitive)", [_noun(misfit)]) if {
 	misfit.secret
 } else := _market_reason(misfit) if {
@@ -31,7 +46,29 @@ _reason(misfit) := reason if {
 	misfit.refuses
 } else := sprintf("launches in no placement group, not in %s", [_needed(misfit)]) if {
 	misfit.values == {""}
+} else := sprintf(_unsure_zone, [_either(misfit.values), _needed(misfit), misfit.argument]) if {
+	misfit.unsure
 } else := sprintf(_forms[misfit.key], [_either(misfit.values), _needed(misfit)])
+
+_unsure_zone := "launches in the zone %s, not %s, unless %s also has a literal ID, which a plan does not show"
+
+_bypass := "launches from %s, which has no target, and nothing in this plan launches from %s"
+
+_held := {
+	"reservation_id": "a reservation's ID",
+	"reservation_arn": "a reservation's ARN",
+	"group_arn": "a group's ARN",
+}
+
+_misplaced(misfit) := form if {
+	misfit.key == "id"
+	some form in misfit.values
+	_held[form]
+}
+
+_taken(misfit) := _held.group_arn if {
+	contains(misfit.argument, "group")
+} else := _held.reservation_id
 
 _noun(misfit) := _nouns[misfit.key]
 
@@ -81,7 +118,17 @@ _either(values) := "Windows" if {
 # YAML may give a number where text is meant.
 _printed(value) := sprintf("%v", [value])
 
-_edit(misfit) := "target a capacity_group of its reservation_arns, or the id of one of its reservations" if {
+_edit(misfit) := sprintf("move the group's arn to capacity_reservation_resource_group_arn%s", [_plural(misfit)]) if {
+	_misplaced(misfit) == "group_arn"
+} else := sprintf("give the reservation's id in capacity_reservation_id%s instead", [_plural(misfit)]) if {
+	_misplaced(misfit)
+} else := "set version to the template's latest_version, or set update_default_version = true on the template" if {
+	[misfit.key, misfit.values] == ["version", {"$Default"}]
+} else := "set version to the template's latest_version" if {
+	misfit.key == "version"
+} else := sprintf("launch from %s, unless another state does", [misfit.argument]) if {
+	misfit.key == "template"
+} else := "target a capacity_group of its reservation_arns, or the id of one of its reservations" if {
 	misfit.key == "id"
 	misfit.on != "class"
 } else := "select the fill by its tag capacity:name" if {
@@ -97,6 +144,11 @@ _edit(misfit) := "target a capacity_group of its reservation_arns, or the id of 
 } else := sprintf("choose an image for %s in %s", [_needed(misfit), misfit.argument]) if {
 	misfit.key == "platform"
 } else := sprintf(`set %s = "%s"`, [misfit.argument, concat(`" or "`, misfit.needs)])
+
+# An Auto Scaling group's arguments are lists.
+_plural(misfit) := "s" if {
+	endswith(misfit.argument, "s")
+} else := ""
 
 _edits := {
 	"instance_types": "add %s to instance_types",

@@ -6,7 +6,8 @@
 #   that sets it, and which resource that is `on`. Neither has an address, so alike ones are compared once.
 #
 #   The keys are instance_type, family, category, size, region, zone, zone_id, platform, tenancy, placement_group,
-#   market, capacity_type, preference and id. What is missing on either side is taken to fit.
+#   market, capacity_type, preference, id, version and template. What is missing on either side is taken to fit.
+#   A limit is `unsure` if correct code can give the same plan, and its warning then says so.
 package capacity_gate.fit
 
 import data.capacity_gate.configuration
@@ -21,6 +22,8 @@ limit(key, argument, values) := [{"key": key, "argument": argument, "values": al
 } else := []
 
 refusal(key, argument, values) := [object.union(each, {"refuses": true}) | some each in limit(key, argument, values)]
+
+unsure(limits) := [object.union(each, {"unsure": true}) | some each in limits]
 
 # Says which resource some limits are on, and in which account their zones are named.
 placed(limits, role, resource) := [object.union(each, {"on": role, "account": account}) |
@@ -43,7 +46,13 @@ offer(types, known, account) := object.union(sets, {"account": account}) if {
 	}
 }
 
-_always := {"capacity_type": ["reserved"], "preference": ["capacity-reservations-only"], "id": ["reservation"]}
+_always := {
+	"capacity_type": ["reserved"],
+	"preference": ["capacity-reservations-only"],
+	"id": ["reservation"],
+	"version": ["latest"],
+	"template": ["targeted"],
+}
 
 _parts := {"instance_type": `^(.+)$`, "family": `^([^.]+)\.`, "category": `^([a-z]+)`, "size": `\.(.+)$`}
 

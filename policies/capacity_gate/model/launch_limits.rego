@@ -121,8 +121,18 @@ _placement_group(resource, path) := fit.limit("placement_group", _last(path), _v
 _is_all_spot(group) if {
 	distribution := group.values.mixed_instances_policy[0].instances_distribution[0]
 	distribution.on_demand_percentage_above_base_capacity == 0
-	sides.value(group, ["mixed_instances_policy", 0, "instances_distribution", 0, "on_demand_base_capacity"]) in {0, ""}
+	_has_no_base(group)
 	_has_a_share(group)
+}
+
+_base := ["mixed_instances_policy", 0, "instances_distribution", 0, "on_demand_base_capacity"]
+
+_has_no_base(group) if sides.value(group, _base) in {0, ""}
+
+# A base that is left out is unknown in the plan of a new group, and AWS takes 0.
+_has_no_base(group) if {
+	sides.value(group, _base) == null
+	sides.is_left_out(group, _base)
 }
 
 _has_a_share(group) if not sides.is_new(group)
@@ -164,15 +174,15 @@ _paths := {
 	"aws_eks_node_group": {"instance_type": [["instance_types"]]},
 }
 
-# What AWS takes for the keys that nothing sets.
-defaults(type, except) := [limit |
+# What AWS takes for the keys that nothing sets. `parts` are the resources that make the launch.
+defaults(type, except, parts) := [limit |
 	some [key, argument, value] in array.concat(_defaults, object.get(_defaults_of, type, []))
 	not key in except
-	not _is_up_to_the_vpc(key)
+	not _is_up_to_the_vpc(key, parts)
 	some limit in fit.limit(key, argument, [value])
 ]
 
-_is_up_to_the_vpc("tenancy") if placements.has_dedicated_vpc
+_is_up_to_the_vpc("tenancy", parts) if placements.may_be_in_a_dedicated_vpc(parts)
 
 _defaults := [
 	["tenancy", "tenancy", "default"],

@@ -3,6 +3,7 @@
 package capacity_gate.launch_templates
 
 import data.capacity_gate.groups
+import data.capacity_gate.launch_targets
 import data.capacity_gate.references
 import data.capacity_gate.sides
 
@@ -10,6 +11,7 @@ import data.capacity_gate.sides
 # description: |
 #   One for each template that a resource names. It has the `candidates` that the template may be, the `template`
 #   itself if that is certain, and the instance `types` that an Auto Scaling group's overrides give it.
+#   It has an `older_version` if the plan gives the template a target that the version in use lacks.
 #   A resource with no template has none.
 uses(side, resource) := [_use(side, resource, place, types) | some place, types in _places(resource)]
 
@@ -43,14 +45,38 @@ _place_of_override(group, i) := own if {
 	_names_one(group, own)
 } else := _specified_at(_mixed)
 
-_use(side, resource, place, types) := object.union({"candidates": name, "types": types}, certain) if {
+_use(side, resource, place, types) := object.union_n([{"candidates": name, "types": types}, certain, older]) if {
 	name := _names(side, resource, place)
-	version := sides.value(resource, array.concat(place.path, ["version"]))
-	certain := {"template": template |
-		[only] := sort(name)
-		[template] := _by_name(side)[only]
-		_is_latest(version, template)
+	version := _version(resource, array.concat(place.path, ["version"]))
+	templates := [template | [only] := sort(name); [template] := _by_name(side)[only]]
+	certain := {"template": template | some template in templates; _is_latest(version, template)}
+	older := {key: value |
+		side == "after"
+		some template in templates
+		launch_targets.is_retargeted(template)
+		_is_older(version, template)
+		not launch_targets.has_target("", resource)
+		some key, value in {"template": template, "older_version": version}
 	}
+}
+
+_version(resource, path) := "$Default" if {
+	sides.value(resource, path) == ""
+} else := "$Default" if {
+	sides.value(resource, path) == null
+	sides.is_left_out(resource, path)
+} else := sides.value(resource, path)
+
+# An edit makes a new version of a template, and leaves the default where it was.
+_is_older("$Default", template) if {
+	not template.values.update_default_version == true
+	is_number(template.values.default_version)
+	template.values.default_version <= template.change.change.before.latest_version
+}
+
+_is_older(version, template) if {
+	regex.match(`^\d+$`, version)
+	to_number(version) <= template.change.change.before.latest_version
 }
 
 # The names of the templates that it may be: by ID, by name, by reference, or else all the new ones within reach.

@@ -5,6 +5,7 @@
 #   nothing in the plan is seen to launch into its target.
 package capacity_gate.launchers
 
+import data.capacity_gate.bypassed_template
 import data.capacity_gate.fit
 import data.capacity_gate.groups
 import data.capacity_gate.launch_limits
@@ -133,7 +134,11 @@ _own_limits(launch) := groups.joined([
 	launch_limits.written(launch.type, launch.resource),
 	fit.limit("instance_type", "override", launch.types),
 	launch_targets.limits(launch.resource),
-	[limit | launch.has_no_template; some limit in launch_limits.defaults(launch.type, _overriding(launch))],
+	fit.limit("version", "version", [object.get(launch, "older_version", null)]),
+	[limit |
+		launch.has_no_template
+		some limit in launch_limits.defaults(launch.type, _overriding(launch), [launch.resource])
+	],
 ])
 
 _overriding(launch) := launch_limits.overriding(launch.type, launch.resource)
@@ -145,7 +150,8 @@ _inherited(launch, own) := groups.joined([
 ]) if {
 	overridden := _overriding(launch) | _keys_replaced(launch, own)
 	kept := [limit | some limit in _template_limits(launch.template); not limit.key in overridden]
-	unset := launch_limits.defaults(launch.type, overridden | _set_by(launch.template))
+	parts := [launch.resource, launch.template]
+	unset := launch_limits.defaults(launch.type, overridden | _set_by(launch.template), parts)
 	on_resource := [limit | some limit in unset; limit.key in {"instance_type", "platform"}]
 	on_template := [limit | some limit in unset; not limit in on_resource]
 } else := []
@@ -169,14 +175,27 @@ _set_by(template) := launch_limits.overriding("aws_launch_template", template)
 _alone(side, template) := object.union(launch_targets.aim(template), {
 	"address": template.address,
 	"aimed_by": template.address,
-	"ways": [{"limits": fit.placed(limits, "template", template), "set_on": {"template": template.address}}],
+	"ways": [_with_bypass(side, template, way)],
 	"changing": sides.is_changing(template),
 	"secret": plan.any_marked(template.sensitive, launch_limits.printed),
 }) if {
 	open := {key | some name in launch_templates.names_of(template); some keys in _open_keys(side)[name]; some key in keys}
-	given := array.concat(_template_limits(template), launch_limits.defaults("aws_launch_template", _set_by(template)))
-	limits := [limit | some limit in given; not limit.key in open]
+	unset := launch_limits.defaults("aws_launch_template", _set_by(template), [template])
+	limits := [limit | some limit in array.concat(_template_limits(template), unset); not limit.key in open]
+	way := {"limits": fit.placed(limits, "template", template), "set_on": {"template": template.address}}
 }
+
+_with_bypass(side, template, way) := {
+	"limits": array.concat(way.limits, fit.placed(bypass.limits, "resource", bypass.group)),
+	"set_on": object.union(way.set_on, {"resource": bypass.group.address}),
+} if {
+	side == "after"
+	bypass := bypassed_template.found
+	bypass.template == template.address
+	every name in launch_templates.names_of(template) {
+		not _open_keys(side)[name]
+	}
+} else := way
 
 # Maps a template's name to the keys that something which may launch from it overrides.
 _open_keys(side) := groups.of_pairs(pairs) if {

@@ -12,13 +12,28 @@ import data.capacity_gate.sides
 reads := {"aws_subnet", "aws_subnets", "aws_availability_zones", "aws_placement_group", "aws_vpc"}
 
 # The limits on the zone that the subnets at a path set. There are none unless the plan shows every subnet.
-subnet_limits(resource, path, argument) := limits_of_ids(ids, argument) if {
+subnet_limits(resource, path, argument) := fit.unsure(limits) if {
+	# The plan does not show an ID that is written out in a list beside a reference.
+	argument != "subnet_id"
+	sides.value(resource, path) == null
+	limits := _limits(_subnets_at(resource, path), argument)
+} else := _limits(_subnets_at(resource, path), argument)
+
+_subnets_at(resource, path) := [_described(id) | some id in ids] if {
 	ids := _as_list(sides.value(resource, path))
-} else := _limits(groups.joined(subnets), argument) if {
+} else := groups.joined(subnets) if {
+	not _had_an_unseen_subnet(resource, path)
 	sources := references.at(resource, path)
 	subnets := [_subnets[references.name_in(_subnets, source.address)] | some source in sources]
 	count(subnets) == count(sources)
 } else := []
+
+# A subnet that was in the list, and is not in the plan, was written out and may still be.
+_had_an_unseen_subnet(resource, path) if {
+	some id in object.get(resource.change.change.before, path, [])
+	not _subnets[id]
+	not id in {subnet.values.id | some subnet in sides.of("before", "aws_subnet")}
+}
 
 limits_of_ids(ids, argument) := _limits([_described(id) | some id in ids], argument)
 
@@ -38,7 +53,7 @@ _limits(subnets, argument) := [limit |
 # Maps each ID and address to subnets, with the zones that each may be in.
 _subnets := groups.of_pairs(array.concat(_single_subnets, _searched_subnets))
 
-_single_subnets := [[name, zones] |
+_single_subnets := [[name, object.union(zones, {"is_shared": _is_in_a_shared_vpc(subnet)})] |
 	some subnet in sides.with_data("aws_subnet")
 	zones := {key: [_shown(subnet, attribute)] | some key, attribute in _zone_attributes}
 	some name in _names(subnet, ["id"])
@@ -113,8 +128,40 @@ _group_names := groups.of_pairs(pairs) if {
 	]
 }
 
-# Every instance in such a VPC is dedicated, whatever it asks for.
-has_dedicated_vpc if {
+# Every instance in a dedicated VPC is dedicated, whatever it asks for. Only their subnets can rule that out.
+may_be_in_a_dedicated_vpc(resources) if {
+	count(_dedicated_vpcs) > 0
+	shared := {object.get(subnet, "is_shared", false) |
+		some resource in resources
+		some path in _subnet_paths
+		sides.value(resource, path) != ""
+		some subnet in _or_unseen(_subnets_at(resource, path))
+	}
+	shared != {true}
+}
+
+_subnet_paths := [["vpc_zone_identifier"], ["subnet_ids"], ["subnet_id"], ["network_interfaces", 0, "subnet_id"]]
+
+_or_unseen([]) := [{}]
+
+_or_unseen(subnets) := subnets if subnets != []
+
+_dedicated_vpcs := {name |
 	some vpc in sides.with_data("aws_vpc")
 	vpc.values.instance_tenancy == "dedicated"
+	some name in _names(vpc, ["id"])
+}
+
+default _is_in_a_shared_vpc(_) := false
+
+_is_in_a_shared_vpc(subnet) if {
+	is_string(subnet.values.vpc_id)
+	not subnet.values.vpc_id in _dedicated_vpcs
+}
+
+_is_in_a_shared_vpc(subnet) if {
+	count(_dedicated_vpcs) > 0
+	sources := references.at(subnet, ["vpc_id"])
+	{source.type | some source in sources} == {"aws_vpc"}
+	count(references.addresses(sources, {"aws_vpc"}) & _dedicated_vpcs) == 0
 }

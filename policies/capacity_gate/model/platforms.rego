@@ -7,7 +7,9 @@ import data.capacity_gate.fit
 import data.capacity_gate.groups
 import data.capacity_gate.sides
 
-reads := {"aws_ami", "aws_ami_copy", "aws_ami_from_instance"}
+_image_types := {"aws_ami", "aws_ami_copy", "aws_ami_from_instance"}
+
+reads := _image_types | {"aws_ssm_parameter"}
 
 linux := ["Linux/UNIX"]
 
@@ -21,17 +23,27 @@ image_limits(resource, argument) := fit.limit("platform", argument, _of_image(si
 
 _of_image(id) := platforms if {
 	platforms := _images[id]
+} else := _of_parameter(_parameters[id][0]) if {
+	_parameters[id]
 } else := _of_parameter(id)
 
-# A launch template may name one of AWS's own images by its parameter.
-_of_parameter(id) := windows if {
-	regex.match(`^resolve:ssm:/aws/service/ami-windows-latest/`, id)
+# Maps an image's ID to the names of the parameters that it was read from.
+_parameters := groups.of_pairs([[parameter.values[attribute], parameter.values.name] |
+	some parameter in sides.with_data("aws_ssm_parameter")
+	startswith(parameter.values.name, "/aws/service/")
+	some attribute in ["value", "insecure_value"]
+	startswith(parameter.values[attribute], "ami-")
+])
+
+# AWS publishes its own images as parameters, which a launch template may also name itself.
+_of_parameter(name) := windows if {
+	regex.match(`^(resolve:ssm:)?/aws/service/ami-windows-latest/`, name)
 } else := linux if {
-	regex.match(`^resolve:ssm:/aws/service/(ami-amazon-linux-latest|bottlerocket|eks/optimized-ami)/`, id)
+	regex.match(`^(resolve:ssm:)?/aws/service/(ami-amazon-linux-latest|bottlerocket|eks/optimized-ami)/`, name)
 } else := []
 
 _images := groups.of_pairs([[image.values.id, _of(image.values)] |
-	some type in reads
+	some type in _image_types
 	some image in sides.with_data(type)
 ])
 

@@ -7,7 +7,9 @@
 package capacity_gate.references
 
 import data.capacity_gate.configuration
+import data.capacity_gate.groups
 import data.capacity_gate.names
+import data.capacity_gate.plan
 import data.capacity_gate.plan_files
 
 # The sources of what a resource has at a path, such as ["launch_template", 0, "id"]. A dynamic block has none.
@@ -82,7 +84,9 @@ _within(module, block, expression, index) := {[module, reference] | some referen
 	# conftest's OPA refuses an argument whose type it cannot infer.
 	is_string(module)
 	written := _narrowest(configuration.references_in(expression))
-	own := _keyed({reference | some reference in written; not _is_iterator(reference)}, _key_used(written, index))
+	direct := {reference | some reference in written; not _is_iterator(reference)}
+	open := {reference | "count.index" in written; some reference in direct; _may_be_offset(module, block, reference)}
+	own := _keyed(direct - open, _key_used(written, index)) | open
 
 	# each.value is the item of for_each that has the same key.
 	iterated := {reference |
@@ -105,6 +109,21 @@ _key_used(written, index) := index if {
 	count({"each.key", "count.index"} & written) > 0
 	not strings.any_prefix_match(written, ["var.", "local."])
 } else := null
+
+# The plan does not show arithmetic, as in [count.index + 1]. Subnets are often skipped or taken in turn.
+_may_be_offset(_, _, reference) if regex.match(`^(data\.)?aws_subnet\.`, reference)
+
+# Any other index is taken as written, unless there are instances to spare.
+_may_be_offset(module, block, reference) if {
+	strings.any_prefix_match(reference, ["aws_", "capacity_"])
+	_counts[names.join(module, reference)] > _counts[names.join(module, block.address)]
+}
+
+# Maps each block that has a count to its number of instances after the plan.
+_counts := {address: count(instances) |
+	counted := [change | some change in plan.changes; is_number(change.index); change.change.actions != ["delete"]]
+	some address, instances in groups.by_key(counted, [names.without_last_index(each.address) | some each in counted])
+}
 
 _keyed(written, index) := {_instance(reference, index) | some reference in written}
 

@@ -65,3 +65,11 @@ _is_left_to_aws(resource, attribute) if {
 	block := configuration.block_of(resource.change)
 	not block.expressions[attribute]
 }
+
+# Whether a nested block is written out without the argument at a path. The plan does not show a dynamic block.
+is_left_out(resource, path) if {
+	last := count(path) - 1
+	block := object.get(configuration.block_of(resource.change).expressions, array.slice(path, 0, last), null)
+	is_object(block)
+	not block[path[last]]
+}

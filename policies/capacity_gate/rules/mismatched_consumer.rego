@@ -58,11 +58,14 @@ _waives_unconsumed(entry, address) if {
 wording := {fact: _words(fact) | some fact in facts}
 
 _words(fact) := {
-	"message": sprintf(_messages[fact.is_seen], [fact.target, misfit_text.reasons(fact.misfits, fact.address)]),
+	"message": sprintf(_message(fact), [fact.target, misfit_text.reasons(fact.misfits, fact.address)]),
 	"remedy": misfit_text.remedy(fact.misfits),
 }
 
-_messages := {
-	true: "Its launches are meant for %s, but can never run in it: %s.",
-	false: "The plan does not show its target, and it fits none that it can name. The nearest is %s, but %s.",
-}
+_unseen := "The plan does not show its target, and it fits none that it can name. The nearest is %s, but %s."
+
+_message(fact) := _unseen if {
+	not fact.is_seen
+} else := "Its launches are meant for %s, but can never run in it: %s." if {
+	misfit_text.is_sure(fact.misfits)
+} else := "Its launches are meant for %s, but do not seem to run in it: %s."

@@ -51,13 +51,18 @@ _words("only_mentioned", _) := object.union(_unused, {"message": concat(" ", [
 ])})
 
 _words("misfit", fact) := {
-	"message": sprintf("%s %s but can never use it%s: %s. It will be billed while idle.", [
+	"message": sprintf(_misfit_messages[misfit_text.is_sure(fact.misfits)], [
 		fact.consumer,
 		_targets(fact.is_seen),
 		_nor_others(fact.others),
 		misfit_text.reasons(fact.misfits, fact.consumer),
 	]),
 	"remedy": misfit_text.remedy(fact.misfits),
+}
+
+_misfit_messages := {
+	true: "%s %s but can never use it%s: %s. It will be billed while idle.",
+	false: "%s %s but does not seem to use it%s: %s. It is billed even while idle.",
 }
 
 _targets(true) := "targets it"
