@@ -33,7 +33,10 @@ _misplaced_waivers contains node.path if {
 }
 
 # It was added to settings that had nothing under "capacity".
-_misplaced_waivers contains [] if _looks_like_waiver(data.capacity[0])
+_misplaced_waivers contains [] if _looks_like_waiver(_first(data.capacity))
+
+# OPA infers the type of exported settings, and refuses to compile data.capacity[0] where they are a map.
+_first(items) := items[0]
 
 _looks_like_waiver(value) if count({"rule", "address"} & object.keys(value)) == 2
 
