@@ -6,7 +6,7 @@ import data.capacity_gate.baseline
 
 floors := [made.floor_of("p5.48xlarge", "us-east-1", 4), made.floor_of("g6.48xlarge", "us-east-1", 4)]
 
-with_lines(lines) := {"floors": floors, "waivers": [yaml.unmarshal(line) | some line in lines]}
+with_lines(lines) := {"floors": floors, "waivers": [made.approved(line) | some line in lines]}
 
 denials(change, settings) := {found.rule |
 	some found in made.report(made.plan([change], []), settings).findings
