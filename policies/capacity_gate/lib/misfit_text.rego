@@ -29,14 +29,14 @@ is_sure(misfits) if {
 	not misfit.unsure
 }
 
-_reason(misfit) := sprintf("has %s in %s, which takes %s", [_held[form], misfit.argument, _taken(misfit)]) if {
-	form := _misplaced(misfit)
+_reason(misfit) := _misplaced_reason(misfit) if {
+	_misplaced(misfit)
 } else := reason if {
 	reason := _fixed_reasons[misfit.key]
 } else := sprintf("uses the version %s of its launch template, which is from before this target", [version]) if {
 	misfit.key == "version"
 	version := _either(misfit.values)
-} else := sprintf(_bypass, [_either(misfit.values), misfit.argument]) if {
+} else := _bypass_reason(misfit) if {
 	misfit.key == "template"
 } else := sprintf("has another %s (its value is withheld, since it is sensitive)", [_noun(misfit)]) if {
 	misfit.secret
@@ -46,13 +46,24 @@ _reason(misfit) := sprintf("has %s in %s, which takes %s", [_held[form], misfit.
 	misfit.refuses
 } else := sprintf("launches in no placement group, not in %s", [_needed(misfit)]) if {
 	misfit.values == {""}
-} else := sprintf(_unsure_zone, [_either(misfit.values), _needed(misfit), misfit.argument]) if {
+} else := _unsure_zone_reason(misfit) if {
 	misfit.unsure
 } else := sprintf(_forms[misfit.key], [_either(misfit.values), _needed(misfit)])
 
-_unsure_zone := "launches in the zone %s, not %s, unless %s also has a literal ID, which a plan does not show"
+_misplaced_reason(misfit) := sprintf(
+	"has %s in %s, which takes %s",
+	[_held[_misplaced(misfit)], misfit.argument, _taken(misfit)],
+)
 
-_bypass := "launches from %s, which has no target, and nothing in this plan launches from %s"
+_bypass_reason(misfit) := sprintf(
+	"launches from %s, which has no target, and nothing in this plan launches from %s",
+	[_either(misfit.values), misfit.argument],
+)
+
+_unsure_zone_reason(misfit) := sprintf(
+	"launches in the zone %s, not %s, unless %s also has a literal ID, which a plan does not show",
+	[_either(misfit.values), _needed(misfit), misfit.argument],
+)
 
 _held := {
 	"reservation_id": "a reservation's ID",
