@@ -58,6 +58,14 @@ func TestMovingFromHashicorpAWS(t *testing.T) {
 
 		w.Configure(requireBoth + serving(`tags = { team = "ml" }`) + launch() +
 			hcl("moved", "from = aws_ec2_capacity_reservation.old", "to = "+servingAddress) + hcl("moved", "from = aws_ec2_capacity_block_reservation.old", "to = "+launchAddress))
+		// This OpenTofu cannot move between resource types. The guide says that its refusal is harmless.
+		if strings.Contains(w.Run("version"), "OpenTofu v1.9.") {
+			w.Refuses("Resource type mismatch", "apply", "-auto-approve")
+			if live := cloud.Live(); cloud.Purchases() != 3 || len(live) != 3 {
+				t.Errorf("left %+v", live)
+			}
+			return
+		}
 		w.Apply()
 		w.Configure(serving(`tags = { team = "ml" }`) + launch())
 		w.Settled()
