@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -315,24 +314,6 @@ func (c fillCase) passesWithWaivers(t *rapid.T, result gate.Result) {
 
 func TestCheckAgreesWithConftestOnFills(t *testing.T) {
 	t.Parallel()
-	dir := t.TempDir()
 	floors := fillCase{Floors: rapid.SliceOfN(drawFloor, 3, 3).Example(1)}
-	files := gate.Files{"capacity.yaml": floors.settings()}
-	var plans []string
-	for seed := range 25 {
-		name := fmt.Sprintf("%d.json", seed)
-		files[name] = drawFillCase.Example(seed).plan()
-		plans = append(plans, filepath.Join(dir, name))
-	}
-	if err := files.Save(dir, false); err != nil {
-		t.Fatal(err)
-	}
-	settings := filepath.Join(dir, "capacity.yaml")
-	theirs := conftest(t, settings, plans...)
-	if len(theirs) < len(plans)/2 {
-		t.Fatalf("only %d plans have findings", len(theirs))
-	}
-	for _, plan := range plans {
-		sameFindings(t, check(t, plan, settings).Findings, theirs[plan])
-	}
+	agreesWithConftest(t, floors.settings(), 25, func(seed int) []byte { return drawFillCase.Example(seed).plan() })
 }

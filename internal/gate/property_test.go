@@ -179,11 +179,20 @@ func TestPoolArithmeticAgreesWithBruteForce(t *testing.T) {
 // conftest is handed the whole plan, so this also holds the resources that `capacity check` leaves out to be of no consequence.
 func TestCheckAgreesWithConftest(t *testing.T) {
 	t.Parallel()
-	dir, files := t.TempDir(), gate.Files{"capacity.yaml": []byte(floorSettings(24))}
+	agreesWithConftest(t, []byte(floorSettings(24)), 60, func(seed int) []byte {
+		return []byte(planOf(rapid.SliceOfN(drawResource, 1, 8).Example(seed)))
+	})
+}
+
+// agreesWithConftest draws a plan for each seed, and wants the same findings from the gate as from conftest.
+func agreesWithConftest(t *testing.T, settingsText []byte, seeds int, drawPlan func(seed int) []byte) {
+	t.Helper()
+	dir, files := t.TempDir(), gate.Files{"capacity.yaml": settingsText}
 	var plans []string
-	for seed := range 60 {
+	for seed := range seeds {
 		name := fmt.Sprintf("%d.json", seed)
-		files[name], plans = []byte(planOf(rapid.SliceOfN(drawResource, 1, 8).Example(seed))), append(plans, filepath.Join(dir, name))
+		files[name] = drawPlan(seed)
+		plans = append(plans, filepath.Join(dir, name))
 	}
 	if err := files.Save(dir, false); err != nil {
 		t.Fatal(err)
