@@ -92,9 +92,7 @@ _types("reservations") := targets.types
 
 _types("groups") := group_types
 
-names_of(addresses, kind) := {_narrowest_name(address, kind) | some address in addresses}
-
-_narrowest_name(address, kind) := [name | some name in references.names_of(address); _known_index(kind)[name]][0]
+names_of(addresses, kind) := {references.name_in(_known_index(kind), address) | some address in addresses}
 
 _known_index("reservations") := {name: true |
 	some target in targets.listed

@@ -104,9 +104,7 @@ _is_from_elsewhere(resource, place) if {
 	not sides.value(resource, array.concat(place.path, [key])) in {null, "", "unknown"}
 }
 
-_names_in(side, addresses) := {_narrowest_name(side, address) | some address in addresses}
-
-_narrowest_name(side, address) := [name | some name in references.names_of(address); _by_name(side)[name]][0]
+_names_in(side, addresses) := {references.name_in(_by_name(side), address) | some address in addresses}
 
 # A name is unique in an account's region.
 _named(resource, name) := [references.root_of(resource.address), object.get(resource.values, "region", null), name] if {
