@@ -58,6 +58,7 @@ func TestAnAcceptedBillNeverEndsUnannounced(t *testing.T) {
 			s.billedTo()
 		},
 		"a slice's share": func(s story) {
+			s.NeedRefreshedRemovals()
 			example := s.chargeback()
 			unbilled, _, _ := strings.Cut(example, `resource "capacity_billing_assignment"`)
 			s.says(s.planOf(unbilled), takesTheBillBack, "Destroying the assignment")
@@ -71,6 +72,7 @@ func TestAnAcceptedBillNeverEndsUnannounced(t *testing.T) {
 			s.billedTo()
 		},
 		"a whole reservation's share": func(s story) {
+			s.NeedRefreshedRemovals()
 			s.apply(sharedWhole(`["222222222222", "333333333333"]`))
 			s.billOutside(s.id("serving"), testenv.Staging)
 			s.says(s.planOf(sharedWhole(`["333333333333"]`)), takesTheBillBack, "back from 222222222222")

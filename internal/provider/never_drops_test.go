@@ -40,6 +40,7 @@ func TestItChecksBeforeLettingGo(t *testing.T) {
 			s.destroy("-refresh=false")
 		},
 		"instances are running": func(s story) {
+			s.NeedRefreshedRemovals()
 			s.apply(serving())
 			s.cloud.Occupy(s.id("serving"), 3)
 			s.says(s.run("plan", "-destroy"), "This gives back 4 x p5.48xlarge", "with 3 instances running")
@@ -129,6 +130,7 @@ func TestWhatIsInUseIsProtectedOnEveryResource(t *testing.T) {
 	}
 	for name, arrangement := range map[string]string{"share": share(), "group": group, "loan": loan(2), "topology": teams(`a = { instance_count = 2 }`)} {
 		all[name] = func(s story) {
+			s.NeedRefreshedRemovals()
 			s.apply(serving() + arrangement)
 			live := s.cloud.Live()
 			s.cloud.Occupy(live[len(live)-1].ID, 2)
@@ -137,6 +139,33 @@ func TestWhatIsInUseIsProtectedOnEveryResource(t *testing.T) {
 			s.planRefuses(protected+serving(), "protect_in_use is set")
 			address := strings.NewReplacer(`"gpus" {`, `"new" {`, `"training" {`, `"new" {`, `"teams" {`, `"new" {`)
 			s.planRefuses(serving()+address.Replace(arrangement), "is both destroyed and created")
+		}
+	}
+	all.onOneCLI(t)
+}
+
+// Some versions of Terraform plan a removed resource without its refresh. This must hold on those too.
+func TestWhatIsRemovedInUseIsProtectedAtApply(t *testing.T) {
+	protected := hcl(`provider "capacity"`, "protect_in_use = true")
+	all := stories{}
+	for name, edit := range map[string]struct{ kept, removed string }{
+		"reservation": {removed: serving()},
+		"fill":        {removed: training()},
+		"share":       {kept: serving(), removed: share()},
+		"group":       {kept: serving(), removed: groupOf("[" + servingAddress + ".arn]")},
+		"loan":        {kept: serving(), removed: loan(2)},
+	} {
+		all[name] = func(s story) {
+			s.apply(protected + edit.kept + edit.removed)
+			live := s.cloud.Live()
+			s.cloud.Occupy(live[len(live)-1].ID, 2)
+			s.refuses(protected+edit.kept, "protect_in_use is set")
+			s.ledgerHas(0, sandbox.Cancelled)
+
+			// The guide's way to have the plan see it: a refresh while the resource is still configured.
+			s.Configure(protected + edit.kept + edit.removed)
+			s.run("apply", "-refresh-only", "-auto-approve")
+			s.planRefuses(protected+edit.kept, "protect_in_use is set")
 		}
 	}
 	all.onOneCLI(t)

@@ -67,6 +67,7 @@ func TestASavedPlanStopsOnceItsWordsAreUntrue(t *testing.T) {
 	}
 	for name, arrangement := range map[string]string{"a share": share(), "a group": groupOf("[" + servingAddress + ".arn]")} {
 		all[name+" that was idle is destroyed"] = func(s story) {
+			s.NeedRefreshedRemovals()
 			s.apply(serving() + arrangement)
 			s.plan(serving(), "-out=plan")
 			s.cloud.Occupy(s.id("serving"), 2)

@@ -184,6 +184,7 @@ func applyForReal(workspace *testenv.Workspace, c command) []string {
 func attach(t *testing.T, provider *toy) *testenv.Workspace {
 	const address = "registry.terraform.io/hashicorp/toy"
 	workspace := testenv.NewWorkspace(t, "terraform")
+	workspace.NeedRefreshedRemovals()
 	t.Setenv("TF_LOG_SDK", "off")
 	ctx, stop := context.WithCancel(t.Context())
 	t.Cleanup(stop)

@@ -89,13 +89,27 @@ func openTofuMirror(t testing.TB) string {
 // NeedListResources skips the test on a Terraform that has none.
 func (w *Workspace) NeedListResources() {
 	w.t.Helper()
+	w.needTerraform(14)
+}
+
+// NeedRefreshedRemovals skips the test on a Terraform that may plan a removed resource without its refresh.
+// OpenTofu is not skipped: it has its own version numbers, and the pinned one refreshes first.
+func (w *Workspace) NeedRefreshedRemovals() {
+	w.t.Helper()
+	if strings.HasPrefix(w.Run("version"), "Terraform") {
+		w.needTerraform(13)
+	}
+}
+
+func (w *Workspace) needTerraform(leastMinor int) {
+	w.t.Helper()
 	var version struct {
 		Version string `json:"terraform_version"`
 	}
 	var minor int
 	_ = json.Unmarshal([]byte(w.Run("version", "-json")), &version)
-	if _, _ = fmt.Sscanf(version.Version, "1.%d", &minor); minor < 14 {
-		Missing(w.t, "Terraform 1.14 or later (make tools installs it)")
+	if _, _ = fmt.Sscanf(version.Version, "1.%d", &minor); minor < leastMinor {
+		Missing(w.t, fmt.Sprintf("Terraform 1.%d or later (make tools installs it)", leastMinor))
 	}
 }
 
